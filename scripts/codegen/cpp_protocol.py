@@ -1,5 +1,6 @@
 """The protocol for C++: in C++14, which is what Vitis HLS reads."""
 
+from dataclasses import astuple
 from math import log2
 
 from . import BANNER
@@ -13,6 +14,7 @@ from .protocol import (
     PROFILES,
     RECORDS,
     camel,
+    room,
 )
 
 
@@ -48,22 +50,23 @@ def _job() -> list[str]:
 
 def _cards() -> list[str]:
     lines = [
-        "struct Profile { const char* name; unsigned id; bool merge;",
-        "                 unsigned min_window, min_iterations; };",
+        "struct Profile { const char* name; unsigned id, adders; bool merge;",
+        "                 unsigned min_window, min_iterations, max_iterations; };",
         "constexpr Profile kProfiles[] = {",
     ]
     for name, p in PROFILES.items():
-        merge = str(p.merge).lower()
-        lines.append(f'  {{"{name}", {p.id}, {merge}, {p.min_window}, {p.min_iterations}}},')
+        values = ", ".join(str(value).lower() for value in astuple(p))
+        lines.append(f'  {{"{name}", {values}}},')
     lines += [
         "};",
-        "struct CardCurve { const char* name; unsigned id; double half_bits; };",
+        "struct CardCurve { const char* name; unsigned id, room; double half_bits; };",
         "constexpr CardCurve kCardCurves[] = {",
     ]
     for curve in curves().values():
         if curve.card and curve.glv:
             largest_half = max(abs(value) for vector in curve.glv.basis for value in vector) / 2
-            lines.append(f'  {{"{curve.name}", {curve.id}, {log2(largest_half):.3f}}},')
+            values = f"{curve.id}, {room(curve.name)}, {log2(largest_half):.3f}"
+            lines.append(f'  {{"{curve.name}", {values}}},')
     return [*lines, "};"]
 
 
@@ -98,7 +101,6 @@ def hls_files(curve: Curve) -> dict[str, str]:
         raise ValueError(f"the points or the scalars of {curve.name} do not fit the card's words")
     body = _constants(
         {
-            "point_bits": 2 * 64 * curve.limbs,
             "scalar_bits": 64 * curve.scalar_limbs,
             "half_bits": HALF_BITS,
             "glv_shift": GLV_SHIFT,

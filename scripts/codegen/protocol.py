@@ -34,21 +34,34 @@ class Profile:
     """One entry of platform/profiles.toml."""
 
     id: int
+    adders: int
     merge: bool
     min_window: int
     min_iterations: int
+    max_iterations: int
+
+    def adders_on(self, curve: str) -> int:
+        """The adders of this profile's card for a curve."""
+        return min(self.adders, room(curve))
 
 
 _protocol = declaration("protocol")
 _profiles = declaration("profiles")
 
+PROFILES = {name: Profile(**entry) for name, entry in _profiles["profiles"].items()}
 CONSTANTS: dict[str, int] = {"version": _protocol["version"], **_protocol["constants"]}
+CONSTANTS["max_adders"] = max(profile.adders for profile in PROFILES.values())
+CONSTANTS["report_words"] = 1 + CONSTANTS["max_adders"] * CONSTANTS["adder_words"]
 RECORDS = {name: Record(widths) for name, widths in _protocol["records"].items()}
 KERNELS: dict[str, list[str]] = _protocol["kernels"]
 ASSUMED: dict[str, int] = _profiles["assumed"]
 CHANNELS: dict[str, int] = _profiles["channels"]
 CHANNEL_BYTES: int = declaration("u55c")["channel_mebibytes"] << 20
-PROFILES = {name: Profile(**entry) for name, entry in _profiles["profiles"].items()}
+
+
+def room(curve: str) -> int:
+    """The most adders of a curve that fit the card."""
+    return int(_profiles["room"].get(curve, 1))
 
 
 def camel(name: str) -> str:

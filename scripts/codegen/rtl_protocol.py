@@ -1,20 +1,27 @@
 """The protocol for the RTL."""
 
+from collections.abc import Callable
+
 from . import BANNER
-from .protocol import CONSTANTS, PROFILES, RECORDS, camel
+from .protocol import CONSTANTS, PROFILES, RECORDS, Profile, camel
 
 
-def files() -> dict[str, str]:
-    """The generated files, by name."""
+def _by_profile(kind: str, name: str, setting: Callable[[Profile], int]) -> list[str]:
+    by_id = {profile.id: int(setting(profile)) for profile in PROFILES.values()}
+    values = ", ".join(str(by_id.get(index, 0)) for index in range(max(by_id) + 1))
+    return [f"  localparam {kind} Profile{name}[{max(by_id) + 1}] = '{{{values}}};  // by id"]
+
+
+def files(curve: str) -> dict[str, str]:
+    """The generated files, by name, for the cards of one curve."""
     lines = [f"// {BANNER}", "package protocol_pkg;"]
     lines.append("  // verilator lint_off UNUSEDPARAM")
     lines.append("  // Some of these concern only the host and the HLS kernels.")
     constants = CONSTANTS | {f"{name}_profile": profile.id for name, profile in PROFILES.items()}
     constants["tag_bits"] = RECORDS["command"].widths["tag"]
     lines += [f"  localparam int unsigned {camel(k)} = {v};" for k, v in constants.items()]
-    merging = sum(profile.merge << profile.id for profile in PROFILES.values())
-    ids = 2 ** RECORDS["report"].widths["profile"]
-    lines.append(f"  localparam logic [{ids - 1}:0] ProfileMerges = {ids}'h{merging:x};  // by id")
+    lines += _by_profile("bit", "Merges", lambda profile: profile.merge)
+    lines += _by_profile("int unsigned", "Adders", lambda profile: profile.adders_on(curve))
     lines.append("  // verilator lint_on UNUSEDPARAM")
     for name, record in RECORDS.items():
         lines.append("  typedef struct packed {")
