@@ -1,22 +1,31 @@
 #pragma once
 
+// What a backend provides: devices, each of which can hold several keys and compute on them. Sharing
+// an MSM among devices, taking turns and failover are the same for all, and are in fan_out.hpp.
+
 #include <cstdint>
 #include <memory>
+#include <mutex>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
 
+#include "backends/fpga/counters.hpp"
 #include "curve/group.hpp"
-#include "plan/plan.hpp"
+#include "plan/shares.hpp"
+#include "support/errors.hpp"
 #include "table/table.hpp"
 
 namespace optimsm {
 
+/// With neither ids nor a count, an engine takes every free device, or one simulated device.
 struct BackendOptions {
   unsigned threads = 1;
-  std::vector<unsigned> device_ids;  // empty: every card there is, or one simulated card
+  std::vector<unsigned> device_ids;  // exactly these
   std::string profile = "default";
-  std::string xclbin;  // a file or a folder; empty: $OPTIMSM_XCLBIN
+  std::string xclbin;         // a file or a folder; empty: $OPTIMSM_XCLBIN
+  unsigned device_count = 0;  // any so many that are free
 };
 
 /// One MSM: scalar i multiplies base offset + i. The engine has checked the range and the values.
@@ -27,42 +36,72 @@ struct Task {
   [[nodiscard]] std::size_t size(const CurveInfo& curve) const {
     return scalars.size() / curve.scalar_limbs;
   }
-};
-
-/// A card's own counters, summed over one MSM.
-struct CardCounters {
-  std::uint64_t cycles = 0;
-  std::uint64_t additions = 0;
-  std::uint64_t stalls = 0;
-
-  CardCounters& operator+=(const CardCounters& other) {
-    cycles += other.cycles;
-    additions += other.additions;
-    stalls += other.stalls;
-    return *this;
+  [[nodiscard]] Range points(const CurveInfo& curve) const {
+    return {offset, offset + size(curve)};
   }
 };
 
-struct Outcome {
+/// What one device adds to one MSM.
+struct Partial {
   Sum sum;
-  std::vector<CardCounters> cards;    // empty on other devices
-  double clock_mhz = 0;               // of the cards; assumed, on simulated ones
-  std::vector<std::string> warnings;  // such as a failed card whose share was redone
+  CardCounters counters;  // of a backend that counts cycles; the fan-out sets their id
 };
 
-/// Devices that are open for one curve. One thread at a time may call it.
-class Backend {
+/// A device works, but has too little free memory for a key. The keys that it holds are unharmed.
+struct NoRoom : DeviceError {
+  using DeviceError::DeviceError;
+};
+
+/// One device's share of a key, in a region of its memory that the destructor frees. It is
+/// destroyed before its device, in the device's turn, and also after a failure.
+class Resident {
  public:
-  virtual ~Backend() = default;
+  virtual ~Resident() = default;
 
-  [[nodiscard]] virtual unsigned devices() const = 0;
-  [[nodiscard]] virtual const CostModel& cost_model() const = 0;
+  /// One partial a task. A task may have none of this share's points. Leaves the device fit for
+  /// any key, also when it throws Cancelled.
+  virtual std::vector<Partial> compute(std::span<const Task> tasks, Workers workers) = 0;
+};
 
-  /// Makes the table resident. Called once, before run(). A GPU may be given only the bases.
-  virtual void load(const Table& table, const Plan& plan, Progress& progress) = 0;
+struct DeviceInfo {
+  unsigned id = 0;       // as its driver numbers it
+  std::string name;      // for messages, such as "card 2 (0000:3b:00.1)"
+  double clock_mhz = 0;  // of a backend that counts cycles; assumed, if it simulates them
+};
 
-  /// One outcome a task. The backend stays usable after Cancelled.
-  virtual std::vector<Outcome> run(std::span<const Task> tasks, Progress& progress) = 0;
+/// One card, one GPU or the CPU. Calls on it and on its residents take turns, from any thread. A
+/// DeviceError other than NoRoom retires it for every key, and is reported after its name.
+class Device {
+ public:
+  explicit Device(DeviceInfo info) : info_(std::move(info)) {}
+  virtual ~Device() = default;
+
+  [[nodiscard]] const DeviceInfo& info() const { return info_; }
+
+  /// Its limits have the memory that is free now.
+  [[nodiscard]] virtual std::unique_ptr<CostModel> cost_model(const Group& group) = 0;
+
+  /// Takes room for plan.resident_tiles() at most, and fills it unless the share must come a chunk
+  /// at a time. The share is not empty. A backend that builds planes may be given only the bases.
+  [[nodiscard]] virtual std::unique_ptr<Resident> load(const Table& table, const Plan& plan,
+                                                       const Share& share, Workers workers) = 0;
+
+  /// Why it was retired, if it was.
+  [[nodiscard]] std::optional<std::string> failure() const;
+
+ private:
+  friend class FanOut;
+
+  DeviceInfo info_;
+  std::timed_mutex turn_;
+  mutable std::mutex failure_mutex_;
+  std::optional<std::string> failure_;
+};
+
+/// What opening a backend gives: at least one device, of one design.
+struct Devices {
+  std::vector<std::shared_ptr<Device>> open;
+  std::vector<std::string> warnings;  // such as a busy card that was passed over
 };
 
 }  // namespace optimsm

@@ -4,14 +4,16 @@
 
 namespace optimsm {
 
+/// A plugin shares C++ types with the library, and may come from another build. Raise this with
+/// every change to the layout or the virtual functions of a type that a plugin uses.
+inline constexpr unsigned kPluginVersion = 2;
+
 /// A shared library that a backend loads at run time. It stays loaded until the process ends.
-///
-/// It shares C++ types with the library, and may come from another build. A change to those types
-/// must therefore rename the function that it exports.
 class Plugin {
  public:
   /// Loads lib<name>.so from the first folder that has it: those of $OPTIMSM_PLUGIN_PATH, then
-  /// plugins/ beside liboptimsm. Throws DeviceError with the reason, and `advice` on how to get it.
+  /// plugins/ beside liboptimsm. Throws DeviceError with the reason, and `advice` on how to get it,
+  /// if there is none or it is of another version.
   Plugin(const std::string& name, const std::string& advice);
 
   /// An extern "C" function. Throws DeviceError if the library lacks it.
@@ -28,3 +30,6 @@ class Plugin {
 };
 
 }  // namespace optimsm
+
+/// Every plugin defines this, to return kPluginVersion.
+extern "C" [[gnu::visibility("default")]] unsigned optimsm_plugin_version();

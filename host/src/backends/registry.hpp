@@ -1,31 +1,42 @@
 #pragma once
 
-#include <cstdint>
 #include <memory>
 #include <optional>
 #include <span>
-#include <string>
 #include <string_view>
-#include <vector>
 
 #include "backends/backend.hpp"
 
 namespace optimsm {
 
-enum class DeviceKind : std::uint8_t { kCard, kGpu, kCpu };
+/// How a backend behaves. Code outside it asks these, and never which backend it is.
+struct Traits {
+  std::string_view device;     // what to call one of its devices: "card", "GPU" or "CPU"
+  bool has_devices = false;    // that the options choose among
+  bool takes_xclbin = false;
+  bool counts_cycles = false;  // so outcomes have counters and a clock, and plans a forecast
+  bool builds_planes = false;  // on its devices, so the host holds only the bases
+  bool needs_table = false;    // it is so much slower without one that a single MSM gets one
+  unsigned host_copies = 0;    // of a device's table, in the host's memory
+  bool survives_fork = false;  // a child may go on using its parent's engine
+};
 
 /// One row of the registry.
 struct BackendType {
   std::string_view name;
-  DeviceKind kind;
+  Traits traits;
   bool simulated;
-  std::unique_ptr<Backend> (*open)(const Group&, const BackendOptions&);
+
+  /// Throws DeviceError with the reason if there is no device to use.
+  Devices (*open)(const Group&, const BackendOptions&);
+
+  /// For planning with no device at hand. Null if that takes one.
+  std::unique_ptr<CostModel> (*model)(const CurveInfo&, std::string_view profile);
 };
 
 struct OpenBackend {
   const BackendType* type;
-  std::unique_ptr<Backend> backend;
-  std::vector<std::string> warnings;  // about options that had no effect, or devices passed over
+  Devices devices;
 };
 
 /// Every backend, usable here or not, in the order in which `auto` tries them.

@@ -18,8 +18,8 @@ struct Shape {
   bool operator==(const Shape&) const = default;
 };
 
-/// How several devices share an MSM: each takes whole iterations, a range of the points, or an
-/// equal slice of iterations times points.
+/// How several devices share an MSM: each takes whole passes, or some of the points in every pass,
+/// or a slice, which is some of the points in as few passes as gives all the same work.
 enum class Split : std::uint8_t { kIterations, kPoints, kSlices };
 
 struct Plan {
@@ -31,6 +31,22 @@ struct Plan {
   std::uint64_t chunks = 1;       // above 1, a device holds its points a part at a time
   std::uint64_t table_bytes = 0;  // on the fullest device
   std::uint64_t memory = 0;       // the most that a device may give to the table
+
+  // As in the backend's limits.
+  std::uint64_t tile = 1;
+  std::uint64_t point_bytes = 0;
+  unsigned pass_iterations = 1;
+
+  unsigned doublings = 0;  // further copies of the planes, times 2, 4, ..., that a device makes
+
+  /// The passes over the table in each round. The last may have fewer iterations than the others.
+  [[nodiscard]] unsigned passes() const { return divide_up(iterations, pass_iterations); }
+
+  /// Of one tile with all its planes, on a device.
+  [[nodiscard]] std::uint64_t tile_bytes() const { return tile * shape.planes * point_bytes; }
+
+  /// The most tiles that a device holds at once.
+  [[nodiscard]] std::uint64_t resident_tiles() const { return table_bytes / tile_bytes(); }
 };
 
 struct PlanRequest {
@@ -49,8 +65,14 @@ class CostModel {
   struct Limits {
     unsigned min_window = 0;
     unsigned max_window = 0;
-    std::uint64_t memory = 0;  // for the table, on each device
+    std::uint64_t memory = 0;  // that a device has free for one more table
     std::uint64_t tile = 1;    // a device holds points in multiples of this
+    std::optional<std::uint64_t> point_bytes = std::nullopt;  // if not as many as on the host
+    unsigned pass_iterations = 1;  // that one pass over the table serves: a card's adders
+
+    [[nodiscard]] bool takes(unsigned window) const {
+      return window >= min_window && window <= max_window;
+    }
   };
 
   virtual ~CostModel() = default;
@@ -58,7 +80,10 @@ class CostModel {
   [[nodiscard]] virtual Limits limits() const = 0;
 
   /// The numbers of iterations that this window can run in.
-  [[nodiscard]] virtual std::vector<unsigned> iterations(unsigned /*window*/) const { return {1}; }
+  [[nodiscard]] virtual std::vector<unsigned> iterations(unsigned /*window*/, unsigned /*devices*/) const { return {1}; }
+
+  /// What a plan that is otherwise complete should have as its `doublings`.
+  [[nodiscard]] virtual unsigned doublings(const Plan& /*plan*/) const { return 0; }
 
   /// The time of one MSM on uniform scalars, in any one unit.
   [[nodiscard]] virtual double cost(const Plan& plan) const = 0;

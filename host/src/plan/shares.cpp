@@ -1,46 +1,50 @@
 #include "plan/shares.hpp"
 
+#include <numeric>
+
 namespace optimsm {
+namespace {
 
-std::vector<Tiles> Tiles::cut(std::uint64_t most) const {
-  std::vector<Tiles> parts(divide_up(size(), most));
-  for (std::size_t i = 0; i < parts.size(); ++i) parts[i] = part(i, parts.size());
-  return parts;
-}
-
-std::vector<Piece> share(const Plan& plan, std::uint64_t tile, unsigned device) {
-  const Tiles all{0, divide_up(plan.points, tile)};
-  // Slices are cut from the iterations laid end to end, so that few of them span two.
-  const Tiles slice = Tiles{0, all.end * plan.iterations}.part(device, plan.devices);
-
-  std::vector<Piece> pieces;
-  for (unsigned iteration = 0; iteration < plan.iterations; ++iteration) {
-    Tiles tiles;
-    if (plan.split == Split::kPoints) {
-      tiles = all.part(device, plan.devices);
-    } else if (plan.split == Split::kIterations) {
-      if (iteration % plan.devices == device) tiles = all;
-    } else {
-      const std::uint64_t start = all.end * iteration;
-      const Tiles overlap = slice.within({start, start + all.end});
-      if (!overlap.empty()) tiles = {overlap.begin - start, overlap.end - start};
-    }
-    if (!tiles.empty()) pieces.push_back({iteration, tiles});
+/// The devices form teams of equal size. Passes are dealt to the teams, and tiles within each.
+unsigned teams(const Plan& plan) {
+  switch (plan.split) {
+    case Split::kIterations:
+      return plan.devices;
+    case Split::kPoints:
+      return 1;
+    case Split::kSlices:
+      break;
   }
-  return pieces;
+  return std::gcd(plan.passes(), plan.devices);
 }
 
-std::uint64_t resident_tiles(const Plan& plan, const CurveInfo& curve, std::uint64_t tile) {
-  return std::max<std::uint64_t>(plan.memory / (tile * plan.shape.planes * curve.point_bytes()), 1);
+}  // namespace
+
+Range Share::own_points(Range table_points) const {
+  const auto below = [&](std::uint64_t point) {
+    const Range in_last_deal = Range{0, point % (hands * tile)}.within({hand * tile, (hand + 1) * tile});
+    return point / (hands * tile) * tile + in_last_deal.size();
+  };
+  return {below(table_points.begin), below(table_points.end)};
 }
 
-Tiles hull(std::span<const Piece> pieces) {
-  if (pieces.empty()) return {};
-  Tiles all = pieces.front().tiles;
-  for (const Piece& piece : pieces) {
-    all = {std::min(all.begin, piece.tiles.begin), std::max(all.end, piece.tiles.end)};
+Range Share::own_tiles(Range table_points) const {
+  const Range own = own_points(table_points);
+  return own.empty() ? Range{} : Range{own.begin / tile, divide_up(own.end, tile)};
+}
+
+Share share(const Plan& plan, unsigned place) {
+  const unsigned team_count = teams(plan);
+  Share result{.passes = {},
+               .tile = plan.tile,
+               .hand = place / team_count,
+               .hands = plan.devices / team_count};
+  result.points = result.own_points({0, plan.points}).size();
+  for (std::uint64_t pass = place % team_count; pass < plan.passes(); pass += team_count) {
+    const Range iterations{pass * plan.pass_iterations, (pass + 1) * plan.pass_iterations};
+    result.passes.push_back(iterations.within({0, plan.iterations}));
   }
-  return all;
+  return result;
 }
 
 }  // namespace optimsm

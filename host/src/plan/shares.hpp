@@ -1,50 +1,42 @@
 #pragma once
 
-#include <algorithm>
 #include <cstdint>
-#include <span>
 #include <vector>
 
 #include "plan/plan.hpp"
+#include "support/range.hpp"
 
 namespace optimsm {
 
-/// Tiles of points, from `begin` up to but not including `end`.
-struct Tiles {
-  std::uint64_t begin = 0;
-  std::uint64_t end = 0;
+/// What one device does under a plan: some passes over some of the tiles.
+///
+/// Tiles are dealt like playing cards, so that any run of the points is shared evenly. The device
+/// holds tiles hand, hand + hands, ... of the table. It numbers them, and their points, from 0 with
+/// no gaps: these are its own tiles and points.
+struct Share {
+  std::vector<Range> passes;  // the iterations of each; a pass is made once in every round
+  std::uint64_t tile = 1;     // points
+  std::uint64_t hand = 0;
+  std::uint64_t hands = 1;
+  std::uint64_t points = 0;  // its own; the last tile may be short of some
 
-  [[nodiscard]] bool empty() const { return begin >= end; }
-  [[nodiscard]] std::uint64_t size() const { return empty() ? 0 : end - begin; }
-  [[nodiscard]] bool contains(Tiles other) const {
-    return begin <= other.begin && other.end <= end;
-  }
-  [[nodiscard]] Tiles within(Tiles other) const {
-    return {std::max(begin, other.begin), std::min(end, other.end)};
-  }
+  [[nodiscard]] bool empty() const { return passes.empty() || points == 0; }
+  [[nodiscard]] std::uint64_t tiles() const { return divide_up(points, tile); }
 
-  /// Part `index` of `parts` near-equal ones.
-  [[nodiscard]] Tiles part(std::uint64_t index, std::uint64_t parts) const {
-    return {begin + size() * index / parts, begin + size() * (index + 1) / parts};
-  }
+  /// Which of its own points are among these points of the table.
+  [[nodiscard]] Range own_points(Range table_points) const;
 
-  /// The fewest near-equal parts of at most `most` tiles.
-  [[nodiscard]] std::vector<Tiles> cut(std::uint64_t most) const;
+  /// Which of its own tiles have any of these points of the table.
+  [[nodiscard]] Range own_tiles(Range table_points) const;
+
+  /// Where one of its own points is in the table.
+  [[nodiscard]] std::uint64_t table_point(std::uint64_t own_point) const {
+    return (own_point / tile * hands + hand) * tile + own_point % tile;
+  }
 };
 
-/// One iteration over some of the points, in every round.
-struct Piece {
-  unsigned iteration = 0;
-  Tiles tiles;
-};
-
-/// What `device` does under the plan. It may be nothing.
-std::vector<Piece> share(const Plan& plan, std::uint64_t tile, unsigned device);
-
-/// The most tiles of the table that a device holds at once.
-std::uint64_t resident_tiles(const Plan& plan, const CurveInfo& curve, std::uint64_t tile);
-
-/// The shortest range that covers every piece.
-Tiles hull(std::span<const Piece> pieces);
+/// The share of the plan's device number `place`, which counts from 0 whatever the device's id is.
+/// Place 0 has the most points and the most passes.
+Share share(const Plan& plan, unsigned place);
 
 }  // namespace optimsm
