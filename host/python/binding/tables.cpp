@@ -1,0 +1,56 @@
+// Tables and their files.
+
+#include "binding.hpp"
+#include "table/table_file.hpp"
+
+namespace optimsm::python {
+
+void bind_tables(py::module_& module) {
+  module.attr("TABLE_MAGIC") = py::bytes(kTableMagic);
+  module.attr("TABLE_VERSION") = kTableVersion;
+
+  py::class_<Shape>(module, "Shape")
+      .def_readonly("window", &Shape::window)
+      .def_readonly("planes", &Shape::planes)
+      .def_readonly("rounds", &Shape::rounds);
+
+  py::class_<TableFile>(module, "TableFile")
+      .def(py::init<Name>())
+      .def("__len__", &TableFile::size)
+      .def_property_readonly("curve",
+                             [](const TableFile& file) { return file.group().info().name; })
+      .def_property_readonly("shape", &TableFile::shape)
+      .def_property_readonly("indivisible", &TableFile::indivisible)
+      .def_property_readonly("section",
+                             [](const TableFile& file) {
+                               const auto [begin, end, quotient] = file.section();
+                               return std::tuple{begin, end, quotient};
+                             })
+      .def("load", [](const TableFile& file, std::uint64_t begin, std::uint64_t end,
+                      unsigned threads, Report report) {
+        return watched(
+            report, [&](Progress& progress) { return file.load(begin, end, {threads, progress}); });
+      });
+
+  py::class_<AtomicFile>(module, "AtomicFile")
+      .def(py::init<Name>())
+      .def("write",
+           [](AtomicFile& file, const py::buffer& data) { file.write(Bytes(data).bytes()); })
+      .def("commit", &AtomicFile::commit);
+
+  module.def(
+      "write_table", [](const Bases& bases, AtomicFile& file,
+                        std::tuple<std::uint32_t, std::uint32_t, bool> section, Report report) {
+        const auto [begin, end, quotient] = section;
+        const KeySection key{begin, end, quotient};
+        watched(report, [&](Progress& progress) { write_table(bases, file, progress, key); });
+      });
+  module.def("precompute", [](const Bases& bases, Shape shape, unsigned threads, Report report) {
+    return watched(report, [&](Progress& progress) {
+      return Bases{precompute(bases.table.planes.front(), shape, {threads, progress}),
+                   bases.indivisible};
+    });
+  });
+}
+
+}  // namespace optimsm::python
