@@ -36,7 +36,7 @@ def main() -> None:
     write(arguments.out, rtl_curve.files(curve) | rtl_protocol.files(curve.name))
     write(arguments.out, cpp_protocol.hls_files(curve) | cpp_protocol.files())
     if arguments.profile:
-        write(arguments.out, vitis.files(arguments.profile, arguments.out))
+        write(arguments.out, vitis.files(curve.name, arguments.profile, arguments.out))
 
 
 if __name__ == "__main__":

@@ -1,15 +1,16 @@
-"""The area of each block of the floorplan."""
+"""Cuts the kernel, or one of its modules, into pieces, and maps each distinct piece once."""
 
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
+from functools import cache
 from pathlib import Path
 
 from . import yosys
+from .borders import Outline, Ports
 from .netlist import Area
-
-TOP = "msm_kernel"
+from .pieces import Design, Piece
 
 LEAVES = ("wide_mul", "fp_reduce")
 """Too large to elaborate for every instance. They have no parameters, so once will do."""
@@ -19,6 +20,8 @@ REPEATED = (
     "fp_dot$*",
     "wide_sum$*.u_[ab]_sum",
     "lane_queue$*",
+    "point_unpacker$*",
+    "bucket_ram$*",
     "adder_tree$fp_reduce.u_sum.*.u_tree",
     "residue_rom$*",
 )
@@ -29,63 +32,107 @@ TABLES = "residue_rom$fp_reduce.gen_group*"
 
 
 @dataclass(frozen=True)
-class Block:
-    """An entry of the floorplan in platform/u55c.toml."""
+class Source:
+    """A design, in the terms of `yosys.elaborate`."""
 
-    name: str
-    slr: str
-    instances: Sequence[str]
-
-    def holds(self, module: str) -> bool:
-        """Whether the block names this module's instance itself, and not just one above it."""
-        path = module.partition(f"${TOP}.")[2]
-        return any(fnmatchcase(path, pattern) for pattern in self.instances)
+    top: str
+    files: Sequence[str]
+    settings: Sequence[str] = ()
+    without: Sequence[str] = ()
+    """Modules that are left out. Their ports count as registers."""
 
 
-def block_areas(
-    blocks: Sequence[Block],
-    sources: Sequence[str],
+@dataclass(frozen=True, eq=False)
+class Instance:
+    """A mapped piece, at one place in the design."""
+
+    path: str
+    """Below the top, whose own is empty."""
+    module: str
+    kept: bool
+    """It has `keep_hierarchy`."""
+    area: Area
+    outline: Outline | None
+    """None for a module that is left out."""
+    parent: "Instance | None"
+    connections: Ports
+    """To the nets of its parent."""
+
+
+@dataclass(frozen=True)
+class _Node:
+    module: str
+    kept: bool
+    piece: Piece | None
+    children: "dict[str, _Node]"
+
+    def texts(self) -> Iterator[str]:
+        if self.piece:
+            yield self.piece.rtlil
+        for child in self.children.values():
+            yield from child.texts()
+
+
+def instances(
+    source: Source,
+    is_placed: Callable[[str], bool],
     *,
-    profile: int,
     store: Path,
-    jobs: int,
-    progress: Callable[[int, int], None],
-) -> dict[str, Area]:
-    """By the blocks' names. `progress` hears how many of how many distinct pieces are mapped."""
-    placed = list(_pieces(blocks, sources, profile))
-    distinct = sorted({rtlil for _, rtlil in placed}, key=len, reverse=True)
-    areas: dict[str, Area] = {}
+    jobs: int = 1,
+    progress: Callable[[int, int], None] = lambda _done, _total: None,
+) -> list[Instance]:
+    """Parents first. An instance is cut off if it has `keep_hierarchy` or its path `is_placed`.
+
+    `progress` hears how many of how many distinct pieces are mapped.
+    """
+    root = _cut(source, is_placed)
+    distinct = sorted(set(root.texts()), key=len, reverse=True)
+    results: dict[str, tuple[Area, Outline]] = {}
     with ThreadPoolExecutor(jobs) as pool:
-        results = pool.map(lambda rtlil: yosys.area(rtlil, store), distinct)
+        coming = pool.map(lambda rtlil: yosys.mapped(rtlil, store), distinct)
         for rtlil in distinct:
-            progress(len(areas), len(distinct))
-            areas[rtlil] = next(results)
-    return {
-        block.name: sum((areas[rtlil] for owner, rtlil in placed if owner is block), Area())
-        for block in blocks
-    }
+            progress(len(results), len(distinct))
+            results[rtlil] = next(coming)
+
+    def place(node: _Node, path: str, parent: Instance | None, ports: Ports) -> Iterator[Instance]:
+        area, outline = results[node.piece.rtlil] if node.piece else (Area(), None)
+        instance = Instance(path, node.module, node.kept, area, outline, parent, ports)
+        yield instance
+        for box, (name, connections) in outline.children.items() if outline else ():
+            yield from place(node.children[box], below(path, name), instance, connections)
+
+    return list(place(root, "", None, {}))
 
 
-def _pieces(
-    blocks: Sequence[Block], sources: Sequence[str], profile: int
-) -> Iterator[tuple[Block, str]]:
-    design = yosys.elaborate(TOP, sources, {"Profile": str(profile)}, LEAVES)
-    for block in blocks:
-        for pattern in block.instances:
-            if not any(fnmatchcase(module, f"*${TOP}.{pattern}") for module in design.modules):
-                raise ValueError(f"the floorplan names {pattern}, but {TOP} has no such instance")
-    leaves = {leaf: yosys.elaborate(leaf, sources, {}, ()) for leaf in LEAVES}
-    last_table = [name for name in leaves["fp_reduce"].modules if fnmatchcase(name, TABLES)][-1]
+def below(path: str, name: str) -> str:
+    """The path of something in an instance."""
+    return f"{path}.{name}".strip(".")
 
-    def is_cut(module: str) -> bool:
-        repeated = any(fnmatchcase(module, pattern) for pattern in REPEATED)
-        return module in LEAVES or repeated or any(block.holds(module) for block in blocks)
 
-    waiting = [(design, TOP, blocks[0])]
-    while waiting:
-        home, module, parent = waiting.pop()
-        home = leaves.get(module, home)
-        owner = next((block for block in blocks if block.holds(module)), parent)
-        piece = home.piece(last_table if fnmatchcase(module, TABLES) else module, is_cut)
-        waiting += [(home, child, owner) for child in piece.cut_off]
-        yield owner, piece.rtlil
+def _cut(source: Source, is_placed: Callable[[str], bool]) -> _Node:
+    boxes = {*LEAVES, *source.without}
+
+    @cache
+    def alone(top: str) -> _Node:
+        settings = source.settings if top == source.top else ()
+        return node(yosys.elaborate(top, source.files, settings, sorted(boxes - {top})), top)
+
+    def node(design: Design, module: str) -> _Node:
+        def is_cut(child: str) -> bool:
+            if child in boxes or child in design.kept:
+                return True
+            path = child.partition(f"${source.top}.")[2]
+            return any(fnmatchcase(child, pattern) for pattern in REPEATED) or is_placed(path)
+
+        def child_node(child: str) -> _Node:
+            if child in source.without:
+                return _Node(child, kept=True, piece=None, children={})
+            return alone(child) if child in boxes else node(design, child)
+
+        if fnmatchcase(module, TABLES):
+            module = [name for name in design.modules if fnmatchcase(name, TABLES)][-1]
+        piece = design.piece(module, is_cut)
+        children = {box: child_node(child) for box, child in piece.cut_off.items()}
+        return _Node(module.partition("$")[0], module in design.kept, piece, children)
+
+    return alone(source.top)

@@ -27,6 +27,7 @@ _COSTS = {
     r"CARRY4|MUXF[789]|part\d+|\$scopeinfo": ("lut", 0),
 }
 _LOGIC = ("LUT", "INV", "MUXF", "CARRY")
+_PEAKS = ("carry_bits", "logic_depth", "levels", "fan_out")
 
 
 @dataclass(frozen=True)
@@ -42,11 +43,15 @@ class Area:
     carry_bits: int = 0
     logic_depth: int = 0
     """Cells between two registers, where four bits of a carry chain are one cell."""
+    levels: int = 0
+    """LUTs between two registers."""
+    fan_out: int = 0
+    """The most pins on a net that is not a clock, a reset or marked for replication."""
 
     def __add__(self, other: "Area") -> "Area":
         def join(name: str) -> int:
             pair: list[int] = [getattr(self, name), getattr(other, name)]
-            return max(pair) if name in ("carry_bits", "logic_depth") else sum(pair)
+            return max(pair) if name in _PEAKS else sum(pair)
 
         return Area(**{field.name: join(field.name) for field in fields(self)})
 

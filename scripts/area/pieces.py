@@ -9,8 +9,11 @@ PRIMITIVE = "DSP48E2"
 _MODULE = re.compile(r"^(?:attribute .*\n)*module \\(\S+)\n(?:  .*\n)*end\n", re.MULTILINE)
 _INSTANCE = re.compile(r"^  cell \\(\S+) (.*\n)(?:    parameter .*\n)*", re.MULTILINE)
 _PORT = re.compile(r"^  wire .*\b(?:input|output) \d+ .*\n", re.MULTILINE)
+_KEPT = re.compile(
+    r'attribute \\keep_hierarchy (?:"yes"|"true"|1)\n(?: *attribute .*\n)* *(?:module|cell) \\(\S+)'
+)
 _SERIAL = re.compile(r"(?<=\w)\$\d+")
-_SOURCE_POSITION = re.compile(r"^ *attribute \\src .*\n", re.MULTILINE)
+_ORIGIN = re.compile(r"^ *attribute \\(?:src|hdlname) .*\n", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -18,27 +21,30 @@ class Piece:
     """Modules that are flattened together. Equal circuits have equal `rtlil`, wherever they are."""
 
     rtlil: str
-    cut_off: tuple[str, ...]
+    cut_off: dict[str, str]
+    """The module that each black box in `rtlil` stands for."""
 
 
 class Design:
     """Modules by name. Every instance has a module of its own, which is named `TYPE$PATH`."""
 
     def __init__(self, rtlil: str) -> None:
-        rtlil = _SOURCE_POSITION.sub("", rtlil)
+        rtlil = _ORIGIN.sub("", rtlil)
         self.modules = {match[1]: match[0] for match in _MODULE.finditer(rtlil)}
+        self.kept = set(_KEPT.findall(rtlil))
+        """Those with `keep_hierarchy`, on the module or on its instance."""
 
     def piece(self, root: str, is_cut: Callable[[str], bool]) -> Piece:
         """`root`, renamed `piece`, with black boxes for the modules below it that are cut off."""
         texts: list[str] = []
-        cut_off: list[str] = []
+        cut_off: dict[str, str] = {}
 
         def rename(match: re.Match[str]) -> str:
             child = match[1]
             if child == PRIMITIVE:
                 return match[0]
             if is_cut(child):
-                cut_off.append(child)
+                cut_off[f"part{len(texts)}"] = child
                 body = "".join(_PORT.findall(self.modules[child])) + "end\n"
                 heading = "attribute \\blackbox 1\n"
             else:
@@ -51,7 +57,7 @@ class Design:
             return _INSTANCE.sub(rename, self.modules[module].partition(f"module \\{module}\n")[2])
 
         top = "module \\piece\n" + body_of(root)
-        return Piece(_renumbered("".join([*texts, top])), tuple(cut_off))
+        return Piece(_renumbered("".join([*texts, top])), cut_off)
 
 
 def _renumbered(rtlil: str) -> str:

@@ -1,83 +1,130 @@
-"""Holds the blocks' areas against the limits of platform/u55c.toml, and prints them."""
+"""Holds a mapped design against the limits of platform/u55c.toml."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import asdict
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import asdict, replace
 from typing import Any
 
-from rich import box
-from rich.console import Console
-from rich.table import Table
+from codegen import declaration
+from codegen.floorplan import Floorplan
 
-from .kernel import Block
+from . import crossings
+from .kernel import Instance
 from .netlist import RESOURCES, Area
+from .wiring import Wiring
 
 Report = dict[str, Any]
+Limits = Mapping[str, float]
 
 
-def summarise(
-    blocks: Sequence[Block], areas: Mapping[str, Area], card: Mapping[str, Any]
-) -> Report:
+def limits_of(curve: str) -> Limits:
+    """Those of every card, with the curve's exceptions."""
+    card = declaration("u55c")
+    return {**card["limits"], **card["curve_limits"].get(curve, {})}
+
+
+def of_module(instances: Sequence[Instance], limits: Limits) -> Report:
+    """For a module alone, whose blocks are the pieces in it."""
+    return _summary(Wiring(instances), lambda i: i.module, limits)
+
+
+def of_kernel(instances: Sequence[Instance], floorplan: Floorplan, limits: Limits) -> Report:
     """The kernel's figures, then its blocks, its SLRs and the limits that it breaks."""
-    kernel = asdict(sum(areas.values(), Area()))
+    wiring = Wiring(instances)
+    blocks = {instance: floorplan.block(instance.path) for instance in instances}
+    report = _summary(wiring, blocks.__getitem__, limits)
+    report["blocks"] = {n: report["blocks"][n] for n in floorplan.blocks if n in report["blocks"]}
+
+    used: dict[str, Area] = defaultdict(Area)
+    homes = defaultdict(set)
+    for instance in instances:
+        slrs = set(floorplan.slrs(instance.path))
+        homes[blocks[instance]] |= slrs
+        for slr in slrs:
+            used[slr] += replace(instance.area, ff=instance.area.ff // len(slrs))
+    for name, block in report["blocks"].items():
+        block["slr"] = ", ".join(sorted(homes[name]))
+
+    report["slrs"] = slr_shares(used)
+    report["wires"] = crossings.wires(instances, floorplan)
+    report["failures"] += [*slr_failures(report, limits), *crossings.faults(wiring, floorplan)]
+    return report
+
+
+def slr_shares(used: Mapping[str, Area]) -> Report:
+    """`budget` is what the HLS kernels leave of an SLR, and `share` counts them in."""
+    card = declaration("u55c")
+    slrs = {}
+    for slr, whole in card["slrs"].items():
+        area = asdict(used.get(slr, Area()))
+        aside = dict.fromkeys(RESOURCES, 0) | card["set_aside"].get(slr, {})
+        slrs[slr] = {
+            "used": {name: area[name] for name in RESOURCES},
+            "budget": {name: whole[name] - aside[name] for name in RESOURCES},
+            "share": {name: (area[name] + aside[name]) / whole[name] for name in RESOURCES},
+        }
+    return slrs
+
+
+def slr_failures(report: Report, limits: Limits) -> list[str]:
+    """Of the report's `slrs` and `wires`."""
     failures = [
-        f"the kernel's {name} is {kernel[name]:,}, over the limit of {limit:,}"
-        for name, limit in card["limits"].items()
-        if kernel[name] > limit
+        f"{slr}'s {name} is {figures['used'][name]:,}, which fills it to {share:.1%}, "
+        f"over the limit of {limit:.0%}"
+        for slr, figures in report["slrs"].items()
+        for name, share in figures["share"].items()
+        if share > (limit := limits.get(f"slr_{name}", 1))
     ]
-    failures += [
+    return failures + [
+        f"{count:,} wires join {slrs}, over the limit of {limits['slr_wires']:,}"
+        for slrs, count in report["wires"].items()
+        if count > limits["slr_wires"]
+    ]
+
+
+def area_failures(blocks: Mapping[str, Area], limits: Limits) -> list[str]:
+    """Of the resources and the carry chains."""
+    whole = asdict(sum(blocks.values(), Area()))
+    failures = [
+        f"the kernel's {name} is {whole[name]:,}, over the limit of {limits[name]:,}"
+        for name in (*RESOURCES, "carry_bits")
+        if name in limits and whole[name] > limits[name]
+    ]
+    return failures + [
         f"{name}: no register after {area.unregistered_dsps} of its DSPs"
-        for name, area in areas.items()
+        for name, area in blocks.items()
         if area.unregistered_dsps
     ]
 
-    slrs = {}
-    for slr, budget in card["slrs"].items():
-        used = asdict(sum((areas[block.name] for block in blocks if block.slr == slr), Area()))
-        set_aside = card["set_aside"].get(slr, {})
-        room = {name: budget[name] - set_aside.get(name, 0) for name in RESOURCES}
-        slrs[slr] = {"used": {name: used[name] for name in RESOURCES}, "budget": room}
-        failures += [
-            f"{slr}'s {name} is {used[name]:,}, over its budget of {room[name]:,}"
-            for name in RESOURCES
-            if used[name] > room[name]
-        ]
 
-    return kernel | {
-        "blocks": {block.name: {"slr": block.slr} | asdict(areas[block.name]) for block in blocks},
-        "slrs": slrs,
-        "failures": failures,
-    }
+def _summary(wiring: Wiring, block_of: Callable[[Instance], str], limits: Limits) -> Report:
+    areas: dict[str, Area] = defaultdict(Area)
+    paths, nets = defaultdict(set), defaultdict(set)
+    for instance in wiring.instances:
+        areas[block_of(instance)] += instance.area
+    for instance, route in wiring.routes():
+        paths[block_of(instance)].add((route.levels, f"from {route.start} to {route.end}"))
+    for instance, load in wiring.loads():
+        nets[block_of(instance)].add((load.ends, str(load)))
+
+    blocks = {}
+    for name, area in areas.items():
+        (levels, path), (ends, net) = (max(of[name], default=(0, "")) for of in (paths, nets))
+        areas[name] = replace(area, levels=levels, fan_out=ends)
+        blocks[name] = asdict(areas[name]) | {"longest_path": path, "largest_net": net}
+
+    failures = area_failures(areas, limits)
+    failures += _over(limits["levels"], "LUT levels", paths.values())
+    failures += _over(limits["fan_out"], "ends on", nets.values())
+    return asdict(sum(areas.values(), Area())) | {"blocks": blocks, "failures": failures}
 
 
-def show(report: Report, card: Mapping[str, Any]) -> None:
-    """One table for the blocks and one for the SLRs."""
-
-    def table(*headings: str) -> Table:
-        result = Table(*headings, box=box.SIMPLE_HEAD, pad_edge=False, collapse_padding=True)
-        for column in result.columns[1:]:
-            column.justify = "right"
-        return result
-
-    def figures(values: Mapping[str, int]) -> list[str]:
-        names = (*RESOURCES, "carry_bits", "logic_depth")
-        return [f"{values[name]:,}" if name in values else "" for name in names]
-
-    headings = [name.upper() for name in RESOURCES]
-    blocks = table("block", "SLR", *headings, "carry bits", "depth")
-    for name, block in report["blocks"].items():
-        blocks.add_row(name, block["slr"], *figures(block))
-    blocks.add_section()
-    blocks.add_row("kernel", "", *figures(report), style="bold")
-    blocks.add_row("limit", "", *figures(card["limits"]))
-    blocks.add_row("the paper (published)", "", *figures(card["paper"]))
-
-    slrs = table("of the budget", *headings)
-    for name, slr in report["slrs"].items():
-        used, budget = slr["used"], slr["budget"]
-        slrs.add_row(name, *(f"{used[key]:,} ({used[key] / budget[key]:.0%})" for key in RESOURCES))
-
-    console = Console(width=100, markup=False, highlight=False)
-    console.print(f"{report['curve']}, profile {report['profile']}: {report['method']}")
-    console.print(blocks, slrs)
-    registered = report["dsp"] - report["unregistered_dsps"]
-    console.print(f"A register follows {registered:,} of {report['dsp']:,} DSPs.")
+def _over(limit: float, unit: str, groups: Iterable[set[tuple[int, str]]]) -> list[str]:
+    """The worst first, and only the worst of those that differ in nothing but indices."""
+    lines: dict[str, str] = {}
+    for figure, where in sorted(
+        (f for group in groups for f in group if f[0] > limit), reverse=True
+    ):
+        lines.setdefault(re.sub(r"\[\d+\]", "", where), f"{figure:,} {unit} {where}")
+    return list(lines.values())

@@ -1,9 +1,11 @@
 """What Vivado needs to know of one card: a Verilog top, and the settings of scripts/vitis."""
 
+import re
 from collections.abc import Iterable
 from pathlib import Path
 
 from . import BANNER, PLATFORM, declaration
+from .floorplan import HOME, Floorplan
 from .protocol import CONSTANTS, PROFILES
 
 RTL_KERNEL = "msm"
@@ -45,33 +47,33 @@ def _sources() -> list[str]:
     return [str(_RTL / line) for line in lines if line.endswith(".sv")]
 
 
-def _placements() -> list[tuple[str, str]]:
+def _placements(floorplan: Floorplan) -> list[tuple[str, str]]:
     """Patterns of cells and their SLRs. Parents come first, so that a child can differ."""
-    floorplan = declaration("u55c")
-    places = [("", floorplan["blocks"][0]["slr"])]
-    for block in floorplan["blocks"]:
-        places += [(f".{instance}", block["slr"]) for instance in block["instances"]]
-    for crossing in floorplan["crossings"]:
-        places.append((f".{crossing['instance']}.send_q_reg*", crossing["from"]))
-        places.append((f".{crossing['instance']}.receive_q_reg*", crossing["to"]))
+    places = [("", HOME)]
+    for pattern, (first, last) in floorplan.places.items():
+        if first == last:
+            places.append((f".{pattern}", first))
+        else:
+            places += [(f".{pattern}.send_q_reg*", first), (f".{pattern}.receive_q_reg*", last)]
     places.sort(key=lambda place: place[0].count("."))
     # Vivado puts a slash below an instance, and keeps the dot below a generate block.
-    return [(_INSTANCE + path.replace(".", "/").replace("*/", "*."), slr) for path, slr in places]
+    return [(re.sub(r"(\bu_\w+)\.", r"\1/", _INSTANCE + path), slr) for path, slr in places]
 
 
 def _list(items: Iterable[str]) -> str:
     return "{" + " ".join(f"{{{item}}}" for item in items) + "}"
 
 
-def files(profile: str, folder: Path) -> dict[str, str]:
+def files(curve: str, profile: str, folder: Path) -> dict[str, str]:
     """For `folder`, which also holds the packages of the card's curve."""
+    places = _placements(Floorplan.of(curve, profile))
     settings = {
         "folder": f"{{{folder.resolve()}}}",
         "kernel": RTL_KERNEL,
         "part": declaration("u55c")["part"],
         "streams": _list(RTL_STREAMS),
         "sources": _list(_sources()),
-        "placements": _list(word for place in _placements() for word in place),
+        "placements": _list(word for place in places for word in place),
     }
     variables = [f"  variable {name} {value}" for name, value in settings.items()]
     script = [f"# {BANNER}", "namespace eval optimsm {", *variables, "}", ""]

@@ -1,9 +1,11 @@
 # The RTL kernel's area, and the lint of its multipliers.
 
+# TOP=module maps one module alone, SET="Name=value" gives its parameters, and WITHOUT="module"
+# leaves modules out.
 .PHONY: synth
 synth: $(call generated,$(CURVE))/.ready | tools ## Estimate the kernel's area with Yosys, for CURVE and PROFILE
 	@python scripts/synth.py $(call generated_sv,$(CURVE)) --curve $(CURVE) --profile $(PROFILE) \
-	  --out $(BUILD)/synth.json --jobs $(JOBS)
+	  --out $(BUILD)/synth.json --jobs $(JOBS) $(TOP:%=--top %) $(SET:%=--set %) $(WITHOUT:%=--without %)
 
 # The kernel is linted with the twins, as 27 multipliers take too long. This covers one of each kind.
 .PHONY: lint-multipliers

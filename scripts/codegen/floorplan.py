@@ -1,0 +1,71 @@
+"""One card's floorplan, from platform/floorplan.toml."""
+
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+
+from . import declaration
+from .protocol import PROFILES
+
+HOME = "SLR1"
+"""Of the kernel's own logic."""
+
+PORTS = "SLR0"
+"""Of the HLS kernels, and so of the other end of every stream."""
+
+
+def matches(pattern: str, path: str) -> bool:
+    """A star stands for any part of one name, and a bracket only for itself."""
+    return bool(re.fullmatch(re.escape(pattern).replace(r"\*", "[^.]*"), path))
+
+
+def _nearest(patterns: Iterable[str], path: str) -> str | None:
+    """The pattern that names the instance, or else the closest one above it."""
+    while path:
+        if found := [pattern for pattern in patterns if matches(pattern, path)]:
+            return found[-1]
+        path = path.rpartition(".")[0]
+    return None
+
+
+@dataclass(frozen=True)
+class Floorplan:
+    """Both tables go by patterns of paths below the kernel."""
+
+    places: Mapping[str, tuple[str, str]]
+    """The SLRs of an instance's inputs and of its outputs, which differ only for a crossing."""
+    blocks: Mapping[str, Iterable[str]]
+
+    @staticmethod
+    def of(curve: str, profile: str) -> "Floorplan":
+        """What all cards share, and what the curve adds."""
+        declared = declaration("floorplan")
+        adders = PROFILES[profile].adders_on(curve)
+        places = {}
+        for pattern, place in (
+            declared["places"]["all"] | declared["places"].get(curve, {})
+        ).items():
+            if all(int(index) < adders for index in re.findall(r"gen_adders\[(\d+)\]", pattern)):
+                slrs = place.split(" to ")
+                places[pattern] = (slrs[0], slrs[-1])
+        return Floorplan(places, declared["blocks"])
+
+    def is_placed(self, path: str) -> bool:
+        """Whether `places` names the instance itself."""
+        return any(matches(pattern, path) for pattern in self.places)
+
+    def names(self, path: str) -> bool:
+        """Whether either table names the instance itself."""
+        patterns = (pattern for block in self.blocks.values() for pattern in block)
+        return self.is_placed(path) or any(matches(pattern, path) for pattern in patterns)
+
+    def slrs(self, path: str) -> tuple[str, str]:
+        """As in `places`, for any instance."""
+        pattern = _nearest(self.places, path)
+        return self.places[pattern] if pattern else (HOME, HOME)
+
+    def block(self, path: str) -> str:
+        """The name of the block that holds an instance."""
+        names = {pattern: name for name, patterns in self.blocks.items() for pattern in patterns}
+        pattern = _nearest(names, path)
+        return names[pattern] if pattern else next(iter(self.blocks))
