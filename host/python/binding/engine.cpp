@@ -19,24 +19,69 @@ struct Batch {
   std::vector<Task> tasks;
 };
 
-EngineOptions make_options(Name backend, const std::vector<unsigned>& device_ids, Name profile,
-                           Name xclbin, unsigned threads, std::optional<std::uint64_t> memory,
-                           std::optional<unsigned> window, Name split,
-                           std::optional<bool> precompute) {
-  EngineOptions options{{threads, device_ids, profile, xclbin},
-                        backend,
-                        memory,
-                        window,
-                        parse_split(split),
-                        Precompute::kForCards};
-  if (precompute) options.precompute = *precompute ? Precompute::kAlways : Precompute::kNever;
+/// Each keyword sets the attribute of its name.
+EngineOptions make_options(const py::kwargs& keywords) {
+  EngineOptions options;
+  const py::object view = py::cast(&options, py::return_value_policy::reference);
+  for (const auto& [name, value] : keywords) py::setattr(view, name, value);
   check_options(options);
   return options;
 }
 
-void bind_planning(py::module_& module) {
-  py::class_<EngineOptions>(module, "Options").def(py::init(&make_options));
+void bind_options(py::module_& module) {
+  module.attr("SPLITS") = py::tuple(py::cast(kSplitNames));
+  py::class_<EngineOptions>(module, "Options")
+      .def(py::init(&make_options))
+      .def_readwrite("backend", &EngineOptions::backend)
+      .def_readwrite("device_ids", &EngineOptions::device_ids)
+      .def_readwrite("device_count", &EngineOptions::device_count)
+      .def_readwrite("profile", &EngineOptions::profile)
+      .def_readwrite("xclbin", &EngineOptions::xclbin)
+      .def_readwrite("threads", &EngineOptions::threads)
+      .def_readwrite("memory", &EngineOptions::memory)
+      .def_readwrite("window", &EngineOptions::window)
+      .def_readwrite("verify", &EngineOptions::verify)
+      .def_property("split", nullptr,
+                    [](EngineOptions& options, Name name) { options.split = parse_split(name); })
+      .def_property("precompute", nullptr, [](EngineOptions& options, std::optional<bool> wish) {
+        options.precompute = Precompute::kIfNeeded;
+        if (wish) options.precompute = *wish ? Precompute::kAlways : Precompute::kNever;
+      });
+}
 
+template <auto kTrait>
+auto trait(const BackendType& type) {
+  return type.traits.*kTrait;
+}
+
+void bind_backends(py::module_& module) {
+  py::class_<BackendType>(module, "BackendType")
+      .def_readonly("name", &BackendType::name)
+      .def_readonly("simulated", &BackendType::simulated)
+      .def_property_readonly("device", trait<&Traits::device>)
+      .def_property_readonly("has_devices", trait<&Traits::has_devices>)
+      .def_property_readonly("takes_xclbin", trait<&Traits::takes_xclbin>)
+      .def_property_readonly("counts_cycles", trait<&Traits::counts_cycles>)
+      .def_property_readonly("builds_planes", trait<&Traits::builds_planes>)
+      .def_property_readonly("needs_table", trait<&Traits::needs_table>)
+      .def_property_readonly("host_copies", trait<&Traits::host_copies>)
+      .def_property_readonly("survives_fork", trait<&Traits::survives_fork>);
+  module.attr("BACKENDS") = std::vector(backend_types().begin(), backend_types().end());
+  module.attr("REFERENCE_BACKEND") = reference_backend().name;
+
+  // The backend that opens, its devices, and the bytes that each has free for a table.
+  module.def("probe", [](Name curve, const EngineOptions& options) {
+    return watched(py::none(), [&](Progress& progress) {
+      const Group& group = find_group(curve);
+      const OpenBackend opened =
+          open_backend(options.backend, group, options, options.window, progress);
+      return std::tuple(opened.type->name, opened.devices.open.size(),
+                        FanOut(opened, group, options.threads).limits(progress).memory);
+    });
+  });
+}
+
+void bind_planning(py::module_& module) {
   py::class_<Plan>(module, "Plan")
       .def_readonly("shape", &Plan::shape)
       .def_readonly("iterations", &Plan::iterations)
@@ -46,7 +91,9 @@ void bind_planning(py::module_& module) {
       .def_readonly("table_bytes", &Plan::table_bytes);
 
   module.def("plan", [](Name curve, std::uint64_t count, const EngineOptions& options) {
-    return plan_for(find_group(curve), count, options);
+    return watched(py::none(), [&](Progress& progress) {
+      return plan_for(find_group(curve), count, options, progress);
+    });
   });
 }
 
@@ -54,11 +101,7 @@ py::list run(Engine& engine, const Batch& batch, Report report) {
   py::list results;
   for (const Outcome& outcome :
        watched(report, [&](Progress& progress) { return engine.run(batch.tasks, progress); })) {
-    py::list cards;
-    for (const CardCounters& card : outcome.cards) {
-      cards.append(py::make_tuple(card.cycles, card.additions, card.stalls));
-    }
-    results.append(py::make_tuple(to_xy(engine.bases().table.group(), outcome.sum), cards,
+    results.append(py::make_tuple(to_xy(engine.bases().table.group(), outcome.sum), outcome.cards,
                                   outcome.clock_mhz, outcome.warnings));
   }
   return results;
@@ -67,26 +110,9 @@ py::list run(Engine& engine, const Batch& batch, Report report) {
 }  // namespace
 
 void bind_engine(py::module_& module) {
+  bind_options(module);
+  bind_backends(module);
   bind_planning(module);
-  py::enum_<DeviceKind>(module, "DeviceKind")
-      .value("card", DeviceKind::kCard)
-      .value("gpu", DeviceKind::kGpu)
-      .value("cpu", DeviceKind::kCpu);
-  py::class_<BackendType>(module, "BackendType")
-      .def_readonly("name", &BackendType::name)
-      .def_readonly("kind", &BackendType::kind)
-      .def_readonly("simulated", &BackendType::simulated);
-  module.attr("BACKENDS") = std::vector(backend_types().begin(), backend_types().end());
-
-  // The backend that opens, its devices, and the bytes that each has for a table.
-  module.def("probe", [](Name curve, const EngineOptions& options) {
-    return watched(py::none(), [&](Progress&) {
-      const OpenBackend opened =
-          open_backend(options.backend, find_group(curve), options, options.window);
-      return std::tuple(opened.type->name, opened.backend->devices(),
-                        opened.backend->cost_model().limits().memory);
-    });
-  });
 
   py::class_<Batch>(module, "Batch")
       .def(py::init<const std::vector<std::pair<py::buffer, std::uint64_t>>&>())
@@ -96,7 +122,8 @@ void bind_engine(py::module_& module) {
         });
       });
 
-  py::class_<Engine>(module, "Engine")
+  // Closing an engine waits for its turn on the devices.
+  py::class_<Engine>(module, "Engine", py::release_gil_before_calling_cpp_dtor())
       .def(py::init([](const Bases& bases, const EngineOptions& options, Report report) {
         return watched(report, [&](Progress& progress) {
           return std::make_unique<Engine>(bases, options, progress);

@@ -1,5 +1,4 @@
 from collections.abc import Callable, Sequence
-from enum import Enum
 from typing import TypeAlias
 
 from _typeshed import ReadableBuffer
@@ -82,19 +81,24 @@ def write_table(
 ) -> None: ...
 def precompute(bases: Bases, shape: Shape, threads: int, report: Report, /) -> Bases: ...
 
+SPLITS: tuple[str, ...]
+REFERENCE_BACKEND: str
+
 class Options:
     def __init__(
         self,
-        backend: str,
-        device_ids: Sequence[int],
-        profile: str,
-        xclbin: bytes,
-        threads: int,
-        memory: int | None,
-        window: int | None,
-        split: str,
-        precompute: bool | None,
-        /,
+        *,
+        backend: str = ...,
+        device_ids: Sequence[int] = ...,
+        device_count: int = ...,
+        profile: str = ...,
+        xclbin: bytes = ...,
+        threads: int = ...,
+        memory: int | None = ...,
+        window: int | None = ...,
+        split: str = ...,
+        precompute: bool | None = ...,
+        verify: bool = ...,
     ) -> None: ...
 
 class Plan:
@@ -116,15 +120,17 @@ def plan(curve: str, count: int, options: Options, /) -> Plan: ...
 def card_windows(curve: str, profile: str, /) -> tuple[int, int]: ...
 def forecast(curve: str, plan: Plan, profile: str, /) -> Forecast: ...
 
-class DeviceKind(Enum):
-    card = 0
-    gpu = 1
-    cpu = 2
-
 class BackendType:
     name: str
-    kind: DeviceKind
     simulated: bool
+    device: str
+    has_devices: bool
+    takes_xclbin: bool
+    counts_cycles: bool
+    builds_planes: bool
+    needs_table: bool
+    host_copies: int
+    survives_fork: bool
 
 def probe(curve: str, options: Options, /) -> tuple[str, int, int]: ...
 
@@ -140,4 +146,4 @@ class Engine:
     def table(self, report: Report, /) -> Bases: ...
     def run(
         self, batch: Batch, report: Report, /
-    ) -> list[tuple[bytes, list[tuple[int, int, int]], float, list[str]]]: ...
+    ) -> list[tuple[bytes, list[CardCounters], float, list[str]]]: ...

@@ -1,9 +1,11 @@
 #pragma once
 
-// What a backend provides: devices, each of which can hold several keys and compute on them. Sharing
-// an MSM among devices, taking turns and failover are the same for all, and are in fan_out.hpp.
+// What a backend provides: devices, each of which can hold several keys and compute on them.
+// Sharing an MSM among devices, taking turns and failover are the same for all, and are in
+// fan_out.hpp.
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <mutex>
 #include <optional>
@@ -69,8 +71,8 @@ struct DeviceInfo {
   double clock_mhz = 0;  // of a backend that counts cycles; assumed, if it simulates them
 };
 
-/// One card, one GPU or the CPU. Calls on it and on its residents take turns, from any thread. A
-/// DeviceError other than NoRoom retires it for every key, and is reported after its name.
+/// One card, one GPU or the CPU. Any thread may call it, in its turn. A DeviceError other than
+/// NoRoom retires it for every key. Messages leave out its name, which use() puts before them.
 class Device {
  public:
   explicit Device(DeviceInfo info) : info_(std::move(info)) {}
@@ -86,12 +88,16 @@ class Device {
   [[nodiscard]] virtual std::unique_ptr<Resident> load(const Table& table, const Plan& plan,
                                                        const Share& share, Workers workers) = 0;
 
-  /// Why it was retired, if it was.
+  /// Held through every call on it or on one of its residents.
+  [[nodiscard]] std::timed_mutex& turn() { return turn_; }
+
+  /// Does the work unless the device is retired, and retires it if the work finds it at fault.
+  void use(const std::function<void()>& work);
+
+  /// Its name and why it was retired, if it was.
   [[nodiscard]] std::optional<std::string> failure() const;
 
  private:
-  friend class FanOut;
-
   DeviceInfo info_;
   std::timed_mutex turn_;
   mutable std::mutex failure_mutex_;

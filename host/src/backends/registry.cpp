@@ -4,6 +4,7 @@
 
 #include "backends/cpu/cpu.hpp"
 #include "backends/cuda/cuda.hpp"
+#include "backends/fan_out.hpp"
 #include "backends/fpga/fpga.hpp"
 #include "support/errors.hpp"
 
@@ -11,41 +12,61 @@ namespace optimsm {
 namespace {
 
 template <bool kExact>
-std::unique_ptr<Backend> open_simulated_card(const Group& group, const BackendOptions& options) {
+Devices open_simulated_cards(const Group& group, const BackendOptions& options) {
   return open_sim(group, options, kExact);
 }
 
+// A card's driver keeps a copy of its buffers, beside the table that they were filled from.
+constexpr Traits kCards{.device = "card",
+                        .has_devices = true,
+                        .takes_xclbin = true,
+                        .counts_cycles = true,
+                        .needs_table = true,
+                        .host_copies = 2};
+constexpr Traits kSimulatedCards{.device = "card",
+                                 .has_devices = true,
+                                 .counts_cycles = true,
+                                 .needs_table = true,
+                                 .host_copies = 2};
+constexpr Traits kGpus{.device = "GPU", .has_devices = true, .builds_planes = true};
+constexpr Traits kEmulatedGpus{
+    .device = "GPU", .has_devices = true, .builds_planes = true, .host_copies = 1};
+constexpr Traits kCpu{.device = "CPU", .host_copies = 1, .survives_fork = true};
+
 constexpr std::array kBackends{
-    BackendType{"fpga", DeviceKind::kCard, false, open_fpga},
-    BackendType{"cuda", DeviceKind::kGpu, false, open_cuda},
-    BackendType{"cpu", DeviceKind::kCpu, false, open_cpu},
-    BackendType{"sim", DeviceKind::kCard, true, open_simulated_card<false>},
-    BackendType{"sim-exact", DeviceKind::kCard, true, open_simulated_card<true>},
-    BackendType{"cuda-emu", DeviceKind::kGpu, true, open_cuda_emu},
+    BackendType{"fpga", kCards, false, open_fpga, card_cost_model},
+    BackendType{"cuda", kGpus, false, open_cuda, nullptr},
+    BackendType{"cpu", kCpu, false, open_cpu, nullptr},
+    BackendType{"sim", kSimulatedCards, true, open_simulated_cards<false>, card_cost_model},
+    BackendType{"sim-exact", kSimulatedCards, true, open_simulated_cards<true>, card_cost_model},
+    BackendType{"cuda-emu", kEmulatedGpus, true, open_cuda_emu, nullptr},
 };
 
 bool asks_for_devices(const BackendOptions& options) {
   const bool first_alone = options.device_ids.empty() || options.device_ids == std::vector{0U};
-  return !first_alone || !options.xclbin.empty() || options.profile != BackendOptions().profile;
+  return !first_alone || options.device_count > 1 || !options.xclbin.empty() ||
+         options.profile != BackendOptions().profile;
 }
 
-/// `passed_over` says why `auto` got this far, if it did.
-OpenBackend open(const BackendType& type, const Group& group, const BackendOptions& options,
-                 const std::string& passed_over) {
-  OpenBackend opened{&type, type.open(group, options), {}};
-  if (type.kind == DeviceKind::kCpu && asks_for_devices(options)) {
-    opened.warnings.push_back("running on the CPU, where the choice of devices, of a profile or " +
-                              ("of an xclbin has no effect" + passed_over));
+/// Why `auto` got as far as some backend.
+struct PassedOver {
+  std::string all;
+  std::string present;  // those of the reasons that concern a device which is there
+};
+
+OpenBackend open(const BackendType& type, const Group& group, BackendOptions options,
+                 const PassedOver& reasons) {
+  if (type.simulated && options.device_count == 0) options.device_count = 1;
+  OpenBackend opened{&type, type.open(group, options)};
+  std::vector<std::string>& warnings = opened.devices.warnings;
+  if (!type.traits.has_devices && asks_for_devices(options)) {
+    warnings.push_back("running on the " + std::string(type.traits.device) +
+                       ", where the choice of devices, of a profile or of an xclbin has no effect" +
+                       reasons.all);
+  } else if (!reasons.present.empty()) {
+    warnings.push_back("running on " + std::string(type.name) + reasons.present);
   }
   return opened;
-}
-
-/// The CPU is the last resort, and the planner says what windows it takes.
-void require_window(const OpenBackend& opened, std::optional<unsigned> window) {
-  const CostModel::Limits limits = opened.backend->cost_model().limits();
-  if (!window || opened.type->kind == DeviceKind::kCpu) return;
-  if (*window >= limits.min_window && *window <= limits.max_window) return;
-  throw DeviceError("it takes no window of " + std::to_string(*window) + " bits");
 }
 
 }  // namespace
@@ -61,27 +82,29 @@ const BackendType& find_backend(std::string_view name) {
   throw InputError("unknown backend '" + std::string(name) + "': choose from " + names);
 }
 
+const BackendType& reference_backend() { return find_backend("cpu"); }
+
 OpenBackend open_backend(std::string_view name, const Group& group, const BackendOptions& options,
-                         std::optional<unsigned> window) {
-  if (name != "auto") return open(find_backend(name), group, options, "");
-  std::string reasons;
-  std::string unusable;  // those of the reasons that concern a device which is there
+                         std::optional<unsigned> window, Progress& progress) {
+  if (name != "auto") return open(find_backend(name), group, options, {});
+  PassedOver reasons;
   for (const BackendType& type : kBackends) {
     if (type.simulated) continue;
     try {
       OpenBackend opened = open(type, group, options, reasons);
-      require_window(opened, window);
-      if (opened.warnings.empty() && !unusable.empty()) {
-        opened.warnings.push_back("running on " + std::string(type.name) + unusable);
+      // A backend with no devices is the last resort, and the planner says what windows it takes.
+      if (window && type.traits.has_devices &&
+          !FanOut(opened, group, options.threads).limits(progress).takes(*window)) {
+        throw DeviceError("it takes no window of " + std::to_string(*window) + " bits");
       }
       return opened;
     } catch (const DeviceError& error) {
       const std::string reason = "; " + std::string(type.name) + ": " + error.what();
-      reasons += reason;
-      if (dynamic_cast<const NoDevice*>(&error) == nullptr) unusable += reason;
+      reasons.all += reason;
+      if (dynamic_cast<const NoDevice*>(&error) == nullptr) reasons.present += reason;
     }
   }
-  throw DeviceError("no backend is usable" + reasons);
+  throw DeviceError("no backend is usable" + reasons.all);
 }
 
 }  // namespace optimsm

@@ -13,7 +13,7 @@ namespace optimsm {
 struct Traits {
   std::string_view device;     // what to call one of its devices: "card", "GPU" or "CPU"
   bool has_devices = false;    // that the options choose among
-  bool takes_xclbin = false;
+  bool takes_xclbin = false;   // and programs its devices with it
   bool counts_cycles = false;  // so outcomes have counters and a clock, and plans a forecast
   bool builds_planes = false;  // on its devices, so the host holds only the bases
   bool needs_table = false;    // it is so much slower without one that a single MSM gets one
@@ -45,9 +45,12 @@ std::span<const BackendType> backend_types();
 /// Throws InputError, which lists the backends, for an unknown name.
 const BackendType& find_backend(std::string_view name);
 
+/// The backend that other backends' results are checked against.
+const BackendType& reference_backend();
+
 /// Opens the named backend or throws DeviceError. `auto` takes the first real one that opens and
 /// takes the window.
 OpenBackend open_backend(std::string_view name, const Group& group, const BackendOptions& options,
-                         std::optional<unsigned> window);
+                         std::optional<unsigned> window, Progress& progress);
 
 }  // namespace optimsm

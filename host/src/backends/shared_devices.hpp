@@ -34,4 +34,8 @@ struct DeviceSupply {
 /// Throws DeviceError, with each refused device's cause, if that is not to be had.
 Devices choose_devices(const DeviceSupply& supply, const BackendOptions& options);
 
+/// The warning that a device has failed and others go on, and the error when none does.
+std::string stood_in_for(const std::string& failure, std::string_view noun);
+DeviceError none_left(const std::vector<std::string>& failures, std::string_view noun);
+
 }  // namespace optimsm

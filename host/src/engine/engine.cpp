@@ -3,36 +3,43 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <chrono>
-#include <iterator>
 #include <tuple>
 #include <utility>
 
-#include "backends/fpga/fpga.hpp"
 #include "engine/encodings.hpp"
 
 namespace optimsm {
 namespace {
 
-PlanRequest make_request(std::uint64_t points, unsigned devices, DeviceKind kind,
-                         const EngineOptions& options) {
-  const bool repays = kind == DeviceKind::kCard || options.memory.has_value();
+PlanRequest make_request(std::uint64_t points, const Traits& traits, const EngineOptions& options) {
+  const bool needed = traits.needs_table || options.memory.has_value();
   return {
       .points = std::max<std::uint64_t>(points, 1),  // no points need a shape too, to be saved
-      .devices = devices,
+      .devices = static_cast<unsigned>(options.devices()),
       .memory = options.memory,
       .window = options.window,
       .split = options.split,
       .shape = std::nullopt,
       .precompute = options.precompute == Precompute::kAlways ||
-                    (options.precompute == Precompute::kForCards && repays),
+                    (options.precompute == Precompute::kIfNeeded && needed),
   };
 }
 
-OpenBackend open(const Group& group, const EngineOptions& options, Shape stored = {}) {
-  check_options(options);
-  return open_backend(options.backend, group, options,
-                      stored == Shape{} ? options.window : stored.window);
+EngineOptions verifier_options(unsigned threads) {
+  EngineOptions options;
+  options.backend = reference_backend().name;
+  options.threads = threads;
+  options.precompute = Precompute::kNever;
+  return options;
+}
+
+bool same_point(const Group& group, const Sum& left, const Sum& right) {
+  const auto affine = [&](const Sum& sum) {
+    std::vector<Limb> point(group.info().point_limbs());
+    group.to_affine(sum, point);
+    return point;
+  };
+  return affine(left) == affine(right);
 }
 
 void check_range(std::uint64_t points, bool indivisible, std::uint64_t offset,
@@ -52,18 +59,18 @@ void check_range(std::uint64_t points, bool indivisible, std::uint64_t offset,
 
 }  // namespace
 
-Plan plan_for(const Group& group, std::uint64_t count, const EngineOptions& options) {
-  const CurveInfo& curve = group.info();
-  if (options.backend != "auto" && find_backend(options.backend).kind == DeviceKind::kCard) {
-    check_options(options);
-    const auto cards = static_cast<unsigned>(std::max<std::size_t>(options.device_ids.size(), 1));
-    return choose_plan(curve, make_request(count, cards, DeviceKind::kCard, options),
-                       *card_cost_model(curve, options.profile));
+Plan plan_for(const Group& group, std::uint64_t count, const EngineOptions& options,
+              Progress& progress) {
+  check_options(options);
+  const BackendType* named = options.backend == "auto" ? nullptr : &find_backend(options.backend);
+  if (named != nullptr && named->model != nullptr) {
+    return choose_plan(group.info(), make_request(count, named->traits, options),
+                       *named->model(group.info(), options.profile));
   }
-  const OpenBackend opened = open(group, options);
-  return choose_plan(curve,
-                     make_request(count, opened.backend->devices(), opened.type->kind, options),
-                     opened.backend->cost_model());
+  const OpenBackend opened =
+      open_backend(options.backend, group, options, options.window, progress);
+  return FanOut(opened, group, options.threads)
+      .plan(make_request(count, opened.type->traits, options), progress);
 }
 
 void check_tasks(const Group& group, std::uint64_t points, bool indivisible,
@@ -75,24 +82,31 @@ void check_tasks(const Group& group, std::uint64_t points, bool indivisible,
 }
 
 Engine::Engine(Bases bases, EngineOptions options, Progress& progress)
-    : bases_(std::move(bases)),
-      options_(std::move(options)),
-      opened_(open(bases_.table.group(), options_, bases_.table.shape)),
-      process_(getpid()) {
+    : bases_(std::move(bases)), options_(std::move(options)), process_(getpid()) {
+  check_options(options_);
   Table& table = bases_.table;
-  Backend& devices = *opened_.backend;
-  PlanRequest request = make_request(table.size(), devices.devices(), backend().kind, options_);
-  if (bases_.precomputed()) request.shape = table.shape;
-  plan_ = choose_plan(table.group().info(), request, devices.cost_model());
-  if (!bases_.precomputed() && backend().kind != DeviceKind::kGpu) {
-    table = precompute(table.planes.front(), plan_.shape, {options_.threads, progress});
+  const std::optional<unsigned> window =
+      bases_.precomputed() ? table.shape.window : options_.window;
+  OpenBackend opened = open_backend(options_.backend, table.group(), options_, window, progress);
+  backend_ = opened.type;
+  warnings_ = std::move(opened.devices.warnings);
+  devices_ = std::make_unique<FanOut>(opened, table.group(), options_.threads);
+
+  const PlanRequest request = make_request(table.size(), backend_->traits, options_);
+  if (!bases_.precomputed() && !backend_->traits.builds_planes) {
+    const Shape shape = devices_->plan(request, progress).shape;
+    table = precompute(table.planes.front(), shape, {options_.threads, progress});
   }
-  if (table.size() != 0) devices.load(table, plan_, progress);
+  plan_ = devices_->load(table, request, progress);
+  if (options_.verify) {
+    verifier_ = std::make_unique<Engine>(Bases::bare(table.planes.front()),
+                                         verifier_options(options_.threads), progress);
+  }
 }
 
 Engine::~Engine() {
   // A child of fork() must not close the devices that its parent still uses.
-  if (getpid() != process_) std::ignore = opened_.backend.release();
+  if (getpid() != process_) std::ignore = devices_.release();
 }
 
 Bases Engine::table(Progress& progress) const {
@@ -104,41 +118,42 @@ Bases Engine::table(Progress& progress) const {
 std::vector<Outcome> Engine::run(std::span<const Task> tasks, Progress& progress) {
   check_tasks(bases_.table.group(), bases_.table.size(), bases_.indivisible, tasks,
               {options_.threads, progress});
-
-  // The empty sum needs no device.
-  std::vector<Task> work;
-  std::ranges::copy_if(tasks, std::back_inserter(work),
-                       [](const Task& task) { return !task.scalars.empty(); });
-  std::vector<Outcome> done = work.empty() ? std::vector<Outcome>() : dispatch(work, progress);
-  Outcome idle;
-  if (backend().kind == DeviceKind::kCard) {
-    idle.cards.resize(done.empty() ? plan_.devices : done.front().cards.size());
+  std::vector<Outcome> outcomes = compute(tasks, progress);
+  if (!verifier_) return outcomes;
+  const std::vector<Outcome> expected = verifier_->compute(tasks, progress);
+  for (std::size_t i = 0; i < tasks.size(); ++i) {
+    if (same_point(bases_.table.group(), outcomes[i].sum, expected[i].sum)) continue;
+    throw DeviceError("verification failed: " + std::string(backend_->name) +
+                      " gave another point than the CPU does from the bare points" +
+                      (tasks.size() > 1 ? ", in MSM " + std::to_string(i) + " of the batch" : ""));
   }
-
-  std::vector<Outcome> outcomes;
-  outcomes.reserve(tasks.size());
-  auto next = done.begin();
-  for (const Task& task : tasks) outcomes.push_back(task.scalars.empty() ? idle : *next++);
   return outcomes;
 }
 
-std::vector<Outcome> Engine::dispatch(std::span<const Task> tasks, Progress& progress) {
-  if (getpid() != process_) {
-    // The fork may have caught another thread in mid-call, so neither the lock nor the backend's
-    // state can be trusted. The table is read-only, and that is all that a CPU needs.
-    if (backend().kind != DeviceKind::kCpu) {
-      throw DeviceError("this engine's devices belong to the process that forked: open a new one");
-    }
-    const std::unique_ptr<Backend> own = backend().open(bases_.table.group(), options_);
-    own->load(bases_.table, plan_, progress);
-    return own->run(tasks, progress);
+std::future<std::vector<Outcome>> Engine::submit(std::vector<Task> tasks, Progress& progress) {
+  // Where the system allows no more threads, the work is deferred to get().
+  return std::async(std::launch::async | std::launch::deferred,
+                    [this, kept = std::move(tasks), &progress] { return run(kept, progress); });
+}
+
+std::vector<Outcome> Engine::compute(std::span<const Task> tasks, Progress& progress) {
+  if (std::ranges::all_of(tasks, [](const Task& task) { return task.scalars.empty(); })) {
+    return {tasks.size(), devices_->idle()};
   }
-  std::unique_lock turn(turn_, std::defer_lock);
-  // On the system clock, since ThreadSanitizer does not see a lock taken by the steady one.
-  while (!turn.try_lock_until(std::chrono::system_clock::now() + std::chrono::milliseconds(50))) {
-    progress.advance(0);
+  if (getpid() == process_) {
+    const Turn turn = take_turn(turn_, progress);
+    return devices_->run(tasks, progress);
   }
-  return opened_.backend->run(tasks, progress);
+  if (!backend_->traits.survives_fork) {
+    throw DeviceError(
+        "this engine's devices belong to the process that forked: open engines only after "
+        "forking, or start the child with spawn");
+  }
+  // The fork may have caught another thread in mid-call, so only the table can be trusted.
+  const Table& table = bases_.table;
+  FanOut own({backend_, backend_->open(table.group(), options_)}, table.group(), options_.threads);
+  own.load(table, make_request(table.size(), backend_->traits, options_), progress);
+  return own.run(tasks, progress);
 }
 
 }  // namespace optimsm

@@ -2,19 +2,22 @@
 
 #include <sys/types.h>
 
+#include <future>
+#include <memory>
 #include <mutex>
 #include <span>
 #include <string>
 #include <vector>
 
-#include "backends/registry.hpp"
+#include "backends/fan_out.hpp"
 #include "engine/options.hpp"
 #include "table/table_file.hpp"
 
 namespace optimsm {
 
-/// The plan that an engine would make for `count` points. Cards are modelled, not opened.
-Plan plan_for(const Group& group, std::uint64_t count, const EngineOptions& options);
+/// The plan that an engine would make for `count` points. A backend that has a model is not opened.
+Plan plan_for(const Group& group, std::uint64_t count, const EngineOptions& options,
+              Progress& progress);
 
 /// Calls check(i) for each MSM of a batch, and names the one that it throws an InputError for.
 template <class Check>
@@ -33,10 +36,11 @@ void each_of_batch(std::size_t count, const Check& check) {
 void check_tasks(const Group& group, std::uint64_t points, bool indivisible,
                  std::span<const Task> tasks, Workers workers);
 
-/// Bases that are resident on a backend. Any thread may call it; calls take turns.
+/// Bases that are resident on a backend, whose devices it shares with the process's other engines.
+/// Any thread may call it; calls take turns.
 class Engine {
  public:
-  /// Precomputes a table for the bases, unless they come with one. A GPU builds and keeps its own.
+  /// Precomputes a table for the bases, unless they come with one or the backend builds its own.
   Engine(Bases bases, EngineOptions options, Progress& progress);
   Engine(const Engine&) = delete;
   Engine& operator=(const Engine&) = delete;
@@ -45,21 +49,28 @@ class Engine {
   /// Checks the tasks, then gives one outcome for each.
   std::vector<Outcome> run(std::span<const Task> tasks, Progress& progress);
 
-  /// The bases with all their planes, to be saved. Those that only a GPU has are computed again.
+  /// The same without waiting. The engine, the scalars and the progress must outlive the future.
+  [[nodiscard]] std::future<std::vector<Outcome>> submit(std::vector<Task> tasks,
+                                                         Progress& progress);
+
+  /// The bases with all their planes, to be saved. Those that only devices have are computed again.
   [[nodiscard]] Bases table(Progress& progress) const;
 
   [[nodiscard]] const Bases& bases() const { return bases_; }
   [[nodiscard]] const Plan& plan() const { return plan_; }
-  [[nodiscard]] const BackendType& backend() const { return *opened_.type; }
-  [[nodiscard]] const std::vector<std::string>& warnings() const { return opened_.warnings; }
+  [[nodiscard]] const BackendType& backend() const { return *backend_; }
+  [[nodiscard]] const std::vector<std::string>& warnings() const { return warnings_; }
 
  private:
-  std::vector<Outcome> dispatch(std::span<const Task> tasks, Progress& progress);
+  std::vector<Outcome> compute(std::span<const Task> tasks, Progress& progress);
 
   Bases bases_;
   EngineOptions options_;
-  OpenBackend opened_;
-  Plan plan_;
+  const BackendType* backend_ = nullptr;
+  std::vector<std::string> warnings_;
+  std::unique_ptr<FanOut> devices_;
+  Plan plan_;                         // as first made; one after a failure may differ
+  std::unique_ptr<Engine> verifier_;  // on the CPU, if the options ask for one
   pid_t process_;
   std::timed_mutex turn_;
 };

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -7,16 +9,17 @@
 
 #include "backends/backend.hpp"
 #include "plan/plan.hpp"
+#include "support/parallel.hpp"
 
 namespace optimsm {
 
 inline constexpr unsigned kMaxDevices = 1024;
-inline constexpr unsigned kMaxThreads = 4096;
+inline constexpr unsigned kWidestWindow = 64;  // that may be asked for; each backend takes fewer
 
 enum class Precompute : std::uint8_t {
   kAlways,
   kNever,
-  kForCards,  // and wherever a memory budget asks for a table
+  kIfNeeded,  // by the backend, or asked for by a memory budget
 };
 
 struct EngineOptions : BackendOptions {
@@ -25,10 +28,17 @@ struct EngineOptions : BackendOptions {
   std::optional<unsigned> window;
   std::optional<Split> split;
   Precompute precompute = Precompute::kAlways;
+  bool verify = false;  // the CPU computes each sum again, from the bare points
+
+  /// How many devices are asked for, or one if that is left open.
+  [[nodiscard]] std::size_t devices() const {
+    return device_ids.empty() ? std::max(device_count, 1U) : device_ids.size();
+  }
 };
 
-/// The processors that this process may run on.
-unsigned default_threads();
+/// `auto`, then the names of the splits in their order.
+inline constexpr std::array<std::string_view, 4> kSplitNames{"auto", "iterations", "points",
+                                                             "slices"};
 
 /// Nothing for `auto`. Throws InputError for an unknown name.
 std::optional<Split> parse_split(std::string_view name);

@@ -15,7 +15,7 @@ constexpr std::uint64_t kLeastChunkPoints = 1024;
 
 void check_window(unsigned window, const CostModel::Limits& limits,
                   const std::string& whose = "a") {
-  if (window >= limits.min_window && window <= limits.max_window) return;
+  if (limits.takes(window)) return;
   const std::string allowed =
       limits.min_window == limits.max_window
           ? "only " + std::to_string(limits.min_window)
@@ -56,18 +56,22 @@ std::vector<Split> candidate_splits(const PlanRequest& request) {
 }
 
 /// Sets the plan's chunks and table bytes. Returns the least memory that it can run in.
-std::uint64_t fit(Plan& plan, const CurveInfo& curve, std::uint64_t tile, bool may_chunk) {
-  std::uint64_t tiles = 0;
-  for (unsigned device = 0; device < plan.devices; ++device) {
-    tiles = std::max(tiles, hull(share(plan, tile, device)).size());
-  }
-  const std::uint64_t tile_bytes = tile * plan.shape.planes * curve.point_bytes();
-  plan.chunks = std::max<std::uint64_t>(divide_up(tiles, resident_tiles(plan, curve, tile)), 1);
-  plan.table_bytes = divide_up(tiles, plan.chunks) * tile_bytes;
-  return (may_chunk ? std::min(tiles, divide_up(kLeastChunkPoints, tile)) : tiles) * tile_bytes;
+std::uint64_t fit(Plan& plan, bool may_chunk) {
+  const std::uint64_t tiles = share(plan, 0).tiles();
+  const std::uint64_t room = std::max<std::uint64_t>(plan.memory / plan.tile_bytes(), 1);
+  plan.chunks = std::max<std::uint64_t>(divide_up(tiles, room), 1);
+  plan.table_bytes = divide_up(tiles, plan.chunks) * plan.tile_bytes();
+  const std::uint64_t least_chunk = std::min(tiles, divide_up(kLeastChunkPoints, plan.tile));
+  return (may_chunk ? least_chunk : tiles) * plan.tile_bytes();
 }
 
 }  // namespace
+
+TooLittleMemory::TooLittleMemory(std::uint64_t memory, std::uint64_t least_bytes)
+    : InputError("a memory budget of " + std::to_string(memory) +
+                 " bytes does not hold one chunk of the points; the least that would do is " +
+                 std::to_string(least_bytes) + " bytes"),
+      least(least_bytes) {}
 
 Plan choose_plan(const CurveInfo& curve, const PlanRequest& request, const CostModel& model) {
   if (request.devices == 0) throw InputError("a plan needs at least one device");
@@ -80,17 +84,22 @@ Plan choose_plan(const CurveInfo& curve, const PlanRequest& request, const CostM
   for (const Shape& shape : candidate_shapes(curve, request, limits)) {
     // Planes are given up before points are: a chunk is uploaded again for every MSM.
     const bool may_chunk = shape.planes == 1 || request.shape.has_value();
-    for (const unsigned iterations : model.iterations(shape.window)) {
+    for (const unsigned iterations : model.iterations(shape.window, request.devices)) {
       for (const Split split : candidate_splits(request)) {
         Plan plan{.shape = shape,
                   .iterations = iterations,
                   .split = split,
                   .devices = request.devices,
                   .points = request.points,
-                  .memory = memory};
-        const std::uint64_t needed = fit(plan, curve, limits.tile, may_chunk);
+                  .memory = memory,
+                  .tile = limits.tile,
+                  .dealt_tiles = limits.dealt_tiles,
+                  .point_bytes = limits.point_bytes.value_or(curve.point_bytes()),
+                  .pass_iterations = limits.pass_iterations};
+        const std::uint64_t needed = fit(plan, may_chunk);
         least_memory = std::min(least_memory, needed);
         if (needed > memory) continue;
+        plan.doublings = model.doublings(plan);
         const double cost = model.cost(plan);
         if (!best || cost < best_cost) {
           best = plan;
@@ -99,11 +108,7 @@ Plan choose_plan(const CurveInfo& curve, const PlanRequest& request, const CostM
       }
     }
   }
-  if (!best) {
-    throw InputError("a memory budget of " + std::to_string(memory) +
-                     " bytes does not hold one chunk of the points; the least that would do is " +
-                     std::to_string(least_memory) + " bytes");
-  }
+  if (!best) throw TooLittleMemory(memory, least_memory);
   return *best;
 }
 

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "curve/group.hpp"
+#include "support/errors.hpp"
 
 namespace optimsm {
 
@@ -34,6 +35,7 @@ struct Plan {
 
   // As in the backend's limits.
   std::uint64_t tile = 1;
+  std::uint64_t dealt_tiles = 1;
   std::uint64_t point_bytes = 0;
   unsigned pass_iterations = 1;
 
@@ -68,7 +70,8 @@ class CostModel {
     std::uint64_t memory = 0;  // that a device has free for one more table
     std::uint64_t tile = 1;    // a device holds points in multiples of this
     std::optional<std::uint64_t> point_bytes = std::nullopt;  // if not as many as on the host
-    unsigned pass_iterations = 1;  // that one pass over the table serves: a card's adders
+    unsigned pass_iterations = 1;   // that one pass over the table serves: a card's adders
+    std::uint64_t dealt_tiles = 1;  // that are dealt to a device at a time
 
     [[nodiscard]] bool takes(unsigned window) const {
       return window >= min_window && window <= max_window;
@@ -80,13 +83,23 @@ class CostModel {
   [[nodiscard]] virtual Limits limits() const = 0;
 
   /// The numbers of iterations that this window can run in.
-  [[nodiscard]] virtual std::vector<unsigned> iterations(unsigned /*window*/, unsigned /*devices*/) const { return {1}; }
+  [[nodiscard]] virtual std::vector<unsigned> iterations(unsigned /*window*/,
+                                                         unsigned /*devices*/) const {
+    return {1};
+  }
 
   /// What a plan that is otherwise complete should have as its `doublings`.
   [[nodiscard]] virtual unsigned doublings(const Plan& /*plan*/) const { return 0; }
 
   /// The time of one MSM on uniform scalars, in any one unit.
   [[nodiscard]] virtual double cost(const Plan& plan) const = 0;
+};
+
+/// Not even one chunk of the points fits the request's memory, or the devices'.
+struct TooLittleMemory : InputError {
+  TooLittleMemory(std::uint64_t memory, std::uint64_t least_bytes);
+
+  std::uint64_t least;
 };
 
 /// The cheapest plan that meets the request. Throws InputError if there is none.

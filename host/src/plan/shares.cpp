@@ -22,8 +22,9 @@ unsigned teams(const Plan& plan) {
 
 Range Share::own_points(Range table_points) const {
   const auto below = [&](std::uint64_t point) {
-    const Range in_last_deal = Range{0, point % (hands * tile)}.within({hand * tile, (hand + 1) * tile});
-    return point / (hands * tile) * tile + in_last_deal.size();
+    const std::uint64_t deal = hands * packet;
+    const Range in_last_deal = Range{0, point % deal}.within({hand * packet, (hand + 1) * packet});
+    return point / deal * packet + in_last_deal.size();
   };
   return {below(table_points.begin), below(table_points.end)};
 }
@@ -37,6 +38,7 @@ Share share(const Plan& plan, unsigned place) {
   const unsigned team_count = teams(plan);
   Share result{.passes = {},
                .tile = plan.tile,
+               .packet = plan.tile * plan.dealt_tiles,
                .hand = place / team_count,
                .hands = plan.devices / team_count};
   result.points = result.own_points({0, plan.points}).size();

@@ -10,12 +10,13 @@ namespace optimsm {
 
 /// What one device does under a plan: some passes over some of the tiles.
 ///
-/// Tiles are dealt like playing cards, so that any run of the points is shared evenly. The device
-/// holds tiles hand, hand + hands, ... of the table. It numbers them, and their points, from 0 with
-/// no gaps: these are its own tiles and points.
+/// The table is cut into packets of whole tiles, and these are dealt round the devices, so that any
+/// range of the points is shared evenly. The device holds packets hand, hand + hands, and so on. It
+/// numbers their tiles and points from 0 with no gaps: these are its own tiles and points.
 struct Share {
   std::vector<Range> passes;  // the iterations of each; a pass is made once in every round
   std::uint64_t tile = 1;     // points
+  std::uint64_t packet = 1;   // points
   std::uint64_t hand = 0;
   std::uint64_t hands = 1;
   std::uint64_t points = 0;  // its own; the last tile may be short of some
@@ -31,7 +32,7 @@ struct Share {
 
   /// Where one of its own points is in the table.
   [[nodiscard]] std::uint64_t table_point(std::uint64_t own_point) const {
-    return (own_point / tile * hands + hand) * tile + own_point % tile;
+    return (own_point / packet * hands + hand) * packet + own_point % packet;
   }
 };
 

@@ -1,53 +1,27 @@
 #pragma once
 
 #include <algorithm>
-#include <atomic>
 #include <cstddef>
-#include <exception>
 #include <functional>
-#include <mutex>
-#include <thread>
-#include <vector>
 
 #include "support/divide_up.hpp"
 #include "support/progress.hpp"
 
 namespace optimsm {
 
+inline constexpr unsigned kMaxThreads = 4096;
+
+/// The processors that this process may run on.
+unsigned default_threads();
+
 /// Calls body(job) for each job below `jobs`, handing them out in order to at most `threads`
 /// threads, of which the caller is one. The first exception stops the handing out and is rethrown
 /// once every thread has finished.
 ///
-/// No thread outlives the call, so a child of fork() has no pool to miss.
-inline void run_jobs(std::size_t jobs, unsigned threads,
-                     const std::function<void(std::size_t)>& body) {
-  std::atomic<std::size_t> next{0};
-  std::exception_ptr failure;
-  std::mutex failure_mutex;
-  const auto work = [&] {
-    try {
-      for (std::size_t job = next++; job < jobs; job = next++) body(job);
-    } catch (...) {
-      next = jobs;
-      const std::scoped_lock lock(failure_mutex);
-      if (!failure) failure = std::current_exception();
-    }
-  };
-
-  const std::size_t wanted = std::min<std::size_t>(threads, jobs);
-  std::vector<std::thread> others;
-  others.reserve(wanted);
-  for (unsigned thread = 1; thread < wanted; ++thread) {
-    try {
-      others.emplace_back(work);
-    } catch (const std::exception&) {
-      break;  // the system allows no more threads, and those that started do all the jobs
-    }
-  }
-  work();
-  for (std::thread& other : others) other.join();
-  if (failure) std::rethrow_exception(failure);
-}
+/// Calls that run at once, and together want more threads than there are processors, share those in
+/// proportion. So a job must not wait for another. No thread outlives the call, so a child of
+/// fork() has no pool to miss.
+void run_jobs(std::size_t jobs, unsigned threads, const std::function<void(std::size_t)>& body);
 
 /// Calls body(begin, end) on runs of at most `grain` indices that cover [0, count), and advances
 /// the progress by one unit an index. The caller has announced them with Progress::expect().
@@ -60,5 +34,10 @@ inline void parallel_for(std::size_t count, std::size_t grain, Workers workers,
     workers.progress.advance(end - begin);
   });
 }
+
+/// Calls body(i) for each i below `count`, each on a thread of its own if the system has one. It is
+/// for work that mostly waits, and takes nothing from the budget of run_jobs(). Once all have
+/// finished, rethrows the first one's exception.
+void run_at_once(std::size_t count, const std::function<void(std::size_t)>& body);
 
 }  // namespace optimsm

@@ -73,7 +73,7 @@ def command(
     ]
 
     modelled: dict[str, float] = {}
-    if BACKENDS[options.backend].kind == _native.DeviceKind.card:
+    if BACKENDS[options.backend].counts_cycles:
         modelled, card_rows = _on_cards(curve, chosen, options.profile, share)
         rows += card_rows
     if servers > 1:

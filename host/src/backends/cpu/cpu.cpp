@@ -1,86 +1,79 @@
 #include "backends/cpu/cpu.hpp"
 
 #include <algorithm>
-#include <tuple>
+#include <atomic>
+#include <utility>
 
-#include "backends/cpu/wave.hpp"
-#include "curves.hpp"
+#include "backends/cpu/msm.hpp"
+#include "backends/cpu/schedule.hpp"
 
 namespace optimsm {
 namespace {
 
-/// Bounds the bookkeeping of a long batch of short MSMs.
-constexpr std::size_t kMostTasksInWave = 256;
+/// The tables of all the process's keys.
+std::atomic<std::uint64_t> held_bytes{0};
 
-const cpu::Kernels& find_kernels(const CurveInfo& curve) {
-  const auto all = std::apply(
-      [](auto... c) {
-        return std::array{std::pair{c.kInfo.id, &cpu::kernels_of<decltype(c)>()}...};
-      },
-      Curves{});
-  return *std::ranges::find(all, curve.id, [](const auto& entry) { return entry.first; })->second;
-}
-
-class CpuBackend final : public Backend {
+/// The scheduler's model, within the memory that other keys have left.
+class CpuModel final : public CostModel {
  public:
-  CpuBackend(const Group& group, unsigned threads)
-      : group_(group), kernels_(find_kernels(group.info())), scheduler_(group.info(), threads) {}
-
-  [[nodiscard]] unsigned devices() const override { return 1; }
-  [[nodiscard]] const CostModel& cost_model() const override { return scheduler_; }
-
-  void load(const Table& table, const Plan& plan, Progress& /*progress*/) override {
-    table_ = table;
-    plan_ = plan;
+  CpuModel(const Group& group, unsigned threads)
+      : scheduler_(group.info(), threads), limits_(scheduler_.limits()) {
+    // A little always stays free: points that are in memory already are no reason for a refusal.
+    const std::uint64_t kept_free = limits_.memory / 64;
+    limits_.memory -= std::min(held_bytes.load(), limits_.memory - kept_free);
   }
 
-  /// Cuts long tasks and groups short ones into waves, so that working memory does not grow with
-  /// the input and a batch keeps every thread busy.
-  std::vector<Outcome> run(std::span<const Task> tasks, Progress& progress) override {
-    const std::size_t scalar_limbs = group_.info().scalar_limbs;
-    const std::size_t wave_limbs = scheduler_.wave_scalars() * scalar_limbs;
-    std::vector<Task> pieces;
-    std::vector<std::size_t> owners;
-    for (std::size_t i = 0; i < tasks.size(); ++i) {
-      const auto& [scalars, offset] = tasks[i];
-      progress.expect(tasks[i].size(group_.info()));
-      for (std::size_t done = 0; done < scalars.size(); done += wave_limbs) {
-        pieces.push_back({scalars.subspan(done, std::min(wave_limbs, scalars.size() - done)),
-                          offset + done / scalar_limbs});
-        owners.push_back(i);
-      }
-    }
+  [[nodiscard]] Limits limits() const override { return limits_; }
+  [[nodiscard]] double cost(const Plan& plan) const override { return scheduler_.cost(plan); }
 
-    std::vector<Outcome> outcomes(tasks.size());
-    for (std::size_t next = 0; next < pieces.size();) {
-      std::size_t count = 0;
-      for (std::size_t limbs = 0; next + count < pieces.size() && count < kMostTasksInWave;
-           ++count) {
-        limbs += pieces[next + count].scalars.size();
-        if (limbs > wave_limbs) break;
-      }
-      const cpu::Setup setup{kernels_, scheduler_, table_, plan_};
-      for (const Sum& sum :
-           cpu::run_wave(setup, std::span(pieces).subspan(next, count), progress)) {
-        Sum& total = outcomes[owners[next++]].sum;
-        total = group_.add(total, sum);
-      }
-    }
-    return outcomes;
+ private:
+  cpu::Scheduler scheduler_;
+  Limits limits_;
+};
+
+class CpuResident final : public Resident {
+ public:
+  CpuResident(Table table, const Plan& plan) : table_(std::move(table)), plan_(plan) {
+    held_bytes += bytes();
+  }
+  ~CpuResident() override { held_bytes -= bytes(); }
+
+  std::vector<Partial> compute(std::span<const Task> tasks, Workers workers) override {
+    std::vector<Partial> partials;
+    for (const Sum& sum : cpu::run_msms(table_, plan_, tasks, workers))
+      partials.push_back({sum, {}});
+    return partials;
   }
 
  private:
-  const Group& group_;
-  const cpu::Kernels& kernels_;
-  cpu::Scheduler scheduler_;
+  [[nodiscard]] std::uint64_t bytes() const { return plan_.table_bytes * plan_.chunks; }
+
   Table table_;
   Plan plan_;
 };
 
+/// Each engine has its own, so keys do not take turns: run_jobs() shares the processors among them.
+class Cpu final : public Device {
+ public:
+  explicit Cpu(unsigned threads) : Device({.name = "the CPU"}), threads_(threads) {}
+
+  std::unique_ptr<CostModel> cost_model(const Group& group) override {
+    return std::make_unique<CpuModel>(group, threads_);
+  }
+
+  std::unique_ptr<Resident> load(const Table& table, const Plan& plan, const Share& /*share*/,
+                                 Workers /*workers*/) override {
+    return std::make_unique<CpuResident>(table, plan);
+  }
+
+ private:
+  unsigned threads_;
+};
+
 }  // namespace
 
-std::unique_ptr<Backend> open_cpu(const Group& group, const BackendOptions& options) {
-  return std::make_unique<CpuBackend>(group, options.threads);
+Devices open_cpu(const Group& /*group*/, const BackendOptions& options) {
+  return {{std::make_shared<Cpu>(options.threads)}, {}};
 }
 
 }  // namespace optimsm

@@ -6,16 +6,17 @@
 
 namespace optimsm {
 
-/// The chosen NVIDIA GPUs, or all of them. Throws DeviceError with the reason if one cannot be
-/// used.
-std::unique_ptr<Backend> open_cuda(const Group& group, const BackendOptions& options);
+/// NVIDIA GPUs. Throws DeviceError with the reason if those that the options ask for cannot be had.
+Devices open_cuda(const Group& group, const BackendOptions& options);
 
-/// The same backend on emulated GPUs: one, unless the options choose several.
-std::unique_ptr<Backend> open_cuda_emu(const Group& group, const BackendOptions& options);
+/// The same backend on emulated GPUs.
+Devices open_cuda_emu(const Group& group, const BackendOptions& options);
 
 }  // namespace optimsm
 
-/// What both plugins export. Throws DeviceError.
-extern "C" [[gnu::visibility("default")]] void optimsm_open_gpus(
-    const optimsm::Group& group, const optimsm::BackendOptions& options,
-    std::unique_ptr<optimsm::Backend>& backend);
+// What both plugins export. Each throws DeviceError.
+extern "C" {
+[[gnu::visibility("default")]] unsigned optimsm_count_gpus();
+[[gnu::visibility("default")]] void optimsm_open_gpu(unsigned id,
+                                                     std::unique_ptr<optimsm::Device>& device);
+}

@@ -9,22 +9,17 @@
 namespace optimsm::gpu {
 namespace {
 
-Tiles points_of(const Task& task, const CurveInfo& curve) {
-  return {task.offset, task.offset + task.size(curve)};
-}
-
 int bits_of(Word key) { return static_cast<int>(std::bit_width(key)); }
 
 }  // namespace
 
-GpuDriver::GpuDriver(Table table, const Plan& plan, const Layout& layout, std::vector<Piece> pieces,
+GpuDriver::GpuDriver(Table table, const Plan& plan, const Layout& layout, Share share,
                      Workers workers)
     : table_(std::move(table)),
       curve_(table_.group().info()),
       plan_(plan),
       layout_(layout),
-      pieces_(std::move(pieces)),
-      held_(hull(pieces_)),
+      share_(std::move(share)),
       kernels_(find_kernels(curve_.id)),
       uploader_(layout.batch() * curve_.scalar_bytes()) {
   allocate();
@@ -34,7 +29,7 @@ GpuDriver::GpuDriver(Table table, const Plan& plan, const Layout& layout, std::v
 void GpuDriver::allocate() {
   const std::size_t coordinate = coordinate_bytes(curve_);
   const std::size_t plane_points = streams_points() ? inboxes_.size() * layout_.batch()
-                                                    : held_.size() * (layout_.doublings() + 1);
+                                                    : share_.points * (layout_.doublings() + 1);
   const std::size_t pairs = layout_.batch_pairs();
   const std::size_t slots = layout_.threads(pairs);
   points_ = DeviceBuffer(plane_points * plan_.shape.planes * curve_.point_bytes());
@@ -66,18 +61,18 @@ void GpuDriver::fill_table(Workers workers) {
   }
   const Event uploaded;
   const Event built;
-  workers.progress.expect(held_.size() * planes);
-  for (const Tiles batch : held_.cut(layout_.batch())) {
+  workers.progress.expect(share_.points * planes);
+  for (const Range batch : Range{0, share_.points}.cut(layout_.batch())) {
     const auto entry = [&](unsigned copy, unsigned plane) {
-      const std::size_t first = (copy * planes + plane) * held_.size() + batch.begin - held_.begin;
+      const std::size_t first = (copy * planes + plane) * share_.points + batch.begin;
       return points_.region().part(first * point_bytes, batch.size() * point_bytes);
     };
     const auto shift = [&](Region from, Region to, Word doublings) {
       const auto count = static_cast<Word>(batch.size());
-      launch(
+      start(
           Shift{layout_.shift_threads(count), from, to, shift_scratch_.region(), count, doublings});
     };
-    upload_planes(entry(0, 0), held_.size(), batch, workers);
+    upload_planes(entry(0, 0), share_.points, batch, workers);
     uploader_.stream().record(uploaded);
     compute_.wait_for(uploaded);
     for (unsigned plane = 0; plane < planes; ++plane) {
@@ -97,80 +92,74 @@ void GpuDriver::fill_table(Workers workers) {
 }
 
 /// Plane l of the host's table goes `stride` points after plane l - 1.
-void GpuDriver::upload_planes(Region to, std::uint64_t stride, Tiles points, Workers workers) {
-  const std::size_t limbs = curve_.point_limbs();
+void GpuDriver::upload_planes(Region to, std::uint64_t stride, Range points, Workers workers) {
   for (std::size_t plane = 0; plane < table_.planes.size(); ++plane) {
-    const auto from =
-        table_.planes[plane].limbs.subspan(points.begin * limbs, points.size() * limbs);
-    uploader_.upload(to.part(plane * stride * curve_.point_bytes(), from.size_bytes()), from,
-                     workers);
+    const Records from{table_.planes[plane].limbs, 0, curve_.point_bytes(), share_, points};
+    uploader_.upload(to.part(plane * stride * curve_.point_bytes(), from.bytes()), from, workers);
   }
 }
 
-std::vector<Sum> GpuDriver::run(std::span<const Task> tasks, Workers workers) {
+std::vector<Partial> GpuDriver::run(std::span<const Task> tasks, Workers workers) {
   struct Awaited {
     std::size_t task;
     unsigned iteration;
     const Outbox* outbox;
   };
   const Group& group = table_.group();
-  std::vector<Sum> sums(tasks.size());
+  std::vector<Partial> partials(tasks.size());
   std::deque<Awaited> awaited;
   const auto collect = [&] {
     const auto [task, iteration, outbox] = awaited.front();
     awaited.pop_front();
     outbox->filled.await(workers.progress);
-    sums[task] =
-        group.add(sums[task], last_reduction(group, layout_, iteration, outbox->points.span()));
+    Sum& sum = partials[task].sum;
+    sum = group.add(sum, last_reduction(group, layout_, iteration, outbox->points.span()));
   };
 
   for (const Task& task : tasks) {
-    for (const Piece& piece : pieces_) {
-      workers.progress.expect(piece.tiles.within(points_of(task, curve_)).size());
-    }
+    workers.progress.expect(share_.own_points(task.points(curve_)).size() * share_.passes.size());
   }
   std::size_t started = 0;
   for (std::size_t task = 0; task < tasks.size(); ++task) {
-    for (const Piece& piece : pieces_) {
-      const Tiles points = piece.tiles.within(points_of(tasks[task], curve_));
-      if (points.empty()) continue;
+    const Range points = share_.own_points(tasks[task].points(curve_));
+    if (points.empty()) continue;
+    for (const Range pass : share_.passes) {
+      const auto iteration = static_cast<unsigned>(pass.begin);
       compute_.clear(buckets_.region());
-      for (const Tiles batch : points.cut(layout_.batch())) {
-        add_batch(tasks[task], batch, piece.iteration, workers);
+      for (const Range batch : points.cut(layout_.batch())) {
+        add_batch(tasks[task], batch, iteration, workers);
         workers.progress.advance(batch.size());
       }
       const Outbox& outbox = outboxes_[started++ % outboxes_.size()];
-      reduce(piece.iteration, outbox);
-      awaited.push_back({task, piece.iteration, &outbox});
+      reduce(iteration, outbox);
+      awaited.push_back({task, iteration, &outbox});
       if (awaited.size() == outboxes_.size()) collect();
     }
   }
   while (!awaited.empty()) collect();
-  return sums;
+  return partials;
 }
 
-void GpuDriver::add_batch(const Task& task, Tiles points, unsigned iteration, Workers workers) {
+void GpuDriver::add_batch(const Task& task, Range points, unsigned iteration, Workers workers) {
   const std::size_t turn = batches_++ % inboxes_.size();
   const Inbox& inbox = inboxes_[turn];
   const BucketMap& map = layout_.map();
-  const Tiles windows = layout_.windows(iteration);
+  const Range windows = layout_.windows(iteration);
   Recode recode{.threads = static_cast<Word>(points.size()),
                 .scalars = inbox.scalars.region(),
                 .table = points_.region(),
                 .keys = keys_[0].region(),
                 .values = values_[0].region(),
-                .first_point = streams_points() ? 0 : static_cast<Word>(points.begin - held_.begin),
-                .stride = streams_points() ? layout_.batch() : static_cast<Word>(held_.size()),
+                .first_point = streams_points() ? 0 : static_cast<Word>(points.begin),
+                .stride = streams_points() ? layout_.batch() : static_cast<Word>(share_.points),
                 .first_segment = iteration * map.segments,
                 .first_window = static_cast<Word>(windows.begin),
                 .windows = static_cast<Word>(windows.size()),
                 .map = map};
 
   uploader_.stream().wait_for(inbox.emptied);
-  const std::size_t limbs = curve_.scalar_limbs;
-  uploader_.upload(
-      recode.scalars,
-      task.scalars.subspan((points.begin - task.offset) * limbs, points.size() * limbs), workers);
+  uploader_.upload(recode.scalars,
+                   {task.scalars, task.offset, curve_.scalar_bytes(), share_, points}, workers);
   if (streams_points()) {
     const std::size_t half = recode.table.bytes / inboxes_.size();
     recode.table = recode.table.part(turn * half, half);
@@ -179,7 +168,7 @@ void GpuDriver::add_batch(const Task& task, Tiles points, unsigned iteration, Wo
   uploader_.stream().record(inbox.filled);
 
   compute_.wait_for(inbox.filled);
-  launch(recode);
+  start(recode);
   const Word pairs = recode.threads * recode.windows * map.planes;
   PairArrays arrays = pair_arrays();
   Region scratch = sort_scratch_.region();
@@ -187,8 +176,8 @@ void GpuDriver::add_batch(const Task& task, Tiles points, unsigned iteration, Wo
       sort_pairs(scratch.data, scratch.bytes, arrays, pairs, bits_of(map.none), compute_.handle()),
       "sort");
   const Word threads = layout_.threads(pairs);
-  launch(Accumulate{threads, keys_[arrays.current].region(), values_[arrays.current].region(),
-                    recode.table, buckets_.region(), pairs, map.none, partials_[0].regions()});
+  start(Accumulate{threads, keys_[arrays.current].region(), values_[arrays.current].region(),
+                   recode.table, buckets_.region(), pairs, map.none, partials_[0].regions()});
   compute_.record(inbox.emptied);
   join_partials(threads);
 }
@@ -197,29 +186,29 @@ void GpuDriver::add_batch(const Task& task, Tiles points, unsigned iteration, Wo
 void GpuDriver::join_partials(Word slots) {
   for (std::size_t from = 0; slots > 1; from = 1 - from) {
     const auto threads = static_cast<Word>(divide_up(slots, kJoinShare));
-    launch(Join{threads, partials_[from].regions(), buckets_.region(), slots, layout_.map().none,
-                partials_[1 - from].regions()});
+    start(Join{threads, partials_[from].regions(), buckets_.region(), slots, layout_.map().none,
+               partials_[1 - from].regions()});
     slots = threads;
   }
 }
 
 void GpuDriver::reduce(unsigned iteration, const Outbox& outbox) {
   const BucketMap& map = layout_.map();
-  for (const Fold& layer : layout_.layers(buckets_.region())) launch(layer);
+  for (const Fold& layer : layout_.layers(buckets_.region())) start(layer);
   std::size_t written = 0;
   for (const WeightedBank& bank : layout_.banks()) {
     const Word points = map.segments * bank.levels();
     const Region out = results_.region().part(written, 3 * coordinate_bytes(curve_) * points);
-    launch(Gather{points, buckets_.region(), out, bank, bank.levels(), iteration * map.segments,
-                  map.classes});
+    start(Gather{points, buckets_.region(), out, bank, bank.levels(), iteration * map.segments,
+                 map.classes});
     written += out.bytes;
   }
   compute_.download(outbox.points.span(), results_.region());
   compute_.record(outbox.filled);
 }
 
-void GpuDriver::launch(const Job& job) const {
-  check(kernels_.launch(job, compute_.handle()), "launch a kernel");
+void GpuDriver::start(const Launch& launch) const {
+  check(kernels_.start(launch, compute_.handle()), "launch a kernel");
 }
 
 PairArrays GpuDriver::pair_arrays() const {

@@ -12,16 +12,15 @@
 namespace optimsm::gpu {
 
 /// One GPU's share of a plan: its memory, and the order of its copies and launches. That GPU is the
-/// current device whenever this is made, called or destroyed.
+/// current device whenever this is made, called or destroyed. Ranges of points are of its own.
 class GpuDriver {
  public:
   /// Allocates all memory and fills the table, unless the plan streams it. `table` has the plan's
-  /// planes, or only the bases. `pieces` is not empty.
-  GpuDriver(Table table, const Plan& plan, const Layout& layout, std::vector<Piece> pieces,
-            Workers workers);
+  /// planes, or only the bases. The share is not empty.
+  GpuDriver(Table table, const Plan& plan, const Layout& layout, Share share, Workers workers);
 
   /// This GPU's part of each task's sum.
-  std::vector<Sum> run(std::span<const Task> tasks, Workers workers);
+  std::vector<Partial> run(std::span<const Task> tasks, Workers workers);
 
  private:
   /// A batch's scalars. The next batch arrives in the other one meanwhile.
@@ -44,11 +43,11 @@ class GpuDriver {
 
   void allocate();
   void fill_table(Workers workers);
-  void upload_planes(Region to, std::uint64_t stride, Tiles points, Workers workers);
-  void add_batch(const Task& task, Tiles points, unsigned iteration, Workers workers);
+  void upload_planes(Region to, std::uint64_t stride, Range points, Workers workers);
+  void add_batch(const Task& task, Range points, unsigned iteration, Workers workers);
   void join_partials(Word slots);
   void reduce(unsigned iteration, const Outbox& outbox);
-  void launch(const Job& job) const;
+  void start(const Launch& launch) const;
 
   [[nodiscard]] PairArrays pair_arrays() const;
   [[nodiscard]] bool streams_points() const { return plan_.chunks > 1; }
@@ -57,8 +56,7 @@ class GpuDriver {
   const CurveInfo& curve_;
   Plan plan_;
   Layout layout_;
-  std::vector<Piece> pieces_;
-  Tiles held_;
+  Share share_;
   Kernels kernels_;
   std::size_t batches_ = 0;
 

@@ -4,12 +4,17 @@
 #include <cmath>
 #include <limits>
 
+#include "plan/shares.hpp"
+
 namespace optimsm::gpu {
 namespace {
 
 constexpr unsigned kMinWindow = 2;
 constexpr unsigned kMaxWindow = 24;
 constexpr unsigned kMostIterations = 4096;
+
+/// The host gathers each GPU's scalars in pieces of this many, which are whole cache lines.
+constexpr std::uint64_t kDealtPoints = 16;
 
 /// Three leave 9/16 of the buckets, and no number leaves less than half.
 constexpr unsigned kMostDoublings = 3;
@@ -31,60 +36,59 @@ constexpr double kHostResultLimbSquaredNs = 80;
 
 CostModel::Limits GpuModel::limits() const {
   const std::uint64_t addressable = curve_.point_bytes() << (kWordBits - 1);
-  return {kMinWindow, kMaxWindow, std::min(capacity_.table_bytes(), addressable), 1};
+  return {.min_window = kMinWindow,
+          .max_window = kMaxWindow,
+          .memory = std::min(capacity_.table_bytes(), addressable),
+          .dealt_tiles = kDealtPoints};
 }
 
 /// One; one a device; and more, for as long as the buckets of a plan might not fit.
-std::vector<unsigned> GpuModel::iterations(unsigned window) const {
+std::vector<unsigned> GpuModel::iterations(unsigned window, unsigned devices) const {
   std::vector<unsigned> counts;
-  if (devices_ > 1) counts.push_back(1);
-  Plan bare{.shape = {window, 1, curve_.digits(window)}, .iterations = devices_};
+  if (devices > 1) counts.push_back(1);
+  Plan bare{.shape = {window, 1, curve_.digits(window)},
+            .iterations = devices,
+            .point_bytes = curve_.point_bytes()};
   for (;; bare.iterations *= 2) {
     counts.push_back(bare.iterations);
-    if (bare.iterations >= kMostIterations || Layout(curve_, bare, 0, capacity_).fits()) break;
+    if (bare.iterations >= kMostIterations || Layout(curve_, bare, capacity_).fits()) break;
   }
   return counts;
 }
 
-double GpuModel::cost(const Plan& plan) const { return time(plan, layout(plan)); }
-
-Layout GpuModel::layout(const Plan& plan) const {
-  Layout best(curve_, plan, 0, capacity_);
-  if (plan.shape.planes == 1 || plan.chunks > 1 || plan.table_bytes == 0) return best;
+unsigned GpuModel::doublings(const Plan& plan) const {
+  if (plan.shape.planes == 1 || plan.chunks > 1 || plan.table_bytes == 0) return 0;
   const std::uint64_t most = std::min<std::uint64_t>(
       {kMostDoublings, plan.shape.window - 2, plan.memory / plan.table_bytes - 1});
-  for (unsigned doublings = 1; doublings <= most; ++doublings) {
-    const Layout next(curve_, plan, doublings, capacity_);
-    if (!(time(plan, next) < time(plan, best) * (1 - kLeastGainOfADoubling))) break;
-    best = next;
+  Plan best = plan;
+  for (Plan next = plan; ++next.doublings <= most; best = next) {
+    if (!(cost(next) < cost(best) * (1 - kLeastGainOfADoubling))) break;
   }
-  return best;
+  return best.doublings;
 }
 
-double GpuModel::time(const Plan& plan, const Layout& layout) const {
+double GpuModel::cost(const Plan& plan) const {
+  const Layout layout(curve_, plan, capacity_);
   if (!layout.fits()) return std::numeric_limits<double>::infinity();
-  const std::size_t point_bytes = plan.chunks > 1 ? plan.shape.planes * curve_.point_bytes() : 0;
+  const Share largest = share(plan, 0);
+  const auto batches = static_cast<double>(divide_up(largest.points, layout.batch()));
+  const double scalars = static_cast<double>(largest.points) / batches;
+  const std::size_t point_bytes = plan.chunks > 1 ? plan.tile_bytes() : 0;
+  const double upload =
+      scalars * static_cast<double>(curve_.scalar_bytes() + point_bytes) / kUploadBytesPerNs;
   const double reduction = reduction_time(layout);
-  double slowest = 0;
-  for (const unsigned device : {0U, plan.devices - 1}) {  // one of these has the largest share
-    double total = 0;
-    for (const Piece& piece : share(plan, 1, device)) {
-      const auto batches = static_cast<double>(divide_up(piece.tiles.size(), layout.batch()));
-      const double scalars = static_cast<double>(piece.tiles.size()) / batches;
-      const double upload =
-          scalars * static_cast<double>(curve_.scalar_bytes() + point_bytes) / kUploadBytesPerNs;
-      const double work = batch_time(plan, layout, piece, scalars);
-      total += upload + (batches - 1) * std::max(upload, work) + work + reduction;
-    }
-    slowest = std::max(slowest, total);
+  double total = 0;
+  for (const Range pass : largest.passes) {
+    const double work = batch_time(plan, layout, pass.begin, scalars);
+    total += upload + (batches - 1) * std::max(upload, work) + work + reduction;
   }
-  return slowest;
+  return total;
 }
 
-double GpuModel::batch_time(const Plan& plan, const Layout& layout, const Piece& piece,
+double GpuModel::batch_time(const Plan& plan, const Layout& layout, unsigned iteration,
                             double scalars) const {
   const double pairs =
-      scalars * static_cast<double>(layout.windows(piece.iteration).size() * plan.shape.planes);
+      scalars * static_cast<double>(layout.windows(iteration).size() * plan.shape.planes);
   const double passes = std::ceil(std::bit_width(layout.map().none) / 8.0) + 1;  // with Recode
   const double sort =
       passes * (kLaunchNs + pairs * kSortPassNs / static_cast<double>(capacity_.multiprocessors));

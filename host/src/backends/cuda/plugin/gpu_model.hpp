@@ -8,21 +8,19 @@ namespace optimsm::gpu {
 /// The time of a plan on equal GPUs, in nanoseconds. Its rates are assumed, not measured.
 class GpuModel final : public CostModel {
  public:
-  GpuModel(const CurveInfo& curve, const Capacity& capacity, unsigned devices)
-      : curve_(curve), capacity_(capacity), devices_(devices) {}
+  GpuModel(const CurveInfo& curve, const Capacity& capacity) : curve_(curve), capacity_(capacity) {}
 
   [[nodiscard]] Limits limits() const override;
-  [[nodiscard]] std::vector<unsigned> iterations(unsigned window) const override;
+  [[nodiscard]] std::vector<unsigned> iterations(unsigned window, unsigned devices) const override;
 
   /// Infinite if the buckets do not fit.
   [[nodiscard]] double cost(const Plan& plan) const override;
 
-  /// With as many doublings as fit the plan's memory beside its planes, and repay their place.
-  [[nodiscard]] Layout layout(const Plan& plan) const;
+  /// As many as fit the plan's memory beside its planes, and repay their place.
+  [[nodiscard]] unsigned doublings(const Plan& plan) const override;
 
  private:
-  [[nodiscard]] double time(const Plan& plan, const Layout& layout) const;
-  [[nodiscard]] double batch_time(const Plan& plan, const Layout& layout, const Piece& piece,
+  [[nodiscard]] double batch_time(const Plan& plan, const Layout& layout, unsigned iteration,
                                   double scalars) const;
   [[nodiscard]] double reduction_time(const Layout& layout) const;
 
@@ -31,7 +29,6 @@ class GpuModel final : public CostModel {
 
   const CurveInfo& curve_;
   Capacity capacity_;
-  unsigned devices_;
 };
 
 }  // namespace optimsm::gpu

@@ -23,22 +23,21 @@ constexpr std::uint64_t kMostItems = std::uint64_t{1} << 30;
 
 }  // namespace
 
-Layout::Layout(const CurveInfo& curve, const Plan& plan, unsigned doublings,
-               const Capacity& capacity)
-    : doublings_(doublings), resident_threads_(capacity.threads) {
+Layout::Layout(const CurveInfo& curve, const Plan& plan, const Capacity& capacity)
+    : doublings_(plan.doublings), resident_threads_(capacity.threads) {
   const auto [window, planes, rounds] = plan.shape;
   map_ = {.width = window,
           .planes = planes,
           .rounds = rounds,
           .classes = plan.iterations,
           .segments = rounds * curve.parts,
-          .plain_shift = doublings == 0 ? 0 : doublings + 1,
+          .plain_shift = doublings_ == 0 ? 0 : doublings_ + 1,
           .plain = {},
           .odd = {}};
   const Word magnitudes = Word{1} << (window - 1);
   map_.plain.size = divide_up(magnitudes >> map_.plain_shift, map_.classes);
   map_.odd = {map_.segments * map_.plain.size,
-              doublings == 0 ? 0 : static_cast<Word>(divide_up(magnitudes / 2, map_.classes))};
+              doublings_ == 0 ? 0 : static_cast<Word>(divide_up(magnitudes / 2, map_.classes))};
   const std::uint64_t buckets = std::uint64_t{map_.segments} * (map_.plain.size + map_.odd.size);
   map_.none = buckets;
   fits_ = buckets <= std::min(kMostItems, capacity.bucket_bytes() / (4 * coordinate_bytes(curve)));
@@ -46,7 +45,7 @@ Layout::Layout(const CurveInfo& curve, const Plan& plan, unsigned doublings,
   // An iteration may begin and end in the middle of a window.
   const std::uint64_t most_windows = divide_up(map_.segments + map_.classes - 1, map_.classes);
   scalar_pairs_ = std::min<Word>(most_windows, map_.segments) * planes;
-  const std::uint64_t points = plan.table_bytes / (planes * curve.point_bytes());
+  const std::uint64_t points = plan.resident_tiles();
   const std::uint64_t scalar_bytes =  // two uploads, two copies of its pairs, and scratch for Shift
       2 * curve.scalar_bytes() + 4 * sizeof(Word) * scalar_pairs_ + coordinate_bytes(curve);
   const std::uint64_t most = std::min({
@@ -85,7 +84,7 @@ Word Layout::results() const {
   return levels * map_.segments;
 }
 
-Tiles Layout::windows(unsigned iteration) const {
+Range Layout::windows(unsigned iteration) const {
   const std::uint64_t first = std::uint64_t{iteration} * map_.segments;
   return {first / map_.classes, divide_up(first + map_.segments, map_.classes)};
 }

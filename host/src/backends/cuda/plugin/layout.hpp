@@ -4,8 +4,9 @@
 #include <cstdint>
 #include <vector>
 
-#include "kernels/jobs.hpp"
-#include "plan/shares.hpp"
+#include "kernels/launches.hpp"
+#include "plan/plan.hpp"
+#include "support/range.hpp"
 
 namespace optimsm::gpu {
 
@@ -35,8 +36,8 @@ struct WeightedBank : Bank {
 /// How a plan is laid out in a GPU.
 class Layout {
  public:
-  /// `doublings` more copies of the planes hold 2, 4, ... times them; it is at most window - 2.
-  Layout(const CurveInfo& curve, const Plan& plan, unsigned doublings, const Capacity& capacity);
+  /// The plan has at most window - 2 doublings.
+  Layout(const CurveInfo& curve, const Plan& plan, const Capacity& capacity);
 
   /// Whether the buckets of an iteration fit. If not, nothing else here has a meaning.
   [[nodiscard]] bool fits() const { return fits_; }
@@ -52,7 +53,7 @@ class Layout {
   [[nodiscard]] Word results() const;
 
   /// The windows in which an iteration has buckets.
-  [[nodiscard]] Tiles windows(unsigned iteration) const;
+  [[nodiscard]] Range windows(unsigned iteration) const;
 
   /// The most scalars that are uploaded and sorted together, and the most pairs that they give.
   [[nodiscard]] Word batch() const { return batch_; }

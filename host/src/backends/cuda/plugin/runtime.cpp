@@ -3,14 +3,16 @@
 #include <string>
 #include <thread>
 
-#include "support/errors.hpp"
+#include "backends/backend.hpp"
 
 namespace optimsm::gpu {
 
 void check(cudaError_t status, const char* action) {
   if (status == cudaSuccess) return;
   static_cast<void>(cudaGetLastError());  // or CUB would report it again
-  throw DeviceError(std::string("cannot ") + action + ": " + cudaGetErrorString(status));
+  const std::string message = std::string("cannot ") + action + ": " + cudaGetErrorString(status);
+  if (status == cudaErrorMemoryAllocation) throw NoRoom(message);
+  throw DeviceError(message);
 }
 
 DeviceBuffer::DeviceBuffer(std::size_t bytes) : bytes_(bytes) {

@@ -15,7 +15,7 @@
 
 namespace optimsm::gpu {
 
-/// Throws DeviceError unless `status` is success. `action` completes "cannot ...".
+/// Throws DeviceError, or NoRoom, unless `status` is success. `action` completes "cannot ...".
 void check(cudaError_t status, const char* action);
 
 /// A release can only fail on a device that has failed before, which was reported then.

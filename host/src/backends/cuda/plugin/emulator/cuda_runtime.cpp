@@ -7,6 +7,7 @@
 
 #include "controls.hpp"
 #include "device.hpp"
+#include "support/per_process.hpp"
 
 using namespace optimsm::gpu::emulator;
 
@@ -31,11 +32,7 @@ struct Machine {
   std::map<const std::byte*, std::vector<std::byte>> pinned;
 };
 
-/// Never destroyed, since an engine may be closed while the process exits.
-Machine& machine() {
-  static Machine& instance = *new Machine;
-  return instance;
-}
+Machine& machine() { return optimsm::per_process<Machine>(); }
 
 Controls& controls() { return *optimsm_emulator_controls(); }
 

@@ -6,7 +6,7 @@
 #include <numeric>
 
 #include "device.hpp"
-#include "kernels/jobs.hpp"
+#include "kernels/launches.hpp"
 
 namespace optimsm::gpu {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <type_traits>
 
-#include "kernels/jobs.hpp"
+#include "kernels/launches.hpp"
 #include "kernels/point.hpp"
 
 namespace optimsm::gpu {
@@ -19,31 +19,31 @@ inline constexpr int kMostInlinedWords = 0;
 /// A bucket belongs to the thread that has its first item. A thread whose share begins in the
 /// middle of a bucket leaves that part in its own slot, so nothing is locked and nothing is atomic.
 /// It is one flat loop, so that the threads of a warp add in step wherever their buckets end.
-template <class C, class J, class AddItem>
-OPTIMSM_INLINE void sum_share(const J& job, const Region& keys, Word count, Word thread,
+template <class C, class L, class AddItem>
+OPTIMSM_INLINE void sum_share(const L& launch, const Region& keys, Word count, Word thread,
                               const AddItem& add_item) {
-  Word& left_over = job.out.keys.template at<Word>(thread);
-  left_over = job.none;
+  Word& left_over = launch.out.keys.template at<Word>(thread);
+  left_over = launch.none;
   // An empty share between two others would part the slots of one bucket.
-  const Word shares = count < job.threads ? count : job.threads;
+  const Word shares = count < launch.threads ? count : launch.threads;
   if (thread >= shares) return;
   const auto begin = static_cast<Word>(Wide{count} * thread / shares);
   const auto end = static_cast<Word>(Wide{count} * (thread + 1) / shares);
 
-  Word current = job.none;
+  Word current = launch.none;
   Xyzz<C> sum{};
   Xyzz<C>* home = nullptr;
   if (begin > 0 && keys.at<const Word>(begin - 1) == keys.at<const Word>(begin)) {
     current = left_over = keys.at<const Word>(begin);
-    if (current != job.none) home = &job.out.sums.template at<Xyzz<C>>(thread);
+    if (current != launch.none) home = &launch.out.sums.template at<Xyzz<C>>(thread);
   }
   for (Word item = begin; item < end; ++item) {
     const Word key = keys.at<const Word>(item);
-    if (key == job.none) continue;
+    if (key == launch.none) continue;
     if (key != current) {
       if (home != nullptr) *home = sum;
       current = key;
-      home = &job.buckets.template at<Xyzz<C>>(key);
+      home = &launch.buckets.template at<Xyzz<C>>(key);
       sum = *home;
     }
     add_item(sum, item);
@@ -52,11 +52,11 @@ OPTIMSM_INLINE void sum_share(const J& job, const Region& keys, Word count, Word
 }
 
 /// The pairs that have a bucket. The sort has put them first.
-OPTIMSM_INLINE Word count_useful(const Accumulate& job) {
+OPTIMSM_INLINE Word count_useful(const Accumulate& launch) {
   Word low = 0;
-  for (Word high = job.pairs; low < high;) {
+  for (Word high = launch.pairs; low < high;) {
     const Word middle = low + (high - low) / 2;
-    if (job.keys.at<const Word>(middle) == job.none) {
+    if (launch.keys.at<const Word>(middle) == launch.none) {
       high = middle;
     } else {
       low = middle + 1;
@@ -66,12 +66,12 @@ OPTIMSM_INLINE Word count_useful(const Accumulate& job) {
 }
 
 template <class C>
-OPTIMSM_INLINE void run(const Accumulate& job, Word thread) {
+OPTIMSM_INLINE void run(const Accumulate& launch, Word thread) {
   using Products =
       std::conditional_t<C::kWords <= kMostInlinedWords, InlineProducts, CalledProducts>;
-  sum_share<C>(job, job.keys, count_useful(job), thread, [&](Xyzz<C>& sum, Word item) {
-    const Word value = job.values.at<const Word>(item);
-    Affine<C> point = job.table.at<const Affine<C>>(value / 2);
+  sum_share<C>(launch, launch.keys, count_useful(launch), thread, [&](Xyzz<C>& sum, Word item) {
+    const Word value = launch.values.at<const Word>(item);
+    Affine<C> point = launch.table.at<const Affine<C>>(value / 2);
     if (value % 2 != 0) point.y = -point.y;
     sum.template add<Products>(point);
 #ifdef OPTIMSM_EMULATED
@@ -81,9 +81,9 @@ OPTIMSM_INLINE void run(const Accumulate& job, Word thread) {
 }
 
 template <class C>
-OPTIMSM_INLINE void run(const Join& job, Word thread) {
-  sum_share<C>(job, job.in.keys, job.slots, thread,
-               [&](Xyzz<C>& sum, Word item) { sum.add(job.in.sums.at<const Xyzz<C>>(item)); });
+OPTIMSM_INLINE void run(const Join& launch, Word thread) {
+  sum_share<C>(launch, launch.in.keys, launch.slots, thread,
+               [&](Xyzz<C>& sum, Word item) { sum.add(launch.in.sums.at<const Xyzz<C>>(item)); });
 }
 
 }  // namespace optimsm::gpu

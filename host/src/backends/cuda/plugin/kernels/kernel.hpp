@@ -12,10 +12,10 @@ namespace optimsm::gpu {
 template <class C>
 constexpr int kLeastBlocks = C::kWords <= 12 ? 3 : 1;
 
-template <class C, class J>
-__global__ void __launch_bounds__(kBlockThreads, kLeastBlocks<C>) kernel(const J job) {
+template <class C, class L>
+__global__ void __launch_bounds__(kBlockThreads, kLeastBlocks<C>) kernel(const L launch) {
   const Word thread = blockIdx.x * kBlockThreads + threadIdx.x;
-  if (thread < job.threads) run<C>(job, thread);
+  if (thread < launch.threads) run<C>(launch, thread);
 }
 
 }  // namespace optimsm::gpu

@@ -10,19 +10,19 @@ template <class C>
 struct Launcher {
   cudaStream_t stream;
 
-  template <class J>
-  cudaError_t operator()(const J& job) const {
+  template <class L>
+  cudaError_t operator()(const L& launch) const {
     cudaLaunchConfig_t config{};
-    config.gridDim.x = (job.threads + kBlockThreads - 1) / kBlockThreads;
+    config.gridDim.x = (launch.threads + kBlockThreads - 1) / kBlockThreads;
     config.blockDim.x = kBlockThreads;
     config.stream = stream;
-    return cudaLaunchKernelEx(&config, kernel<C, J>, job);
+    return cudaLaunchKernelEx(&config, kernel<C, L>, launch);
   }
 };
 
 template <class C>
-cudaError_t launch(const Job& job, cudaStream_t stream) {
-  return std::visit(Launcher<C>{stream}, job);
+cudaError_t start(const Launch& launch, cudaStream_t stream) {
+  return std::visit(Launcher<C>{stream}, launch);
 }
 
 template <class C>
@@ -36,7 +36,7 @@ Kernels find_among(unsigned curve_id, CurveList<C, Others...> /*curves*/) {
   if constexpr (sizeof...(Others) != 0) {
     if (curve_id != C::kId) return find_among(curve_id, CurveList<Others...>{});
   }
-  return {launch<C>, resident_blocks<C>};
+  return {start<C>, resident_blocks<C>};
 }
 
 }  // namespace

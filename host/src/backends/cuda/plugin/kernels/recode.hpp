@@ -1,6 +1,6 @@
 #pragma once
 
-#include "kernels/jobs.hpp"
+#include "kernels/launches.hpp"
 #include "kernels/point.hpp"
 
 namespace optimsm::gpu {
@@ -83,24 +83,24 @@ OPTIMSM_INLINE Place place(const BucketMap& map, Word first_segment, Word window
 }
 
 template <class C>
-OPTIMSM_INLINE void run(const Recode& job, Word thread) {
+OPTIMSM_INLINE void run(const Recode& launch, Word thread) {
   using Scalar = Words<C::kScalarWords>;
-  const BucketMap& map = job.map;
-  const Word point = job.first_point + thread;
+  const BucketMap& map = launch.map;
+  const Word point = launch.first_point + thread;
   // A base at infinity counts as a zero scalar, and so takes up no thread's share.
-  const bool skipped = job.table.at<const Affine<C>>(point).is_infinity();
+  const bool skipped = launch.table.at<const Affine<C>>(point).is_infinity();
   Part<C> parts[C::kParts];
-  split<C>(skipped ? Scalar{} : job.scalars.at<const Scalar>(thread), parts);
+  split<C>(skipped ? Scalar{} : launch.scalars.at<const Scalar>(thread), parts);
 
   Word pair = thread;
-  for (Word window = job.first_window; window < job.first_window + job.windows; ++window) {
-    for (Word plane = 0; plane < map.planes; ++plane, pair += job.threads) {
+  for (Word window = launch.first_window; window < launch.first_window + launch.windows; ++window) {
+    for (Word plane = 0; plane < map.planes; ++plane, pair += launch.threads) {
       const Word position = (plane * map.rounds + window / C::kParts) * map.width;
       const int digit = parts[window % C::kParts].digit(position, map.width);
-      const Place to = place(map, job.first_segment, window, digit < 0 ? -digit : digit);
-      const Word entry = (to.doublings * map.planes + plane) * job.stride + point;
-      job.keys.at<Word>(pair) = to.key;
-      job.values.at<Word>(pair) = 2 * entry + (digit < 0 ? 1 : 0);
+      const Place to = place(map, launch.first_segment, window, digit < 0 ? -digit : digit);
+      const Word entry = (to.doublings * map.planes + plane) * launch.stride + point;
+      launch.keys.at<Word>(pair) = to.key;
+      launch.values.at<Word>(pair) = 2 * entry + (digit < 0 ? 1 : 0);
     }
   }
 }

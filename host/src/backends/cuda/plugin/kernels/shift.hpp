@@ -1,6 +1,6 @@
 #pragma once
 
-#include "kernels/jobs.hpp"
+#include "kernels/launches.hpp"
 #include "kernels/point.hpp"
 
 namespace optimsm::gpu {
@@ -8,27 +8,27 @@ namespace optimsm::gpu {
 /// Montgomery's batch inversion. On the way up, each point is stored times the denominators before
 /// it; on the way down, the inverse of those and its own finishes it.
 template <class C>
-OPTIMSM_INLINE void run(const Shift& job, Word thread) {
-  const Word points = (job.count - thread - 1) / job.threads + 1;
+OPTIMSM_INLINE void run(const Shift& launch, Word thread) {
+  const Word points = (launch.count - thread - 1) / launch.threads + 1;
   Fp<C> product{C::one()};
   for (Word step = 0; step < points; ++step) {
-    const Word i = thread + step * job.threads;
-    auto point = Xyzz<C>::from(job.from.at<const Affine<C>>(i));
-    for (Word left = job.doublings; left > 0 && !point.is_infinity(); --left) {
+    const Word i = thread + step * launch.threads;
+    auto point = Xyzz<C>::from(launch.from.at<const Affine<C>>(i));
+    for (Word left = launch.doublings; left > 0 && !point.is_infinity(); --left) {
       point = Xyzz<C>::twice(point);
     }
     const Homogeneous<C> exact =
         point.is_infinity() ? Homogeneous<C>{{}, {}, {C::one()}} : point.homogeneous();
-    job.to.at<Affine<C>>(i) = {exact.x * product, exact.y * product};
-    job.scratch.at<Fp<C>>(i) = exact.z;
+    launch.to.at<Affine<C>>(i) = {exact.x * product, exact.y * product};
+    launch.scratch.at<Fp<C>>(i) = exact.z;
     product = product * exact.z;
   }
   Fp<C> factor = inverse(product);
   for (Word step = points; step-- > 0;) {
-    const Word i = thread + step * job.threads;
-    auto& point = job.to.at<Affine<C>>(i);
+    const Word i = thread + step * launch.threads;
+    auto& point = launch.to.at<Affine<C>>(i);
     point = {point.x * factor, point.y * factor};
-    factor = factor * job.scratch.at<Fp<C>>(i);
+    factor = factor * launch.scratch.at<Fp<C>>(i);
   }
 }
 

@@ -1,6 +1,6 @@
 #include <cub/device/device_radix_sort.cuh>
 
-#include "kernels/jobs.hpp"
+#include "kernels/launches.hpp"
 
 namespace optimsm::gpu {
 

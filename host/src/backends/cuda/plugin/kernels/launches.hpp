@@ -1,7 +1,7 @@
 #pragma once
 
-// What the host asks of the kernels. A job is the same on every curve, and no thread of one waits
-// for another.
+// What the host asks of the kernels. A launch is the same on every curve, and no thread of one
+// waits for another.
 
 #include <variant>
 
@@ -97,11 +97,11 @@ struct Shift {
   Word count, doublings;
 };
 
-using Job = std::variant<Recode, Accumulate, Join, Fold, Gather, Shift>;
+using Launch = std::variant<Recode, Accumulate, Join, Fold, Gather, Shift>;
 
 /// The kernels of one curve.
 struct Kernels {
-  cudaError_t (*launch)(const Job& job, cudaStream_t stream);
+  cudaError_t (*start)(const Launch& launch, cudaStream_t stream);
 
   /// How many blocks of Accumulate one multiprocessor of the current device holds.
   cudaError_t (*resident_blocks)(int* blocks);

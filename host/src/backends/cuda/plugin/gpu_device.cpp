@@ -1,0 +1,128 @@
+// The plugin behind the backends `cuda` and `cuda-emu`.
+
+#include <functional>
+#include <future>
+#include <string>
+#include <system_error>
+
+#include "backends/cuda/cuda.hpp"
+#include "backends/plugin.hpp"
+#include "gpu_driver.hpp"
+#include "gpu_model.hpp"
+
+namespace optimsm::gpu {
+namespace {
+
+std::string version_text(int version) {
+  return std::to_string(version / 1000) + "." + std::to_string(version % 1000 / 10);
+}
+
+unsigned count_gpus() {
+  int driver = 0;
+  check(cudaDriverGetVersion(&driver), "ask for the NVIDIA driver");
+  if (driver == 0) throw NoDevice("no NVIDIA driver is installed");
+  int count = 0;
+  const cudaError_t status = cudaGetDeviceCount(&count);
+  if (status == cudaErrorInsufficientDriver) {
+    throw DeviceError("the NVIDIA driver supports CUDA " + version_text(driver) +
+                      ", but optimsm was built with " + version_text(CUDART_VERSION));
+  }
+  if (status == cudaErrorNoDevice) throw NoDevice("CUDA finds no GPU");
+  check(status, "find a GPU");
+  return count;
+}
+
+/// Does the work with that GPU current, on a new thread: the caller's current device may belong to
+/// another library, and stays as it is.
+void on_gpu(unsigned id, const std::function<void()>& work) {
+  std::future<void> call;
+  try {
+    call = std::async(std::launch::async, [&] {
+      check(cudaSetDevice(static_cast<int>(id)), "select it");
+      work();
+    });
+  } catch (const std::system_error& error) {
+    throw NoRoom(std::string("cannot start a thread for it: ") + error.what());
+  }
+  call.get();
+}
+
+/// Of the current device.
+Capacity measure(unsigned id, const CurveInfo& curve) {
+  int multiprocessors = 0;
+  int blocks = 0;
+  std::size_t free_bytes = 0;
+  std::size_t total_bytes = 0;
+  check(cudaDeviceGetAttribute(&multiprocessors, cudaDevAttrMultiProcessorCount,
+                               static_cast<int>(id)),
+        "count the multiprocessors");
+  check(find_kernels(curve.id).resident_blocks(&blocks), "load the kernels");
+  check(cudaMemGetInfo(&free_bytes, &total_bytes), "find the free memory");
+  const auto count = static_cast<std::uint64_t>(multiprocessors);
+  return {count, count * blocks * kBlockThreads, free_bytes};
+}
+
+class GpuResident final : public Resident {
+ public:
+  GpuResident(unsigned id, const Table& table, const Plan& plan, const Share& share,
+              Workers workers)
+      : id_(id) {
+    on_gpu(id_, [&] {
+      const CurveInfo& curve = table.group().info();
+      const Layout layout(curve, plan, measure(id_, curve));
+      if (!layout.fits()) {
+        throw NoRoom("it has too little free memory for the buckets of a " +
+                     std::to_string(plan.shape.window) + "-bit window");
+      }
+      driver_ = std::make_unique<GpuDriver>(table, plan, layout, share, workers);
+    });
+  }
+
+  ~GpuResident() override {
+    try {
+      on_gpu(id_, [&] { driver_.reset(); });
+    } catch (const std::exception&) {
+      driver_.reset();  // a GPU that cannot be selected has no work left to wait for
+    }
+  }
+
+  std::vector<Partial> compute(std::span<const Task> tasks, Workers workers) override {
+    std::vector<Partial> partials;
+    on_gpu(id_, [&] { partials = driver_->run(tasks, workers); });
+    return partials;
+  }
+
+ private:
+  unsigned id_;
+  std::unique_ptr<GpuDriver> driver_;
+};
+
+class Gpu final : public Device {
+ public:
+  /// Selecting a GPU fails if another process has it to itself.
+  explicit Gpu(unsigned id) : Device({.id = id, .name = "GPU " + std::to_string(id)}) {
+    on_gpu(id, [] {});
+  }
+
+  std::unique_ptr<CostModel> cost_model(const Group& group) override {
+    Capacity capacity;
+    on_gpu(info().id, [&] { capacity = measure(info().id, group.info()); });
+    return std::make_unique<GpuModel>(group.info(), capacity);
+  }
+
+  std::unique_ptr<Resident> load(const Table& table, const Plan& plan, const Share& share,
+                                 Workers workers) override {
+    return std::make_unique<GpuResident>(info().id, table, plan, share, workers);
+  }
+};
+
+}  // namespace
+}  // namespace optimsm::gpu
+
+unsigned optimsm_plugin_version() { return optimsm::kPluginVersion; }
+
+unsigned optimsm_count_gpus() { return optimsm::gpu::count_gpus(); }
+
+void optimsm_open_gpu(unsigned id, std::unique_ptr<optimsm::Device>& device) {
+  device = std::make_unique<optimsm::gpu::Gpu>(id);
+}

@@ -1,0 +1,86 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "backends/registry.hpp"
+#include "support/turn.hpp"
+
+namespace optimsm {
+
+struct Outcome {
+  Sum sum;
+  std::vector<CardCounters> cards;    // one a device, if the backend counts cycles
+  double clock_mhz = 0;               // likewise
+  std::vector<std::string> warnings;  // such as a failed device whose share was redone
+};
+
+/// One key on several devices, which other keys may use too. When a device fails, the key is
+/// planned and loaded again on the others, and they redo the batch.
+///
+/// One thread at a time may call it. With no device left, a call throws DeviceError.
+class FanOut {
+ public:
+  FanOut(const OpenBackend& opened, const Group& group, unsigned threads);
+  FanOut(const FanOut&) = delete;
+  FanOut& operator=(const FanOut&) = delete;
+  ~FanOut();
+
+  /// Of the device with the least free memory.
+  [[nodiscard]] CostModel::Limits limits(Progress& progress);
+
+  /// For these devices and the memory that they have free now. Throws NoRoom if that is too little.
+  [[nodiscard]] Plan plan(const PlanRequest& request, Progress& progress);
+
+  /// Plans and loads in one turn, so that no other key takes the memory in between. The plan has
+  /// the table's shape, unless that is only the bases.
+  Plan load(const Table& table, const PlanRequest& request, Progress& progress);
+
+  /// One outcome a task. It stays usable after Cancelled.
+  std::vector<Outcome> run(std::span<const Task> tasks, Progress& progress);
+
+  /// The outcome of an MSM that needs no device.
+  [[nodiscard]] const Outcome& idle() const { return idle_; }
+
+ private:
+  struct Member {
+    std::shared_ptr<Device> device;
+    std::size_t index;  // among all that were opened
+    std::unique_ptr<Resident> resident;
+  };
+
+  /// A device's cost model, and the device's name.
+  struct Survey {
+    std::unique_ptr<CostModel> model;
+    std::string device;
+  };
+
+  /// Calls step() with all the devices to itself, until none has failed during it.
+  void with_every_turn(Progress& progress, const std::function<void()>& step);
+
+  /// Of the device with the least free memory. It has no model if a device has failed.
+  Survey survey();
+
+  [[nodiscard]] Plan choose(PlanRequest request, const Survey& least) const;
+  Plan place(Progress& progress);
+  [[nodiscard]] bool all_work() const;
+  void dismiss_failed();
+  static void unload(Member& member);
+  [[nodiscard]] Workers workers(Progress& progress) const;
+
+  const Traits& traits_;
+  const Group& group_;
+  unsigned threads_;
+  std::vector<Member> members_;  // those that work, in the order of the plan's places
+  std::vector<std::string> failures_;
+  std::size_t failures_reported_ = 0;
+  Outcome idle_;
+  Table table_;
+  PlanRequest request_;
+  bool placed_ = false;  // every member holds its share of one plan
+};
+
+}  // namespace optimsm
