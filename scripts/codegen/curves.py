@@ -1,4 +1,4 @@
-"""The declared curves, and the constants that follow from them in any language."""
+"""The declared curves and groups, and the constants that follow from them in any language."""
 
 from dataclasses import dataclass
 from functools import cache, cached_property
@@ -13,6 +13,9 @@ GLV_SHIFT = 264
 
 HALF_BITS = 128
 """A half of a split scalar fits a two's complement integer of this width."""
+
+DEGREES = {"fp": 1}
+"""The fields that coordinates may lie in, with their degrees over F_p."""
 
 
 @dataclass(frozen=True)
@@ -33,13 +36,14 @@ class Glv:
 
 @dataclass(frozen=True)
 class Curve:
-    """One entry of platform/curves.toml."""
+    """One entry of platform/curves.toml: the two primes, and the equation over F_p."""
 
     name: str
-    id: int
     family: str
     seed: int | None
     card: bool
+    encoding: str
+    eip2537: bool
     p: int
     r: int
     a: int
@@ -48,7 +52,7 @@ class Curve:
 
     @property
     def limbs(self) -> int:
-        """64-bit limbs of a coordinate."""
+        """64-bit limbs of an element of F_p."""
         return -(-self.p.bit_length() // 64)
 
     @property
@@ -56,38 +60,82 @@ class Curve:
         """64-bit limbs of a scalar."""
         return -(-self.r.bit_length() // 64)
 
-    @property
-    def recoded_bits(self) -> int:
-        """The bits that the signed digits of one part of a scalar must cover, sign included."""
-        return HALF_BITS if self.glv else self.r.bit_length()
-
     def montgomery(self, value: int) -> int:
         """`value` as the host and its tables store it."""
         return (value << 64 * self.limbs) % self.p
 
+    @property
+    def g1(self) -> "Group":
+        """The group on the curve itself. Cards know no other, so the members below are its."""
+        return groups()[self.name]
+
+    @property
+    def id(self) -> int:
+        """G1's."""
+        return self.g1.id
+
+    @property
+    def glv(self) -> Glv | None:
+        """G1's."""
+        return self.g1.glv
+
+    @property
+    def recoded_bits(self) -> int:
+        """G1's."""
+        return self.g1.recoded_bits
+
+
+@dataclass(frozen=True)
+class Group:
+    """The points of order r on y^2 = x^3 + a x + b, over an extension of the curve's F_p."""
+
+    curve: Curve
+    name: str
+    id: int
+    degree: int
+    endomorphism: str
+    subgroup_test: str
+    a: int
+    b: int
+    generator: Vector
+
+    @property
+    def limbs(self) -> int:
+        """64-bit limbs of a coordinate."""
+        return self.degree * self.curve.limbs
+
+    @property
+    def recoded_bits(self) -> int:
+        """The bits that the signed digits of one part of a scalar must cover, sign included."""
+        return HALF_BITS if self.glv else self.curve.r.bit_length()
+
     @cached_property
     def glv(self) -> Glv | None:
-        """The endomorphism, on the curves that have one."""
-        if self.a != 0:
+        """The endomorphism, in the groups that declare one."""
+        if self.endomorphism == "none":
             return None
-        eigenvalue = min(_cube_roots_of_unity(self.r))
+        if self.endomorphism != "cube-root" or self.a != 0:
+            raise ValueError(f"{self.name} has no endomorphism {self.endomorphism!r}")
+        p, r = self.curve.p, self.curve.r
+        eigenvalue = min(_cube_roots_of_unity(r))
         x, y = self.generator
         image = self._multiply(eigenvalue, self.generator)
-        (beta,) = (b for b in _cube_roots_of_unity(self.p) if image == (b * x % self.p, y))
-        return Glv(beta, eigenvalue, *_split_constants(self.r, eigenvalue))
+        (beta,) = (b for b in _cube_roots_of_unity(p) if image == (b * x % p, y))
+        return Glv(beta, eigenvalue, *_split_constants(r, eigenvalue))
 
     def _add(self, left: Affine, right: Affine) -> Affine:
         if left is None or right is None:
             return left or right
+        p = self.curve.p
         (x1, y1), (x2, y2) = left, right
         if x1 != x2:
-            slope = (y2 - y1) * pow(x2 - x1, -1, self.p)
+            slope = (y2 - y1) * pow(x2 - x1, -1, p)
         elif y1 == y2:
-            slope = (3 * x1 * x1 + self.a) * pow(2 * y1, -1, self.p)
+            slope = (3 * x1 * x1 + self.a) * pow(2 * y1, -1, p)
         else:
             return None
-        x3 = (slope * slope - x1 - x2) % self.p
-        return x3, (slope * (x1 - x3) - y1) % self.p
+        x3 = (slope * slope - x1 - x2) % p
+        return x3, (slope * (x1 - x3) - y1) % p
 
     def _multiply(self, scalar: int, point: Affine) -> Affine:
         total: Affine = None
@@ -133,10 +181,11 @@ def curves() -> dict[str, Curve]:
     return {
         name: Curve(
             name=name,
-            id=entry["id"],
             family=entry["family"],
             seed=int(entry["seed"], 0) if "seed" in entry else None,
             card=entry["card"],
+            encoding=entry["encoding"],
+            eip2537=entry.get("eip2537", False),
             p=int(entry["p"], 0),
             r=int(entry["r"], 0),
             a=int(entry["a"], 0),
@@ -144,4 +193,24 @@ def curves() -> dict[str, Curve]:
             generator=(int(entry["gx"], 0), int(entry["gy"], 0)),
         )
         for name, entry in declaration("curves").items()
+    }
+
+
+@cache
+def groups() -> dict[str, Group]:
+    """Every declared group, by name."""
+    entries = {name: entry["g1"] for name, entry in declaration("curves").items()}
+    return {
+        name: Group(
+            curve=curve,
+            name=name,
+            id=entries[name]["id"],
+            degree=DEGREES[entries[name]["coordinates"]],
+            endomorphism=entries[name]["endomorphism"],
+            subgroup_test=entries[name]["subgroup_test"],
+            a=curve.a,
+            b=curve.b,
+            generator=curve.generator,
+        )
+        for name, curve in curves().items()
     }

@@ -4,7 +4,7 @@ from itertools import count
 from math import isqrt
 
 from . import BANNER, host_adx
-from .curves import GLV_SHIFT, HALF_BITS, Curve, Glv, curves
+from .curves import GLV_SHIFT, HALF_BITS, Curve, Glv, Group, curves, groups
 
 RECIPROCAL_LIMBS = 3
 
@@ -23,9 +23,9 @@ def _struct(name: str, members: list[str]) -> list[str]:
     return [f"struct {name} {{", *(f"  {member}" for member in members), "};"]
 
 
-def type_name(curve: Curve) -> str:
-    """The name of the curve's struct."""
-    return curve.name.capitalize().replace("-", "_")
+def type_name(group: Curve | Group) -> str:
+    """The name of a group's struct. A curve stands for its G1."""
+    return group.name.capitalize().replace("-", "_")
 
 
 def _field(name: str, prime: int, limbs: int) -> list[str]:
@@ -67,20 +67,23 @@ def _endomorphism(curve: Curve, glv: Glv) -> list[str]:
     return [*members, f"static constexpr {lattice};"]
 
 
-def _subgroup_test(curve: Curve) -> list[str]:
+def _subgroup_test(group: Group) -> list[str]:
     """Proves the premises of host/src/curve/subgroup.hpp."""
-    if 2 * curve.r > curve.p + 3 + 2 * isqrt(curve.p):  # Hasse's bound leaves no cofactor
+    curve = group.curve
+    if group.subgroup_test == "none":
+        if 2 * curve.r <= curve.p + 3 + 2 * isqrt(curve.p):  # Hasse's bound leaves room
+            raise ValueError(f"{group.name} may have a cofactor, so it needs a subgroup test")
         return ["static constexpr bool kPrimeOrder = true;"]
     power = {"bls12": 2, "bls24": 4}[curve.family]
-    assert curve.glv and curve.seed
+    assert group.subgroup_test == "seed" and group.glv and curve.seed
     eigenvalue = curve.seed**power - 1
     order = curve.p - curve.seed  # the trace of a BLS curve is z + 1
     if (
-        eigenvalue != curve.glv.eigenvalue
+        eigenvalue != group.glv.eigenvalue
         or eigenvalue**2 + eigenvalue + 1 != curve.r
         or order % curve.r**2 == 0
     ):
-        raise ValueError(f"the endomorphism does not decide membership on {curve.name}")
+        raise ValueError(f"the endomorphism does not decide membership in {group.name}")
     return [
         "static constexpr bool kPrimeOrder = false;",
         _constant("kSeedMagnitude", abs(curve.seed), 1),
@@ -89,25 +92,44 @@ def _subgroup_test(curve: Curve) -> list[str]:
 
 
 def _curve(curve: Curve) -> str:
-    info = (
-        f'"{curve.name}", {curve.id}, {curve.limbs}, {curve.scalar_limbs}, '
-        f"{2 if curve.glv else 1}, {curve.recoded_bits}, {curve.p.bit_length()}"
-    )
-    coordinates = {"kA": curve.a, "kB": curve.b}
-    coordinates |= {"kGeneratorX": curve.generator[0], "kGeneratorY": curve.generator[1]}
     members = [
-        f"static constexpr CurveInfo kInfo{{{info}}};",
+        f'static constexpr std::string_view kName = "{curve.name}";',
         *_field("Base", curve.p, curve.limbs),
         *_field("Scalar", curve.r, curve.scalar_limbs),
-        *(_constant(name, curve.montgomery(v), curve.limbs) for name, v in coordinates.items()),
-        *(_endomorphism(curve, curve.glv) if curve.glv else []),
-        *_subgroup_test(curve),
     ]
-    return "\n".join(_struct(type_name(curve), members))
+    return "\n".join(_struct(f"{type_name(curve)}Curve", members))
+
+
+def _group(group: Group) -> str:
+    curve = group.curve
+    info = {
+        "name": f'"{group.name}"',
+        "id": group.id,
+        "limbs": group.limbs,
+        "degree": group.degree,
+        "scalar_limbs": curve.scalar_limbs,
+        "parts": 2 if group.glv else 1,
+        "recoded_bits": group.recoded_bits,
+        "field_bits": curve.p.bit_length(),
+        "zcash_is_standard": str(curve.encoding == "zcash").lower(),
+        "has_eip2537": str(curve.eip2537).lower(),
+    }
+    initialisers = ", ".join(f".{name} = {value}" for name, value in info.items())
+    coordinates = {"kA": group.a, "kB": group.b}
+    coordinates |= {"kGeneratorX": group.generator[0], "kGeneratorY": group.generator[1]}
+    members = [
+        f"using Curve = {type_name(curve)}Curve;",
+        "using Coordinate = Field<Base>;",
+        f"static constexpr GroupInfo kInfo{{{initialisers}}};",
+        *(_constant(name, curve.montgomery(v), group.limbs) for name, v in coordinates.items()),
+        *(_endomorphism(curve, group.glv) if group.glv else []),
+        *_subgroup_test(group),
+    ]
+    return "\n".join(_struct(f"{type_name(group)} : {type_name(curve)}Curve", members))
 
 
 def _curves_header() -> str:
-    structs = "\n\n".join(map(_curve, curves().values()))
+    structs = "\n\n".join([*map(_curve, curves().values()), *map(_group, groups().values())])
     return f"""// {BANNER}
 #pragma once
 
@@ -118,6 +140,9 @@ def _curves_header() -> str:
 
 namespace optimsm {{
 
+template <class P>
+struct Field;
+
 /// A vector (u, v) of the GLV lattice, and what a scalar is multiplied by to round to it.
 struct LatticeVector {{
   Limbs<{RECIPROCAL_LIMBS}> reciprocal;
@@ -126,7 +151,8 @@ struct LatticeVector {{
 
 {structs}
 
-using Curves = std::tuple<{", ".join(map(type_name, curves().values()))}>;
+using Groups = std::tuple<{", ".join(map(type_name, groups().values()))}>;
+using Curves = Groups;
 
 }}  // namespace optimsm
 """
@@ -145,15 +171,20 @@ namespace optimsm {{
 """
 
 
-def _translation_unit(curve: Curve) -> str:
+def _translation_unit(group: Group) -> str:
+    """The code of a curve's scalars goes with its G1."""
+    name = type_name(group)
+    scalars = f"template const Curve& curve_of<{name}::Curve>();" if group is group.curve.g1 else ""
     return f"""// {BANNER}
 #include "backends/cpu/kernels_of.hpp"
+#include "curve/curve_of.hpp"
 #include "curve/group_of.hpp"
 
 namespace optimsm {{
 
-template const Group& group_of<{type_name(curve)}>();
-template const cpu::Kernels& cpu::kernels_of<{type_name(curve)}>();
+{scalars}
+template const Group& group_of<{name}>();
+template const cpu::Kernels& cpu::kernels_of<{name}>();
 
 }}  // namespace optimsm
 """
@@ -171,6 +202,7 @@ def _python_module() -> str:
         limbs={curve.limbs},
         scalar_limbs={curve.scalar_limbs},
         card={curve.card},
+        encoding="{curve.encoding}",
     ),
 '''
         for curve in curves().values()
@@ -192,6 +224,7 @@ class CurveSpec(NamedTuple):
     limbs: int
     scalar_limbs: int
     card: bool
+    encoding: str
 
 
 CURVES: dict[str, CurveSpec] = {{
@@ -206,7 +239,7 @@ def files() -> dict[str, str]:
         "multiply_adx.hpp": _adx_header(),
         "_curves.py": _python_module(),
         **{
-            f"curve_{type_name(curve).lower()}.cpp": _translation_unit(curve)
-            for curve in curves().values()
+            f"curve_{type_name(group).lower()}.cpp": _translation_unit(group)
+            for group in groups().values()
         },
     }

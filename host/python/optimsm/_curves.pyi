@@ -11,5 +11,6 @@ class CurveSpec(NamedTuple):
     limbs: int
     scalar_limbs: int
     card: bool
+    encoding: str
 
 CURVES: dict[str, CurveSpec]

@@ -19,4 +19,4 @@ def find_curve(name: str) -> Curve:
 
 def customary_encoding(curve: Curve) -> str:
     """How the libraries that made the curve known write its points."""
-    return {"bls12-381": "zcash", "bls24-315": "gnark"}.get(curve.name, "arkworks")
+    return curve.encoding

@@ -7,17 +7,16 @@
 #include "support/errors.hpp"
 
 namespace optimsm {
-namespace {
 
-auto groups() {
-  return std::apply([](auto... c) { return std::array{&group_of<decltype(c)>()...}; }, Curves{});
+std::span<const Group* const> all_groups() {
+  static const auto groups =
+      std::apply([](auto... c) { return std::array{&group_of<decltype(c)>()...}; }, Groups{});
+  return groups;
 }
-
-}  // namespace
 
 const Group& find_group(std::string_view name) {
   std::string names;
-  for (const Group* group : groups()) {
+  for (const Group* group : all_groups()) {
     if (group->info().name == name) return *group;
     names += (names.empty() ? "" : ", ") + std::string(group->info().name);
   }
@@ -25,8 +24,15 @@ const Group& find_group(std::string_view name) {
 }
 
 const Group* group_with_id(unsigned id) {
-  for (const Group* group : groups()) {
+  for (const Group* group : all_groups()) {
     if (group->info().id == id) return group;
+  }
+  return nullptr;
+}
+
+const Group* group_on(const Curve& curve, unsigned degree) {
+  for (const Group* group : all_groups()) {
+    if (&group->curve() == &curve && group->info().degree == degree) return group;
   }
   return nullptr;
 }

@@ -7,6 +7,7 @@
 #include <span>
 #include <string_view>
 
+#include "curve/curve.hpp"
 #include "curve/encoding.hpp"
 #include "field/limbs.hpp"
 #include "support/divide_up.hpp"
@@ -16,18 +17,21 @@ namespace optimsm {
 
 inline constexpr std::size_t kMaxLimbs = 12;
 
-/// What the layers above need to know of a curve.
+/// What the layers above need to know of a group.
 ///
 /// In memory a point is x then y, each `limbs` little-endian limbs in Montgomery form, and infinity
 /// is all zeros. A scalar is `scalar_limbs` limbs of a plain integer below r.
-struct CurveInfo {
+struct GroupInfo {
   std::string_view name;
   unsigned id;
   unsigned limbs;
+  unsigned degree;  // of the coordinates' field over F_p
   unsigned scalar_limbs;
-  unsigned parts;         // what a scalar splits into: 2 with an endomorphism, else 1
-  unsigned recoded_bits;  // what the digits of one part must cover
-  unsigned field_bits;    // of p
+  unsigned parts;          // what a scalar splits into: 2 with an endomorphism, else 1
+  unsigned recoded_bits;   // what the digits of one part must cover
+  unsigned field_bits;     // of p
+  bool zcash_is_standard;  // so that arkworks, too, writes points as Zcash does
+  bool has_eip2537;
 
   [[nodiscard]] constexpr std::size_t point_limbs() const { return 2 * std::size_t{limbs}; }
   [[nodiscard]] constexpr std::size_t point_bytes() const { return point_limbs() * sizeof(Limb); }
@@ -41,19 +45,23 @@ struct CurveInfo {
   }
 };
 
-/// A partial result on any curve, in coordinates that only its Group reads. All zeros is infinity.
+using CurveInfo = GroupInfo;
+
+/// A partial result in any group, in coordinates that only its Group reads. All zeros is infinity.
 struct Sum {
   std::array<Limb, 3 * kMaxLimbs> limbs{};
 };
 
-/// One curve's arithmetic behind virtual calls, so that nothing above it is a template.
+/// One group's arithmetic behind virtual calls, so that nothing above it is a template.
 class Group {
  public:
   virtual ~Group() = default;
 
-  [[nodiscard]] virtual const CurveInfo& info() const = 0;
+  [[nodiscard]] virtual const GroupInfo& info() const = 0;
+  [[nodiscard]] virtual const Curve& curve() const = 0;
 
   [[nodiscard]] virtual Sum add(const Sum& left, const Sum& right) const = 0;
+  [[nodiscard]] virtual Sum negated(const Sum& sum) const = 0;
 
   /// 2^doublings times `sum`.
   [[nodiscard]] virtual Sum shifted(const Sum& sum, unsigned doublings) const = 0;
@@ -61,6 +69,9 @@ class Group {
   /// (X : Y : Z) with x = X/Z and y = Y/Z, from three runs of `limbs` limbs that need not be
   /// reduced. Nothing if that is (0 : 0 : 0) or off the curve.
   [[nodiscard]] virtual std::optional<Sum> from_homogeneous(std::span<const Limb> xyz) const = 0;
+
+  /// `point` is in memory form.
+  [[nodiscard]] virtual Sum from_affine(std::span<const Limb> point) const = 0;
 
   /// Writes `sum` as a point in memory form.
   virtual void to_affine(const Sum& sum, std::span<Limb> point) const = 0;
@@ -86,15 +97,21 @@ class Group {
                              std::span<std::byte> bytes, std::size_t stride,
                              Workers workers) const = 0;
 
-  /// Fills `scalars` from records of any width that begin `stride` bytes apart.
-  [[nodiscard]] virtual std::optional<Rejection> decode_scalars(std::span<const std::byte> bytes,
-                                                                std::size_t stride,
-                                                                const ScalarLayout& layout,
-                                                                std::span<Limb> scalars) const = 0;
+  /// The lowest index of a point that is on the curve but outside the subgroup. Many points are
+  /// checked together, which misses such a point with a probability under 2^-64.
+  [[nodiscard]] virtual std::optional<std::uint64_t> first_outside_subgroup(
+      std::span<const Limb> points, Workers workers) const = 0;
 
-  /// Checks scalars that are in memory form already.
-  [[nodiscard]] virtual std::optional<Rejection> check_scalars(
-      std::span<const Limb> scalars) const = 0;
+  [[nodiscard]] std::optional<Rejection> decode_scalars(std::span<const std::byte> bytes,
+                                                        std::size_t stride,
+                                                        const ScalarLayout& layout,
+                                                        std::span<Limb> scalars) const {
+    return curve().decode_scalars(bytes, stride, layout, scalars);
+  }
+
+  [[nodiscard]] std::optional<Rejection> check_scalars(std::span<const Limb> scalars) const {
+    return curve().check_scalars(scalars);
+  }
 
   /// Sets point i to (first + i * step) times the generator, for about one addition a point.
   /// Whoever knows the two scalars knows every logarithm, so these bases are for tests alone.
@@ -106,10 +123,16 @@ class Group {
                                             std::span<const Limb> scalars) const = 0;
 };
 
+/// In the order of their declaration.
+std::span<const Group* const> all_groups();
+
 /// Throws InputError, which lists the curves, for an unknown name.
 const Group& find_group(std::string_view name);
 
 /// Null for an unknown id.
 const Group* group_with_id(unsigned id);
+
+/// The curve's group whose coordinates have that degree over F_p: 1 is G1. Null if it has none.
+const Group* group_on(const Curve& curve, unsigned degree);
 
 }  // namespace optimsm

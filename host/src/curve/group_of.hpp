@@ -14,15 +14,22 @@ namespace optimsm {
 
 template <class C>
 class GroupOf final : public Group {
-  using Fp = Field<typename C::Base>;
+  using Fp = typename C::Coordinate;
   using Fr = Field<typename C::Scalar>;
   static constexpr std::size_t kPointLimbs = C::kInfo.point_limbs();
 
  public:
-  [[nodiscard]] const CurveInfo& info() const override { return C::kInfo; }
+  [[nodiscard]] const GroupInfo& info() const override { return C::kInfo; }
+  [[nodiscard]] const Curve& curve() const override { return curve_of<typename C::Curve>(); }
 
   [[nodiscard]] Sum add(const Sum& left, const Sum& right) const override {
     return (Jacobian<C>::from(left) += Jacobian<C>::from(right)).to_sum();
+  }
+
+  [[nodiscard]] Sum negated(const Sum& sum) const override {
+    auto point = Jacobian<C>::from(sum);
+    point.y = -point.y;
+    return point.to_sum();
   }
 
   [[nodiscard]] Sum shifted(const Sum& sum, unsigned doublings) const override {
@@ -43,6 +50,10 @@ class GroupOf final : public Group {
     if (y.square() * z != x.square() * x + lower_terms * zz) return std::nullopt;
     if (y.is_zero() && z.is_zero()) return std::nullopt;
     return Jacobian<C>{x * z, y * zz, z}.to_sum();
+  }
+
+  [[nodiscard]] Sum from_affine(std::span<const Limb> point) const override {
+    return Jacobian<C>::from(Affine<C>::load(point)).to_sum();
   }
 
   void to_affine(const Sum& sum, std::span<Limb> point) const override {
@@ -98,34 +109,13 @@ class GroupOf final : public Group {
     });
   }
 
-  [[nodiscard]] std::optional<Rejection> decode_scalars(std::span<const std::byte> bytes,
-                                                        std::size_t stride,
-                                                        const ScalarLayout& layout,
-                                                        std::span<Limb> scalars) const override {
-    const std::size_t count = scalars.size() / Fr::kLimbs;
-    require_records(bytes.size(), count, stride, layout.bytes);
-    std::vector<Limb> wide(
-        std::max<std::size_t>(Fr::kLimbs, divide_up(layout.bytes, sizeof(Limb))));
-    for (std::size_t i = 0; i < count; ++i) {
-      read_integer(bytes.subspan(i * stride, layout.bytes), layout.big_endian, wide);
-      auto scalar = load_limbs<Fr::kLimbs>(wide);
-      if (!Fr::in_range(scalar) || !all_zero(std::span(wide).subspan(Fr::kLimbs))) {
-        if (!layout.reduce) return Rejection{i, Fault::kScalarRange};
-        scalar = Fr::reduce(wide).to_integer();
-      }
-      store_limbs(scalar, scalars, i);
-    }
-    return std::nullopt;
-  }
-
-  [[nodiscard]] std::optional<Rejection> check_scalars(
-      std::span<const Limb> scalars) const override {
-    for (std::size_t i = 0; i < scalars.size() / Fr::kLimbs; ++i) {
-      if (!Fr::in_range(load_limbs<Fr::kLimbs>(scalars, i))) {
-        return Rejection{i, Fault::kScalarRange};
-      }
-    }
-    return std::nullopt;
+  [[nodiscard]] std::optional<std::uint64_t> first_outside_subgroup(
+      std::span<const Limb> points, Workers workers) const override {
+    constexpr std::size_t kGrain = 64;
+    const auto bad = first_rejection(points.size() / kPointLimbs, kGrain, workers, [&](auto i) {
+      return subgroup_fault(Affine<C>::load(points, i), Validation::kSubgroup);
+    });
+    return bad ? std::optional(bad->index) : std::nullopt;
   }
 
   void progression(std::span<const Limb> first, std::span<const Limb> step, std::span<Limb> points,

@@ -10,7 +10,7 @@ namespace optimsm {
 /// A point of the curve `C` in memory form. Infinity is (0, 0), which is on none of the curves.
 template <class C>
 struct Affine {
-  using Fp = Field<typename C::Base>;
+  using Fp = typename C::Coordinate;
 
   Fp x, y;
 
@@ -47,7 +47,7 @@ struct Affine {
 /// The point (X / Z^2, Y / Z^3), or infinity if Z is zero. Every operation takes every point.
 template <class C>
 struct Jacobian {
-  using Fp = Field<typename C::Base>;
+  using Fp = typename C::Coordinate;
 
   Fp x = Fp::zero(), y = Fp::zero(), z = Fp::zero();
 
@@ -143,7 +143,7 @@ struct Jacobian {
 /// Writes the points in memory form, with one inversion for all of them.
 template <class C>
 void normalize(const std::vector<Jacobian<C>>& points, std::span<Limb> out) {
-  using Fp = Field<typename C::Base>;
+  using Fp = typename C::Coordinate;
   std::vector<Fp> before(points.size());
   Fp product = Fp::one();
   for (std::size_t i = 0; i < points.size(); ++i) {

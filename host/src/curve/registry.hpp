@@ -4,7 +4,11 @@
 
 namespace optimsm {
 
-/// Defined in group_of.hpp, and compiled once, in the curve's generated translation unit.
+// Defined in curve_of.hpp and group_of.hpp, and compiled once, in generated translation units.
+
+template <class C>
+const Curve& curve_of();
+
 template <class C>
 const Group& group_of();
 

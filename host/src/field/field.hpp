@@ -26,6 +26,7 @@ template <class P>
 struct Field : Unreduced<P> {
   static constexpr std::size_t kLimbs = P::kLimbs;
   using Integer = Limbs<kLimbs>;
+  using Factor = Unreduced<P>;
   using Unreduced<P>::limbs;
 
   static constexpr Field from_montgomery(const Integer& stored) { return {{stored}}; }

@@ -15,8 +15,8 @@ namespace optimsm::cpu {
 /// No point ever waits for a slot, so the batches fill as fast when all points share one slot.
 template <class C>
 class Accumulator {
-  using Fp = Field<typename C::Base>;
-  using Factor = Unreduced<typename C::Base>;
+  using Fp = typename C::Coordinate;
+  using Factor = typename Fp::Factor;
 
  public:
   /// How many additions ahead a caller should prefetch.

@@ -10,7 +10,7 @@ namespace optimsm::cpu {
 
 template <class C>
 class BucketsOf final : public Buckets {
-  using Fp = Field<typename C::Base>;
+  using Fp = typename C::Coordinate;
   static constexpr unsigned kParts = C::kInfo.parts;
   static constexpr std::size_t kLookAhead = Accumulator<C>::kLookAhead;
 
