@@ -2,23 +2,23 @@
 
 import os
 import time
-import warnings
-from collections.abc import Iterable
-from contextlib import nullcontext
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from importlib.util import find_spec
-from typing import TYPE_CHECKING, Self, TypeAlias, Unpack
+from itertools import islice, repeat
+from typing import TYPE_CHECKING, Any, Self, TypeAlias, Unpack
 
 from . import _native
 from .curves import find_curve
-from .errors import DeviceError, InputError, blaming
+from .errors import DeviceError, InputError, blaming, warn
 from .formats import PointFile, open_points
 from .formats.source import Source
-from .options import EngineArguments, Options, path_bytes, thread_count, whole_number
+from .options import EngineArguments, Options, is_many, path_bytes, thread_count, whole_number
 from .points import Point, Points, as_points
 from .progress import stage
 from .runner import LocalRunner, Runner, Task, native_batch
 from .scalars import ScalarsLike, as_scalars
+from .sequences import is_array, values_of
 from .stats import Seconds, Stats
 
 if TYPE_CHECKING:
@@ -92,7 +92,8 @@ class Engine:
         self._runner: Runner | None = runner
         seconds = Seconds(load, time.perf_counter() - start, 0)
         self._stats = Stats(self.curve, 0, seconds=seconds, **vars(runner.layout))
-        _warn(runner.warnings)
+        for message in runner.warnings:
+            warn(message)
 
     @property
     def curve(self) -> str:
@@ -113,15 +114,16 @@ class Engine:
         `scalars` is what `read_scalars` gives, integers, a little-endian buffer or an (n, limbs)
         uint64 array. Each must be below r, unless `reduce` is set.
         """
-        return self._run([scalars], offset, reduce)[0]
+        return self._run(self._task(each, offset, reduce) for each in [scalars])[0]
 
     def msm_batch(
-        self, batch: Iterable[ScalarsLike], *, offset: int = 0, reduce: bool = False
+        self, batch: Iterable[ScalarsLike], *, offset: int | Iterable[int] = 0, reduce: bool = False
     ) -> list[Point]:
-        """One MSM for each item. A device works on one while the next is uploaded."""
-        if not isinstance(batch, Iterable):
-            raise InputError("a batch must be a sequence with the scalars of each MSM")
-        return self._run(list(batch), offset, reduce)
+        """One MSM for each item. A device works on one while the next is uploaded.
+
+        `offset` is one for all the items, or one for each.
+        """
+        return self._run(self._tasks(batch, offset, reduce))
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Writes the table. A file of that name stays whole until the new one is."""
@@ -152,14 +154,30 @@ class Engine:
             raise InputError("the engine is closed")
         return runner
 
-    def _run(self, batch: list[ScalarsLike], offset: int, reduce: bool) -> list[Point]:
+    def _task(self, scalars: ScalarsLike, offset: int, reduce: bool, borrow: bool = True) -> Task:
+        offset = whole_number("offset", offset, 0, self._size)
+        return as_scalars(scalars, self._curve, reduce, wanted=self._size, borrow=borrow), offset
+
+    def _tasks(self, batch: Iterable[ScalarsLike], offset: Any, reduce: bool) -> Iterator[Task]:
+        """Reads each item before it asks for the next, which may reuse the same memory."""
+        is_stored = type(batch) in (list, tuple) or is_array(batch)
+        if is_many(offset):
+            offsets = values_of(offset, "the offsets")
+        else:
+            offsets = repeat(whole_number("offset", offset, 0, self._size))
+        for index, scalars in enumerate(values_of(batch, "a batch")):
+            with blaming(f"MSM {index} of the batch"):
+                if not (own := list(islice(offsets, 1))):
+                    raise InputError("has no offset: give one for all the items, or one for each")
+                task = self._task(scalars, own[0], reduce, borrow=is_stored)
+            yield task
+        if is_many(offset) and list(islice(offsets, 1)):
+            raise InputError("there are more offsets than items in the batch")
+
+    def _run(self, unread: Iterable[Task]) -> list[Point]:
         runner = self._open_runner()
         start = time.perf_counter()
-        offset = whole_number("offset", offset, 0, self._size)
-        tasks: list[Task] = []
-        for index, scalars in enumerate(batch):
-            with blaming(f"MSM {index} of the batch") if len(batch) > 1 else nullcontext():
-                tasks.append((as_scalars(scalars, self._curve, reduce), offset))
+        tasks = list(unread)
         outcome = runner.run(tasks)
         self._stats = Stats(
             self.curve,
@@ -170,7 +188,8 @@ class Engine:
             devices=outcome.cards,
             **vars(runner.layout),
         )
-        _warn(outcome.warnings)
+        for message in outcome.warnings:
+            warn(message)
         return outcome.points
 
 
@@ -188,7 +207,7 @@ def msm(
     points = as_points(points, options.get("threads"))
     curve = find_curve(points.curve)
     offset = whole_number("offset", offset, 0, len(points))
-    checked = as_scalars(scalars, curve, reduce)
+    checked = as_scalars(scalars, curve, reduce, wanted=len(points))
     native_batch([(checked, offset)]).check(curve.name, len(points), points._bases.indivisible)
     used = points[offset : offset + len(checked)]
     with Engine(used, backend, precompute=False, cluster=cluster, **options) as engine:
@@ -203,8 +222,3 @@ def _on_cluster(points: Points | PointFile, options: Options, cluster: Cluster) 
     from .cluster.runner import ClusterRunner
 
     return ClusterRunner(points, options, cluster)
-
-
-def _warn(messages: list[str]) -> None:
-    for message in messages:
-        warnings.warn(message, RuntimeWarning, stacklevel=4)

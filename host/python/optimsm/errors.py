@@ -1,11 +1,29 @@
-"""What the package raises. No message ever shows a scalar."""
+"""What the package raises, and how it warns. No message ever shows a scalar."""
 
+import inspect
+import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 
+def printable(text: str) -> str:
+    """Spells out control characters, so that a file's name cannot drive the terminal."""
+    return "".join(c if c.isprintable() else c.encode("unicode_escape").decode() for c in text)
+
+
+def warn(message: str) -> None:
+    """A RuntimeWarning at the line that called into the package."""
+    frame, level = inspect.currentframe(), 1
+    while frame and frame.f_globals.get("__name__", "").partition(".")[0] == __package__:
+        frame, level = frame.f_back, level + 1
+    warnings.warn(printable(message), RuntimeWarning, stacklevel=level)
+
+
 class Error(Exception):
     """The base of every error that optimsm raises."""
+
+    def __str__(self) -> str:
+        return printable(str(self.args[0])) if self.args else ""
 
 
 class InputError(Error, ValueError):
@@ -24,9 +42,6 @@ class RejectedValue(InputError):
         self._index = index
         self._cause = cause
 
-    def __str__(self) -> str:
-        return str(self.args[0])
-
 
 @contextmanager
 def blaming(subject: str) -> Iterator[None]:
@@ -34,6 +49,6 @@ def blaming(subject: str) -> Iterator[None]:
     try:
         yield
     except InputError as error:
-        if str(error).startswith(f"{subject}: "):
+        if str(error).startswith(f"{printable(subject)}: "):
             raise
         raise InputError(f"{subject}: {error}") from None

@@ -4,12 +4,14 @@ import operator
 import os
 import re
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 from decimal import Decimal
 from typing import Any, TypedDict
 
 from . import _native
 from .errors import InputError
+from .sequences import first_masked
 
 BACKENDS = {backend.name: backend for backend in _native.BACKENDS}
 PROFILES = _native.PROFILES
@@ -17,7 +19,8 @@ SPLITS = ("auto", "iterations", "points", "slices")
 
 _MAX_WINDOW = 64
 _MAX_BYTES = 2**63
-_SIZE = re.compile(r"\s*(\d{1,20}(?:\.\d{1,20})?)\s*(?:([kmgt])(i?))?(b?)\s*", re.I | re.ASCII)
+_SIZE = re.compile(r"(\d{1,20}(?:\.\d{1,20})?)\s*(?:([kmgt])(i?))?(b?)", re.I | re.ASCII)
+_PATH_MAX = 4096
 
 
 class EngineArguments(TypedDict, total=False):
@@ -34,9 +37,16 @@ class EngineArguments(TypedDict, total=False):
 
 def whole_number(name: str, value: Any, low: int, high: int) -> int:
     """The value of an option, which must be an integer within those bounds."""
-    if isinstance(value, bool) or not hasattr(value, "__index__") or not low <= value <= high:
-        raise InputError(f"{name} must be an integer from {low} to {high}")
-    return operator.index(value)
+    with suppress(TypeError):
+        number = operator.index(value)
+        if low <= number <= high and not isinstance(value, bool) and first_masked(value) is None:
+            return number
+    raise InputError(f"{name} must be an integer from {low} to {high}")
+
+
+def is_many(value: Any) -> bool:
+    """Whether an option that takes one integer or several was given several."""
+    return isinstance(value, Iterable) and getattr(value, "ndim", 1) != 0
 
 
 def one_of(name: str, value: Any, choices: Iterable[str]) -> str:
@@ -56,7 +66,7 @@ def thread_count(threads: int | None) -> int:
 def parse_size(size: int | str) -> int:
     """Bytes. kB, MB, GB and TB are powers of 1000; KiB or a bare K, and so on, of 1024."""
     if isinstance(size, str):
-        match = _SIZE.fullmatch(size)
+        match = _SIZE.fullmatch(size.strip())
         if not match:
             raise InputError(f"{size!r} is not a size: write it like 4096, 512MiB or 16GB")
         number, prefix, binary, unit = match.groups()
@@ -67,15 +77,20 @@ def parse_size(size: int | str) -> int:
 
 def path_bytes(path: Any) -> bytes:
     """A path as the library takes it."""
-    if not isinstance(path, str | os.PathLike) or b"\0" in os.fsencode(path):
-        raise InputError(f"{path!r} is not a path")
-    return os.fsencode(path)
+    if not isinstance(path, str | os.PathLike):
+        raise InputError(f"a value of type {type(path).__name__} is not a path")
+    if len(name := os.fspath(path)) >= _PATH_MAX:
+        raise InputError(f"a name of {len(name)} characters is too long to be a path")
+    with suppress(UnicodeError):
+        if b"\0" not in (encoded := os.fsencode(name)):
+            return encoded
+    raise InputError(f"{name!r} is not a path")
 
 
 def _device_ids(devices: Any) -> tuple[int, ...]:
     if devices is None:
         return ()
-    if not isinstance(devices, Iterable):
+    if not is_many(devices):
         return tuple(range(whole_number("devices", devices, 1, _native.MAX_DEVICES)))
     ids = tuple(whole_number("a device id", id_, 0, _native.MAX_DEVICES - 1) for id_ in devices)
     if not ids:

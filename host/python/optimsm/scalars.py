@@ -1,15 +1,17 @@
 """Scalars in the library's own form, and the ways from what callers hold to that form."""
 
+import array
 import operator
 import sys
-from collections.abc import Iterable, Iterator, Mapping, Set
+from collections.abc import Iterable, Iterator
 from pickle import PickleBuffer
 from typing import TYPE_CHECKING, Any, SupportsIndex, TypeAlias, overload
 
 from . import _native
 from .curves import Curve
-from .errors import InputError
+from .errors import InputError, warn
 from .points import bounds
+from .sequences import first_masked, flat, is_array, values_of, view_of
 
 if TYPE_CHECKING:
     from _typeshed import ReadableBuffer
@@ -19,14 +21,21 @@ ScalarsLike: TypeAlias = "Scalars | ReadableBuffer | NDArray[Any] | Iterable[Sup
 
 LIMB_BYTES = 8
 
+_SURPLUS = 2**16
+"""Scalars beyond those wanted that are still read, so that a refusal can give their number."""
+
 
 class Scalars:
     """Scalars from `read_scalars`. `numpy.asarray` views them as (n, limbs) uint64."""
 
-    def __init__(self, limbs: memoryview, width: int, curve: str | None) -> None:
+    def __init__(
+        self, limbs: memoryview, width: int, curve: str | None, *, witness: bool = False
+    ) -> None:
         self._limbs = limbs
         self._width = width
         self._curve = curve
+        self._witness = witness
+        """Whether their file says that they are a circuit's whole witness."""
 
     @property
     def curve(self) -> str | None:
@@ -47,7 +56,8 @@ class Scalars:
         if isinstance(key, slice):
             begin, end = bounds(key, len(self))
             part = self._limbs[begin * self._width : end * self._width]
-            return Scalars(part, self._width, self._curve)
+            is_witness = self._witness and end - begin == len(self)
+            return Scalars(part, self._width, self._curve, witness=is_witness)
         start = range(len(self))[key] * self._width
         return int.from_bytes(self._limbs[start : start + self._width], "little")
 
@@ -67,11 +77,13 @@ class Scalars:
 
     def __reduce_ex__(self, protocol: SupportsIndex) -> tuple[object, ...]:
         limbs = PickleBuffer(self._limbs) if operator.index(protocol) >= 5 else bytes(self._limbs)
-        return _unpickle, (limbs, self._width, self._curve)
+        return _unpickle, (limbs, self._width, self._curve, self._witness)
 
 
-def _unpickle(limbs: "ReadableBuffer", width: int, curve: str | None) -> Scalars:
-    return Scalars(_flat(memoryview(limbs)), width, curve)
+def _unpickle(
+    limbs: "ReadableBuffer", width: int, curve: str | None, witness: bool = False
+) -> Scalars:
+    return Scalars(flat(memoryview(limbs)), width, curve, witness=witness)
 
 
 def decode(
@@ -88,95 +100,107 @@ def decode(
     return Scalars(memoryview(limbs), curve.scalar_limbs * LIMB_BYTES, curve.name)
 
 
-def as_scalars(scalars: ScalarsLike, curve: Curve, reduce: bool = False) -> Scalars:
-    """The scalars as an engine takes them, without a copy if they are laid out so already.
+def as_scalars(
+    scalars: ScalarsLike,
+    curve: Curve,
+    reduce: bool = False,
+    *,
+    wanted: int = _native.MAX_POINTS,
+    borrow: bool = True,
+) -> Scalars:
+    """The scalars as an engine takes them, which has yet to check that they are below r.
 
-    What was not copied is not yet known to be below r: the engine checks that.
+    Args:
+        wanted: the most that could be of use. An input that goes far beyond, or never ends, is
+            refused before it fills the memory.
+        borrow: whether the result may share a buffer that the caller could change.
     """
-    data, width = _little_endian(scalars, curve, reduce)
-    if reduce or width != curve.scalar_limbs * LIMB_BYTES or not _native.is_aligned(data):
-        return decode(curve, data, width, reduce=reduce)
-    return Scalars(data, width, curve.name)
-
-
-def _little_endian(scalars: Any, curve: Curve, reduce: bool) -> tuple[memoryview, int]:
-    """Contiguous bytes, and how many of them make a scalar."""
+    is_witness = False
     if isinstance(scalars, Scalars):
         if scalars.curve not in (None, curve.name):
             raise InputError(f"the scalars are for {scalars.curve}, the points on {curve.name}")
-        return scalars._limbs, scalars._width
-    # NumPy is slow to import, and whoever holds an array has imported it.
-    numpy = sys.modules.get("numpy")
-    if numpy and isinstance(scalars, numpy.ndarray) and scalars.dtype == object:
-        return _from_integers(scalars, curve, reduce)
-    try:
-        view = memoryview(scalars)
-    except (TypeError, ValueError):
-        return _from_integers(scalars, curve, reduce)
-    if view.ndim == 1 and view.format in ("B", "<B", "c", "<c"):
-        if numpy and isinstance(scalars, numpy.ndarray) and view.nbytes:
-            raise InputError(
-                "a flat uint8 array may be packed bytes or 8-bit scalars: reshape it to "
-                f"(n, {curve.scalar_bytes}) or (n, 1)"
-            )
-        if view.nbytes % curve.scalar_bytes:
-            raise InputError(
-                f"a buffer of {view.nbytes} bytes is not a whole number of "
-                f"{curve.scalar_bytes}-byte scalars"
-            )
-        return _flat(view), curve.scalar_bytes
-    return _from_array(view, curve, reduce)
+        data, width, is_witness = scalars._limbs, scalars._width, scalars._witness
+    elif (view := view_of(scalars)) is None:
+        data, width = _from_integers(scalars, curve, reduce, wanted)
+    else:
+        if view.ndim == 1 and view.format in ("B", "<B", "c", "<c"):
+            data, width = _from_bytes(scalars, view, curve)
+        else:
+            data, width = _from_array(view, curve, reduce, wanted)
+        if not borrow and not isinstance(scalars, bytes):
+            data = memoryview(data.tobytes())
+    if reduce or width != curve.scalar_limbs * LIMB_BYTES or not _native.is_aligned(data):
+        decoded = decode(curve, data, width, reduce=bool(reduce))
+        data, width = decoded._limbs, decoded._width
+    return Scalars(data, width, curve.name, witness=is_witness)
 
 
-def _flat(view: memoryview) -> memoryview:
-    return view.cast("B") if view.c_contiguous and view.nbytes else memoryview(view.tobytes())
+def _check_bounded(count: int, wanted: int) -> None:
+    if count > wanted + _SURPLUS:
+        raise InputError(f"the scalars are too many: they go on far beyond the {wanted} wanted")
 
 
-def _from_array(view: memoryview, curve: Curve, reduce: bool) -> tuple[memoryview, int]:
+def _from_bytes(owner: object, view: memoryview, curve: Curve) -> tuple[memoryview, int]:
+    """Like the two below, this gives little-endian bytes, and how many of them make a scalar."""
+    width = curve.scalar_bytes
+    if view.nbytes and is_array(owner):
+        raise InputError(
+            "a flat uint8 array may be packed bytes or 8-bit scalars: reshape it to "
+            f"(n, {width}) or (n, 1)"
+        )
+    advice = "pass memoryview() of it for packed bytes, or list() of it for 8-bit scalars"
+    if view.nbytes and isinstance(owner, array.array):
+        raise InputError(f"an array('B') can be read in two ways: {advice}")
+    if view.nbytes % width:
+        raise InputError(
+            f"a buffer of {view.nbytes} bytes is not a whole number of {width}-byte scalars"
+        )
+    if view.nbytes and view.format == "<B" and not isinstance(owner, memoryview):
+        warn(f"an array of c_uint8 is taken for packed bytes: {advice}")
+    return flat(view), width
+
+
+def _from_array(
+    view: memoryview, curve: Curve, reduce: bool, wanted: int
+) -> tuple[memoryview, int]:
     import numpy as np
 
-    array = np.asarray(view)
-    kind, limbs = array.dtype.kind, curve.scalar_limbs
-    if array.shape == (0,):
+    limbs = curve.scalar_limbs
+    rule = f"an array of {curve.name} scalars must be (n, {limbs}) uint64 or a vector of integers"
+    try:
+        values = np.asarray(view)
+    except (TypeError, ValueError, RuntimeError):
+        raise InputError(f"{rule}, not items of the format {view.format!r}") from None
+    kind = values.dtype.kind
+    if values.shape == (0,):
         return memoryview(b""), LIMB_BYTES
-    if array.ndim == 1 and kind == "u" and array.itemsize == LIMB_BYTES:
+    if values.ndim == 1 and kind == "u" and values.itemsize == LIMB_BYTES:
         raise InputError(
             f"a flat uint64 array may be limbs or 64-bit scalars: reshape it to (n, {limbs}) "
             "or (n, 1)"
         )
-    if kind in "biu" and array.ndim and array.shape[1:] in ((), (1,)):
-        if kind == "i" and (array < 0).any():
-            return _from_integers(array.ravel().tolist(), curve, reduce)
-        array = array.astype("<u8", copy=False).reshape(-1, 1)
-    elif not (
+    is_vector = kind in "biu" and values.ndim and values.shape[1:] in ((), (1,))
+    if not is_vector and not (
         kind == "u"
-        and array.ndim == 2
-        and array.shape[1] * array.itemsize in (curve.scalar_bytes, limbs * LIMB_BYTES)
+        and values.ndim == 2
+        and values.shape[1] * values.itemsize in (curve.scalar_bytes, limbs * LIMB_BYTES)
     ):
-        raise InputError(
-            f"an array of {curve.name} scalars must be (n, {limbs}) uint64 or a vector of "
-            f"integers, not {array.shape} {array.dtype}"
-        )
-    array = np.ascontiguousarray(array, array.dtype.newbyteorder("<"))
-    return array.reshape(-1).view(np.uint8).data, array.shape[1] * array.itemsize
+        raise InputError(f"{rule}, not {values.shape} {values.dtype}")
+    _check_bounded(len(values), wanted)
+    if is_vector:
+        if kind == "i" and (values < 0).any():
+            return _from_integers(values.ravel().tolist(), curve, reduce, wanted)
+        values = values.astype("<u8", copy=False).reshape(-1, 1)
+    values = np.ascontiguousarray(values, values.dtype.newbyteorder("<"))
+    return values.reshape(-1).view(np.uint8).data, values.shape[1] * values.itemsize
 
 
-def _from_integers(values: Any, curve: Curve, reduce: bool) -> tuple[memoryview, int]:
-    if not isinstance(values, Iterable) or isinstance(values, str | Set | Mapping):
-        raise InputError(
-            "scalars must be a sequence of integers, a buffer, an array or what read_scalars "
-            f"gives, not {type(values).__name__}"
-        )
+def _from_integers(values: Any, curve: Curve, reduce: bool, wanted: int) -> tuple[memoryview, int]:
     width = curve.scalar_limbs * LIMB_BYTES
-    booleans = getattr(sys.modules.get("numpy"), "bool_", bool)  # NumPy's are no integers
     data = bytearray()
-    for index, value in enumerate(values):
-        try:
-            number = operator.index(bool(value) if isinstance(value, booleans) else value)
-        except TypeError:
-            raise InputError(
-                f"scalar {index} is a {type(value).__name__}, not an integer"
-            ) from None
+    for index, value in enumerate(values_of(values, "scalars")):
+        _check_bounded(index, wanted)
+        number = value if type(value) is int else _integer(value, index)
         if reduce:
             number %= curve.r
         elif number < 0:
@@ -184,3 +208,13 @@ def _from_integers(values: Any, curve: Curve, reduce: bool) -> tuple[memoryview,
         # A value too wide for the limbs is refused as r is, by the engine.
         data += min(number, curve.r).to_bytes(width, "little")
     return memoryview(data), width
+
+
+def _integer(value: Any, index: int) -> int:
+    if first_masked(value) is not None:
+        raise InputError(f"scalar {index} is masked")
+    booleans = getattr(sys.modules.get("numpy"), "bool_", bool)  # NumPy's are no integers
+    try:
+        return operator.index(bool(value) if isinstance(value, booleans) else value)
+    except TypeError:
+        raise InputError(f"scalar {index} is a {type(value).__name__}, not an integer") from None

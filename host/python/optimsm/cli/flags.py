@@ -2,6 +2,7 @@
 
 import os
 import re
+import sys
 from collections.abc import Callable
 from typing import Any, TypeVar
 
@@ -12,8 +13,9 @@ from .._curves import CURVES
 from ..curves import find_curve
 from ..errors import InputError
 from ..formats import POINT_FORMATS, SCALAR_FORMATS
-from ..formats.source import looks_like_contents
+from ..formats.source import StandardInput, looks_like_contents
 from ..options import BACKENDS, PROFILES, SPLITS, Options, path_bytes
+from . import streams
 
 _Command = TypeVar("_Command", bound=Callable[..., Any])
 
@@ -128,7 +130,11 @@ def input_path(_context: click.Context, flag: click.Parameter, path: str | None)
             f"{flag.human_readable_name if isinstance(flag, click.Argument) else flag.opts[0]}: "
             "there is no such file. Its name is not shown, as it may be a scalar"
         )
-    return "/dev/stdin" if path == "-" else path
+    if path not in ("-", "/dev/stdin"):
+        return path
+    if sys.stdin is None:
+        raise InputError(f"{path}: cannot read: standard input is closed")
+    return StandardInput("/dev/stdin")
 
 
 def same_file(first: str, second: str) -> bool:
@@ -142,4 +148,5 @@ def output_file(path: str, *inputs: str) -> _native.AtomicFile:
         raise InputError("-: name a file to write, as standard output has the report")
     if any(same_file(path, other) for other in inputs):
         raise InputError(f"{path}: is also an input, and would be overwritten")
+    streams.allow_closed_output()
     return _native.AtomicFile(path_bytes(path))

@@ -10,19 +10,12 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from .. import progress
-from ..errors import InputError
+from ..errors import printable as printable
 from ..points import Point
 from ..stats import Plan
 
 if TYPE_CHECKING:
     from rich.progress import Progress
-
-_BROKEN_PIPE = 141
-
-
-def printable(text: str) -> str:
-    """Spells out control characters, so that a file's name cannot drive the terminal."""
-    return "".join(c if c.isprintable() else c.encode("unicode_escape").decode() for c in text)
 
 
 def _styled(text: str, colour: str, bold: bool | None = None) -> str:
@@ -31,24 +24,25 @@ def _styled(text: str, colour: str, bold: bool | None = None) -> str:
 
 
 def line(text: str) -> None:
-    """To standard output, whose disk may be full and whose reader may have left."""
-    try:
-        click.echo(text)
-    except OSError as error:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # for the flush at exit
-        if isinstance(error, BrokenPipeError):
-            raise click.exceptions.Exit(_BROKEN_PIPE) from None
-        raise InputError(f"standard output: cannot write: {error.strerror}") from None
+    """To standard output."""
+    click.echo(text)
 
 
 def heading(text: str) -> None:
     """The titles of columns."""
-    line(_styled(text, "cyan"))
+    line(_styled(printable(text), "cyan"))
 
 
 def fail(message: str) -> None:
     """One line."""
     click.echo(_styled("error: ", "red", bold=True) + printable(message), err=True)
+
+
+def usage(context: click.Context) -> None:
+    """What goes before the error about a command that was written wrongly."""
+    hint = f"Try '{context.command_path} --help' for help."
+    for text in (*context.get_usage().splitlines(), hint):
+        click.echo(printable(text), err=True)
 
 
 def warn(message: str) -> None:
@@ -66,7 +60,7 @@ def show(rows: Iterable[tuple[str, str]]) -> None:
     listed = list(rows)
     width = max(len(label) for label, _ in listed) + 2
     for label, value in listed:
-        line(_styled(label.ljust(width), "cyan") + printable(value))
+        line(_styled(printable(label).ljust(width), "cyan") + printable(value))
 
 
 def counted(count: int, noun: str) -> str:

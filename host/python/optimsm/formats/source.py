@@ -5,6 +5,7 @@ import io
 import mmap
 import os
 import re
+import select
 import stat
 import weakref
 from pathlib import Path
@@ -12,6 +13,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 
 from ..errors import InputError
 from ..options import path_bytes
+from ..sequences import flat, view_of
 
 if TYPE_CHECKING:
     from _typeshed import ReadableBuffer, WriteableBuffer
@@ -20,7 +22,19 @@ SourceLike: TypeAlias = "str | os.PathLike[str] | ReadableBuffer"
 
 MAX_PIPE_BYTES = 2**36
 _LEAST_MAPPED = 1 << 16
-_CONTENTS = re.compile(r"\n\W*\d|\A\W*\w*\d\w*\W*[,;\]]\W*\d|\A\W*(?:0x)?[0-9a-f]{20,}\W*\Z")
+# No repetition gives back what it has matched, so the time is linear in the length.
+_CONTENTS = re.compile(
+    r"""
+      \n [^\w\n]*+ \d                                            # a line that begins with a number
+    | \A \W*+ [^\W\d]*+ \d \w*+ [^\w,;\]]*+ [,;\]] \W*+ \d       # a list of numbers
+    | \A \W*+ (?:0x)? [0-9a-f]{20,}+ \W*+ \Z                     # one long number
+    """,
+    re.VERBOSE | re.IGNORECASE,
+)
+
+
+class StandardInput(str):
+    """A name that means descriptor 0 as it stands. To open it anew would rewind a file."""
 
 
 def looks_like_contents(name: str) -> bool:
@@ -44,15 +58,20 @@ class Source:
     @staticmethod
     def of(source: Any) -> "Source":
         """From a path or a buffer."""
-        if isinstance(source, str) and looks_like_contents(source):
-            raise InputError("a str is a path, and this one looks like text: pass text as bytes")
+        if isinstance(source, StandardInput):
+            return _open(str(source), descriptor=0)
         if isinstance(source, str | os.PathLike):
+            if looks_like_contents(os.fsdecode(source)):
+                raise InputError(
+                    "a str is a path, and this one looks like text: pass text as bytes"
+                )
             return _open(os.fsdecode(path_bytes(source)))
-        try:
-            view = memoryview(source)
-        except (TypeError, ValueError):
-            raise InputError(f"expected a path or a buffer, not {type(source).__name__}") from None
-        return Source("the buffer", view.cast("B") if view.c_contiguous and view else bytes(view))
+        if (view := view_of(source)) is None:
+            raise InputError(
+                f"expected a path or a buffer of bytes, not {type(source).__name__}"
+                + (f" of {source.dtype}" if hasattr(source, "dtype") else "")
+            )
+        return Source("the buffer", flat(view))
 
     def read(self, offset: int, length: int) -> memoryview:
         """Fewer bytes than `length` at the end."""
@@ -68,12 +87,16 @@ class Source:
 
 
 class _File(Source):
-    """A regular file. Each read maps its own range, so a huge file takes no address space."""
+    """A regular file, from its descriptor's position on.
+
+    Each read maps its own range, so a huge file takes no address space.
+    """
 
     def __init__(self, name: str, descriptor: int, status: os.stat_result) -> None:
         self.name = name
-        self.size = status.st_size
-        self.path = Path(name).resolve()
+        self._start = os.lseek(descriptor, 0, os.SEEK_CUR)
+        self.size = max(status.st_size - self._start, 0)
+        self.path = None if self._start else Path(name).resolve()
         self._descriptor = os.dup(descriptor)
         weakref.finalize(self, os.close, self._descriptor)
         digest = hashlib.sha256(f"{status.st_size} {status.st_mtime_ns}".encode())
@@ -83,6 +106,7 @@ class _File(Source):
 
     def read(self, offset: int, length: int) -> memoryview:
         length = max(min(length, self.size - offset), 0)
+        offset += self._start
         lead = offset % mmap.ALLOCATIONGRANULARITY
         try:
             if length <= _LEAST_MAPPED:
@@ -117,19 +141,27 @@ class _Stream(io.RawIOBase):
         return len(data)
 
 
-def _open(name: str) -> Source:
+def _open(name: str, descriptor: int | None = None) -> Source:
     try:
-        with Path(name).open("rb") as file:
+        with io.FileIO(name if descriptor is None else os.dup(descriptor)) as file:
             status = os.fstat(file.fileno())
             if stat.S_ISREG(status.st_mode):
                 return _File(name, file.fileno(), status)
-            if not stat.S_ISFIFO(status.st_mode):
+            if not stat.S_ISFIFO(status.st_mode) and not stat.S_ISSOCK(status.st_mode):
                 raise InputError(f"{name}: is neither a file nor a pipe")
-            data = bytearray()
-            while piece := file.read(1 << 20):
-                data += piece
-                if len(data) > MAX_PIPE_BYTES:
-                    raise InputError(f"{name}: is longer than the 64 GiB that a pipe may bring")
-            return Source(name, data)
+            return Source(name, _drained(name, file))
     except OSError as error:
         raise InputError(f"{name}: cannot read: {error.strerror}") from None
+
+
+def _drained(name: str, pipe: io.FileIO) -> bytearray:
+    """All that a pipe brings. One that does not block gives None while its writer is idle."""
+    data = bytearray()
+    while (piece := pipe.read(1 << 20)) != b"":
+        if piece is None:
+            select.select([pipe], [], [])
+        elif len(data) + len(piece) > MAX_PIPE_BYTES:
+            raise InputError(f"{name}: is longer than the 64 GiB that a pipe may bring")
+        else:
+            data += piece
+    return data
