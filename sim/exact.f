@@ -1,5 +1,3 @@
-// The kernel exactly as it is synthesised, with a model of the one primitive that it instantiates.
+// What the synthesised sources need in simulation: a model of the one primitive that they instantiate.
 exact.vlt
--F ../rtl/sources.f
--F ../rtl/multipliers.f
 models/DSP48E2.sv

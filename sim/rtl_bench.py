@@ -17,6 +17,7 @@ from cocotb_tools.check_results import get_results
 from cocotb_tools.runner import get_runner
 
 from codegen.curves import Curve, curves
+from codegen.rtl_curve import form
 
 ROOT = Path(__file__).resolve().parents[1]
 BUILD = ROOT / "build" / "cocotb"
@@ -37,12 +38,13 @@ def simulate(
 ) -> None:
     """Fails unless the cocotb tests in `module` pass on `top`.
 
-    `exact` keeps the real multipliers in place of their twins, `sources` adds test-only
+    `exact` keeps the real arithmetic in place of its twins, `sources` adds test-only
     SystemVerilog, and `tests` is a regular expression that picks tests by name. A test sees the
     ports, parameters and signals of `top`, but not those of the blocks inside it.
     """
     arguments = [f"-G{name}={value}" for name, value in (parameters or {}).items()]
-    arguments += ["-F", str(ROOT / "sim" / ("exact.f" if exact else "twin.f")), *map(str, sources)]
+    arguments += [*kernel_sources(curve, exact), *map(str, sources)]
+    arguments += ["-CFLAGS", f"-I{BUILD / curve}"]
     arguments += ["--trace-vcd", "--trace-structs", "--trace-max-width", "4096"] if WAVES else []
     variant = hashlib.sha256(repr(arguments).encode()).hexdigest()[:8]
     folder = BUILD / f"{top}-{curve}-{variant}"
@@ -65,6 +67,13 @@ def simulate(
         ran, failed = get_results(results)
     if failed or not ran:
         raise AssertionError(f"{ran} tests of {module} ran on {top}, and {failed} failed")
+
+
+def kernel_sources(curve: str, exact: bool = False) -> list[str]:
+    """Verilator's arguments for every source of the kernel but the generated packages."""
+    kind = form(curves()[curve])
+    lists = [f"rtl/{kind}.f", "sim/exact.f"] if exact else [f"sim/twin/{kind}.f"]
+    return [word for name in (*lists, "rtl/sources.f") for word in ("-F", str(ROOT / name))]
 
 
 def bench_curve() -> Curve:

@@ -1,69 +1,197 @@
-"""One curve's constants for the RTL."""
+"""One curve's constants for the RTL and its twin."""
 
+from dataclasses import dataclass
+
+from . import BANNER, seed_form
 from .curves import Curve
+from .protocol import CONSTANTS
 
-MUL_LIMBS = 8
-"""Limbs of a multiplier's operand: three levels of Karatsuba."""
+LEAF_BITS = 69
+"""The widest signed factors of rtl/multiplier/tiled_mul.sv."""
 
 ROM_BITS = 6
 """Address bits of a residue table, so that each bit of its output is one LUT."""
 
 
+@dataclass(frozen=True)
+class _Field:
+    """What one form of the field adds to the generated files."""
+
+    coord_bits: int
+    table_z: int
+    package: str
+    twin: str
+
+
+def form(curve: Curve) -> str:
+    """How the card writes the curve's field. rtl/FORM.f lists the arithmetic of that form."""
+    return "seed" if seed_form.suits(curve) else "integer"
+
+
 def files(curve: Curve) -> dict[str, str]:
     """The generated files, by name."""
-    return {"curve_pkg.sv": _package(curve)}
-
-
-def _package(curve: Curve) -> str:
-    if curve.a != 0 or curve.glv is None:
+    if curve.a != 0:
         raise ValueError(f"the adder's formulas need a = 0, which {curve.name} has not")
+    field = {"seed": _seed_field, "integer": _integer_field}[form(curve)](curve)
+    return {
+        "form": form(curve),
+        "curve_pkg.sv": _package(curve, field),
+        "twin_curve.hpp": _twin_header(curve, field),
+    }
+
+
+def _package(curve: Curve, field: _Field) -> str:
+    return f"""\
+// The constants of {curve.name}. {BANNER}
+// verilator lint_off UNUSEDPARAM
+package curve_pkg;
+  localparam int unsigned CurveId = {curve.id};
+  localparam int unsigned CoordBits = {field.coord_bits};
+  localparam int ThreeB = {3 * curve.b};
+
+  // Any bits stand for some residue modulo p.
+  typedef logic [CoordBits-1:0] coord_t;
+  typedef struct packed {{coord_t z, y, x;}} point_t;
+  typedef struct packed {{coord_t y, x;}} affine_t;
+
+  localparam point_t Identity = '{{x: '0, y: coord_t'(1), z: '0}};
+  localparam coord_t TableZ = {field.coord_bits}'h{field.table_z:x};  // of every prepared point
+
+{field.package}
+endpackage
+// verilator lint_on UNUSEDPARAM
+"""
+
+
+def _twin_header(curve: Curve, field: _Field) -> str:
+    return f"""\
+// The constants of {curve.name} for sim/twin. {BANNER}
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+constexpr int kCoordBits = {field.coord_bits};
+constexpr int kThreeB = {3 * curve.b};
+{field.twin}
+"""
+
+
+def _list(values: list[int]) -> str:
+    return "{" + ", ".join(map(str, values)) + "}"
+
+
+def _matrix(name: str, rows: list[list[int]]) -> str:
+    """With the most set bits in a row, which decide the latency of its weighted sum."""
+    lines = ",\n".join(f"    '{_list(row)}" for row in rows)
+    most = max(sum(map(int.bit_count, row)) + (max(row) <= 0) for row in rows)
+    return (
+        f"  localparam int {name}Factors[{len(rows)}][{len(rows[0])}] = '{{\n{lines}\n  }};\n"
+        f"  localparam int unsigned {name}Rows = {most};"
+    )
+
+
+def _seed_field(curve: Curve) -> _Field:
+    field = seed_form.SeedForm(curve)
+    bits = seed_form.COEFFICIENT_BITS
+    z = field.encode(curve.montgomery(pow(2, -seed_form.COLUMN_BITS, curve.p)))
+    widths = "\n".join(f"  localparam int unsigned {k} = {v};" for k, v in field.widths.items())
+    package = f"""\
+  localparam int unsigned Coefficients = {seed_form.COEFFICIENTS};
+  localparam int unsigned CoefficientBits = {bits};
+
+  // X = 2^ColumnBits + SeedTop 2^SeedShift, and 3p = E(X).
+  localparam int unsigned ColumnBits = {seed_form.COLUMN_BITS};
+  localparam int unsigned SeedShift = {seed_form.SEED_SHIFT};
+  localparam int SeedTop = {field.seed >> seed_form.SEED_SHIFT};
+  localparam int E[Coefficients+1] = '{_list(field.modulus)};
+
+  localparam int unsigned FoldedBelow = {seed_form.FOLDED_BELOW};
+  localparam int unsigned ShrinkBits = {seed_form.SHRINK_BITS};
+
+  // scripts/codegen/seed_form.py derives these, and says what each is.
+{widths}
+{_matrix("Quotient", field.quotient_factors)}
+{_matrix("Remainder", field.remainder_factors)}
+{_matrix("Beta", field.beta_factors)}"""
+    count = seed_form.COEFFICIENTS
+    beta_rows = ", ".join(map(_list, field.beta_factors))
+    twin = f"""\
+constexpr int kCoefficients = {count};
+constexpr int kColumnBits = {seed_form.COLUMN_BITS};
+constexpr int kSeedShift = {seed_form.SEED_SHIFT};
+constexpr int64_t kSeedTop = {field.seed >> seed_form.SEED_SHIFT};
+constexpr std::array<int, {count + 1}> kE{_list(field.modulus)};
+constexpr int kFoldedBelow = {seed_form.FOLDED_BELOW};
+constexpr int kShrinkBits = {seed_form.SHRINK_BITS};
+constexpr std::array<std::array<int, {count}>, {count}> kBetaFactors{{{{{beta_rows}}}}};"""
+    packed_z = sum(digit % 2**bits << bits * power for power, digit in enumerate(z))
+    return _Field(count * bits, packed_z, package, twin)
+
+
+def _mul_limbs(operand_bits: int) -> int:
+    """The fewest limbs that fit a leaf. Each level of Karatsuba adds a bit, counting the sign."""
+    levels = 1
+    while -(-operand_bits >> levels) + levels > LEAF_BITS:
+        levels += 1
+    return 1 << levels
+
+
+def _integer_field(curve: Curve) -> _Field:
+    assert curve.glv
     p, bits = curve.p, curve.p.bit_length()
     # The largest operand is 3b (u - v - w + 4p), where u, v and w are coordinates.
     operand_bits = bits + (5 * 3 * curve.b).bit_length()
-    mul_bits = -(-operand_bits // MUL_LIMBS) * MUL_LIMBS
+    mul_limbs = _mul_limbs(operand_bits)
+    mul_bits = -(-operand_bits // mul_limbs) * mul_limbs
     radix = 1 << mul_bits
     if p + 4 ** (bits + 1) // radix >= 1 << bits:
         raise ValueError(f"a Montgomery product on {curve.name} would not fit {bits} bits")
     weights = [pow(2, low, p) for low in range(bits - 1, 2 * operand_bits + 1, ROM_BITS)]
+    stored_bits = 64 * curve.limbs
+    stored = CONSTANTS["point_bits"] // stored_bits
+    if stored not in (2, 3):
+        raise ValueError(f"a point of {curve.name} does not suit the card's table")
+    dot_offset = -(-((2**operand_bits - 1) ** 2) // p) * p
 
     def coord(value: int) -> str:
         return f"{bits}'h{value:x}"
 
+    def words(name: str, value: int) -> str:
+        pieces = (f"{value >> low & 2**32 - 1:#x}" for low in range(0, bits, 32))
+        return f"constexpr std::array<uint32_t, {-(-bits // 32)}> {name}{{{', '.join(pieces)}}};"
+
     weight_lines = ",\n".join(f"    {coord(weight)}" for weight in weights)
-    return f"""\
-// The constants of {curve.name}. Generated by scripts/generate.py from platform/curves.toml.
-// verilator lint_off UNUSEDPARAM
-package curve_pkg;
-  localparam int unsigned CurveId = {curve.id};
-  localparam int unsigned FieldBits = {bits};
-  localparam int unsigned CoordBits = FieldBits;
-  localparam int unsigned LimbBits = {64 * curve.limbs};  // of a coordinate in the host's memory
-
-  // Any value stands for its residue modulo p.
-  typedef logic [CoordBits-1:0] coord_t;
-  typedef struct packed {{coord_t z, y, x;}} point_t;
-  typedef struct packed {{logic [FieldBits-1:0] y, x;}} affine_t;
-
-  localparam point_t Identity = '{{x: '0, y: coord_t'(1), z: '0}};
+    package = f"""\
   localparam coord_t Modulus = {coord(p)};
-  localparam int ThreeB = {3 * curve.b};
-  localparam coord_t HostOne = {coord(curve.montgomery(1))};  // 2^LimbBits mod p
+
+  // A point of the table is x, then beta x if there is room for three coordinates, then y.
+  localparam int unsigned StoredBits = {stored_bits};
+  localparam int unsigned StoredCoords = {stored};
 
   // The multiplier, and Montgomery's constants for R = 2^MulBits.
   localparam int unsigned OperandBits = {operand_bits};
-  localparam int unsigned MulLimbs = {MUL_LIMBS};
+  localparam int unsigned MulLimbs = {mul_limbs};
   localparam int unsigned MulBits = {mul_bits};
   localparam logic [MulBits-1:0] MontFactor = {mul_bits}'h{-pow(p, -1, radix) % radix:x};  // -1/p
   localparam coord_t MontOne = {coord(radix % p)};
   localparam coord_t MontBeta = {coord(curve.glv.beta * radix % p)};
 
-  // Table k has the weight 2^(FieldBits - 1 + k RomBits) mod p. RomSumBits hold (Roms + 1) p.
+  // The least multiple of p that no product of two operands exceeds.
+  localparam logic [2*OperandBits:0] DotOffset = {2 * operand_bits + 1}'h{dot_offset:x};
+
+  // Table k has the weight 2^(CoordBits - 1 + k RomBits) mod p. RomSumBits hold (Roms + 1) p.
   localparam int unsigned RomBits = {ROM_BITS};
   localparam int unsigned Roms = {len(weights)};
   localparam int unsigned RomSumBits = {((len(weights) + 1) * p).bit_length()};
   localparam coord_t RomWeights[Roms] = '{{
 {weight_lines}
-  }};
-endpackage
-// verilator lint_on UNUSEDPARAM
-"""
+  }};"""
+    twin = f"""\
+constexpr int kStoredBits = {stored_bits};
+constexpr int kStoredCoords = {stored};
+constexpr int kMulBits = {mul_bits};
+{words("kModulus", p)}
+{words("kMontOne", radix % p)}
+{words("kMontBeta", curve.glv.beta * radix % p)}"""
+    return _Field(bits, curve.montgomery(1), package, twin)

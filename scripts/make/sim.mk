@@ -6,12 +6,21 @@ SIM_FLAGS := -std=c++20 -O2 -fPIC -fvisibility=hidden -Wall -Wextra -Isim/card -
 # ap_int.h leaves a value unset on purpose, which GCC warns of once it is inlined.
 SIM_FLAGS += -Wno-maybe-uninitialized -Wno-uninitialized
 SIM_HEADERS := $(HLS_HEADERS) $(wildcard sim/card/*.hpp) host/src/backends/fpga/card.hpp
-VERILATOR_FLAGS.sim := -F $(CURDIR)/sim/twin.f -MAKEFLAGS OPT_FAST=-O2
-VERILATOR_FLAGS.sim-exact := -F $(CURDIR)/sim/exact.f --hierarchical -MAKEFLAGS OPT_FAST=-O1
+
+# $(call twin_sources,CURVE) and $(call exact_sources,CURVE) are the whole kernel, for Verilator.
+# They read a generated file, so they belong in recipes.
+form_of = $(shell cat $(call generated,$1)/form)
+kernel_sources = $(call generated_sv,$1) $(addprefix -F $(CURDIR)/,$2 rtl/sources.f)
+twin_sources = $(call kernel_sources,$1,sim/twin/$(call form_of,$1).f)
+exact_sources = $(call kernel_sources,$1,rtl/$(call form_of,$1).f sim/exact.f)
+
+VERILATOR_FLAGS.sim = $(call twin_sources,$1) -MAKEFLAGS OPT_FAST=-O2
+VERILATOR_FLAGS.sim-exact = $(call exact_sources,$1) --hierarchical -MAKEFLAGS OPT_FAST=-O1
 SIM_RTL_SOURCES := $(RTL_SOURCES) $(wildcard sim/*.f sim/*.vlt sim/twin/* sim/models/*)
 
 sim_plugin = $(PLUGIN_DIR)/liboptimsm_$1.so
-SIM_VARIANTS := $(CARD_CURVES:%=sim_%_default) sim_bls12-381_paper sim-exact_bls12-381_default
+SIM_VARIANTS := $(CARD_CURVES:%=sim_%_default) sim_bls12-381_small sim_bls12-381_paper \
+  sim-exact_bls12-381_default
 
 .PHONY: sim sim-exact sim-all
 build: sim-all
@@ -48,7 +57,7 @@ $(SIM)/rtl/%/model.o: $(SIM_RTL_SOURCES) sim/card/rtl_kernel.cpp sim/card/rtl_ke
 	+@verilator --cc --build --quiet -O3 --x-assign fast --x-initial fast --Mdir $(@D) \
 	  -CFLAGS "-fPIC -I$(call generated,$(call curve_of,$*))" \
 	  -MAKEFLAGS "--silent --no-print-directory OBJCACHE=$(shell command -v ccache)" \
-	  $(call generated_sv,$(call curve_of,$*)) $(VERILATOR_FLAGS.$(firstword $(subst _, ,$*))) \
+	  $(call VERILATOR_FLAGS.$(firstword $(subst _, ,$*)),$(call curve_of,$*)) \
 	  $(CURDIR)/sim/card/rtl_kernel.cpp --top-module msm_kernel $(call profile_flag,$*) \
 	  >$(@D)/verilator.log
 	@$(LD) -r -o $@ $(@D)/rtl_kernel.o --start-group $$(find $(@D) -name 'lib*.a') --end-group
@@ -60,3 +69,8 @@ CARD_TIDY_FLAGS = -Ihost/src \
   $(addprefix -isystem $(shell PATH="$(PATH)" verilator --getenv VERILATOR_ROOT)/,include include/vltstd)
 $(BUILD)/tidy/hls/%: TIDY_FLAGS = $(CARD_TIDY_FLAGS)
 $(BUILD)/tidy/sim/%: TIDY_FLAGS = $(CARD_TIDY_FLAGS)
+
+# Each twin is checked with the constants of a curve of its form.
+TIDY_SOURCES += $(wildcard sim/twin/*.cpp)
+lint-tidy: $(call generated,bn254)/.ready
+$(BUILD)/tidy/sim/twin/integer%: TIDY_FLAGS = -I$(call generated,bn254)

@@ -1,80 +1,104 @@
-"""The adder against affine arithmetic, with one addition a cycle and a latency of exactly 128."""
+"""The adder and its twin, with one addition a cycle and a latency of exactly 128."""
 
 import random
 
 import cocotb
 import pytest
 
-from affine import from_projective, random_points
+import seed_model
+from affine import random_points
+from card_form import (
+    coord_bits,
+    decode_point,
+    encode_point,
+    is_seed_form,
+    pack_signed,
+    unpack_signed,
+)
 from pipeline import pack, stream, unpack
 from reference import CURVES
 from rtl_bench import bench_curve, simulate
 
 LATENCY = 128
-
-
-def projective(point):
-    """A random one of the point's forms, with p added wherever a coordinate has room for it."""
-    p = bench_curve().p
-    scale = random.randrange(1, p)
-    coordinates = [value * scale % p for value in ((*point, 1) if point else (0, 1, 0))]
-    return [value if (value + p) >> p.bit_length() else value + p for value in coordinates]
+RADIX_BITS = {"bn254": 260, "bls12-377": 384}
 
 
 async def add_all(dut, pairs):
-    bits = bench_curve().p.bit_length()
-    inputs = [{"a_i": pack(a, bits), "b_i": pack(b, bits)} for a, b in pairs]
-    return [unpack(word, bits, 3) for word in await stream(dut, inputs, dut.sum_o, LATENCY)]
+    return await stream(dut, [{"a_i": a, "b_i": b} for a, b in pairs], dut.sum_o, LATENCY)
 
 
-async def check(dut, pairs):
+async def check_points(dut, pairs):
     curve = CURVES[bench_curve().name]
     sums = await add_all(dut, pairs)
     for (a, b), total in zip(pairs, sums, strict=True):
-        expected = curve.add(from_projective(curve, a), from_projective(curve, b))
-        assert from_projective(curve, total) == expected
-        assert max(total) < curve.p
+        expected = curve.add(decode_point(curve, a), decode_point(curve, b))
+        assert decode_point(curve, total) == expected
     return sums
 
 
 @cocotb.test()
 async def doubling_cancelling_and_infinity(dut):
     curve = CURVES[bench_curve().name]
-    pairs = [((0, 1, 0), (0, 1, 0))]
-    for point in random_points(curve, 12):
+    pairs = []
+    for point in random_points(curve, 8):
         opposite = curve.negate(point)
-        cases = [(point, point), (point, opposite), (point, None), (None, point), (None, None)]
-        pairs += [(projective(a), projective(b)) for a, b in cases]
-        pairs += [((*point, 1), (*point, 1)), ((*point, 1), (0, 1, 0))]
-    await check(dut, pairs)
+        for case in [(point, point), (point, opposite), (point, None), (None, point), (None, None)]:
+            pairs += [[encode_point(curve, each, scale) for each in case] for scale in (1, None)]
+    await check_points(dut, pairs)
 
 
 @cocotb.test()
 async def sums_of_sums(dut):
-    values = [projective(point) for point in random_points(CURVES[bench_curve().name], 256)]
+    curve = CURVES[bench_curve().name]
+    values = [encode_point(curve, point) for point in random_points(curve, 128)]
     while len(values) > 16:
-        values = await check(dut, list(zip(values[::2], values[1::2], strict=True)))
+        values = await check_points(dut, list(zip(values[::2], values[1::2], strict=True)))
+
+
+def formulas(dot, a, b, b3):
+    """Renes, Costello and Batina's sum. `dot` sums (factor, left, right) products and reduces."""
+    (x1, y1, z1), (x2, y2, z2) = a, b
+    xy, yz = dot((1, x1, y2), (1, x2, y1)), dot((1, y1, z2), (1, y2, z1))
+    xz, xx = dot((b3, x1, z2), (b3, x2, z1)), dot((3, x1, x2))
+    plus, minus = dot((1, y1, y2), (b3, z1, z2)), dot((1, y1, y2), (-b3, z1, z2))
+    return [
+        dot((1, xy, minus), (-1, yz, xz)),
+        dot((1, plus, minus), (1, xx, xz)),
+        dot((1, yz, plus), (1, xx, xy)),
+    ]
+
+
+def exact_sum(curve, a, b):
+    bits = coord_bits(curve)
+    a, b = unpack(a, bits, 3), unpack(b, bits, 3)
+    if is_seed_form(curve):
+        a, b = ([unpack_signed(word, 64, 6) for word in point] for point in (a, b))
+        total = formulas(seed_model.dot, a, b, 3 * curve.b)
+        assert all(abs(value) < 2**63 for coordinate in total for value in coordinate)
+        return pack([pack_signed(coordinate, 64) for coordinate in total], bits)
+    total = formulas(lambda *terms: sum(k * u * v for k, u, v in terms), a, b, 3 * curve.b)
+    factor = pow(4, -RADIX_BITS[curve.name], curve.p)
+    return pack([value * factor % curve.p for value in total], bits)
+
+
+def extreme_coordinate(curve):
+    if is_seed_form(curve):
+        values = random.choice([(-(2**63), 2**63 - 1), (-(2**63),), (-(2**63), -1, 0, 1)])
+        return pack_signed(random.choices(values, k=6), 64)
+    return random.choice([0, 1, curve.p - 1, curve.p, 2 ** coord_bits(curve) - 1])
 
 
 @cocotb.test()
-async def extreme_coordinates_overflow_nothing(dut):
-    """These are no points, so the formulas themselves are the oracle, up to a common factor."""
+async def any_bits_give_the_exact_bits(dut):
+    """These are no points. The twin and the real adder must both equal the model."""
     curve = CURVES[bench_curve().name]
-    p, b3 = curve.p, 3 * curve.b
-    extremes = [0, 1, p - 1, p, (1 << p.bit_length()) - 1]
-    pairs = [(random.choices(extremes, k=3), random.choices(extremes, k=3)) for _ in range(200)]
-    factors = set()
-    for ((x1, y1, z1), (x2, y2, z2)), total in zip(pairs, await add_all(dut, pairs), strict=True):
-        xy, yz, xz = x1 * y2 + x2 * y1, y1 * z2 + y2 * z1, x1 * z2 + x2 * z1
-        plus, minus, xx3 = y1 * y2 + b3 * z1 * z2, y1 * y2 - b3 * z1 * z2, 3 * x1 * x2
-        expected = (xy * minus - b3 * yz * xz, plus * minus + b3 * xx3 * xz, yz * plus + xx3 * xy)
-        for got, want in zip(total, expected, strict=True):
-            assert (got == 0) == (want % p == 0)
-            if got:
-                factors.add(want * pow(got, -1, p) % p)
-    assert len(factors) == 1
+    bits = coord_bits(curve)
+    words = [pack([extreme_coordinate(curve) for _ in range(3)], bits) for _ in range(240)]
+    words += [random.getrandbits(3 * bits) for _ in range(80)]
+    pairs = list(zip(words[::2], words[1::2], strict=True))
+    assert await add_all(dut, pairs) == [exact_sum(curve, a, b) for a, b in pairs]
 
 
 @pytest.mark.parametrize("curve", ["bls12-381", "bn254", "bls12-377"])
-def test_ec_adder(curve):
+def test_twin(curve):
     simulate("ec_adder", __name__, curve=curve)

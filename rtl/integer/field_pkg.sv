@@ -1,16 +1,10 @@
-// The operand types of the field arithmetic, and the latency in cycles of each of its blocks.
+// The field as integers modulo p: its types, and the latency in cycles of each block.
 package field_pkg;
   import curve_pkg::*;
 
   typedef logic [CoordBits:0] factor_t;  // holds the sum of two coordinates
   typedef logic [OperandBits-1:0] operand_t;  // holds any result of fp_linear
   typedef logic [2*OperandBits:0] dot_t;  // holds the sum of two products of those
-
-  // A coefficient of the product of two polynomials sums up to MulLimbs products of limbs. Those
-  // on the way there may be negative or larger, and wrap around harmlessly.
-  localparam int unsigned MulLimbBits = MulBits / MulLimbs;
-  localparam int unsigned CoefficientBits = 2 * MulLimbBits + $clog2(MulLimbs);
-  typedef logic [CoefficientBits-1:0] coefficient_t;
 
   // adder_tree: three terms become one in each cycle.
   function automatic int unsigned tree_latency(int unsigned terms);
@@ -24,21 +18,30 @@ package field_pkg;
     return tree_latency(terms) + 2;
   endfunction
 
+  // verilator lint_off UNUSEDPARAM
+  // A block that is built alone, and the twins, use only some of these.
+
   // fp_linear: the most rows that it has time to sum.
   localparam int unsigned LinearRows = 9;
   localparam int unsigned LinearLatency = sum_latency(LinearRows);
 
-  // dsp_row: a DSP's three registers, and one for each further DSP of the cascade.
-  localparam int unsigned MaxCascade = 3;
-  localparam int unsigned RowLatency = 3 + (MaxCascade - 1);
-  localparam int unsigned TiledLatency = RowLatency + 1;
-
-  // wide_mul: its input register, two cycles for each level of Karatsuba, and the final sum.
-  localparam int unsigned MulLatency = 1 + 2 * $clog2(MulLimbs) + TiledLatency + sum_latency(3);
+  // wide_mul: its input register, the product of the limbs as polynomials, and the final sum.
+  localparam int unsigned MulLimbBits = MulBits / MulLimbs;
+  localparam int unsigned MulLatency =
+      1 + mul_pkg::karatsuba_latency(MulLimbs, MulLimbBits + 1) + sum_latency(3);
 
   localparam int unsigned MontLatency = 3 * MulLatency + sum_latency(3);
 
   // fp_reduce: two rounds of look-up and sum, and the choice between x and x - p.
   localparam int unsigned ReduceLatency = 1 + sum_latency(Roms + 1) + 1 + sum_latency(3) + 1;
-  localparam int unsigned DotLatency = MulLatency + sum_latency(2) + ReduceLatency;
+  localparam int unsigned DotLatency = MulLatency + sum_latency(3) + ReduceLatency;
+
+  // ec_first_layer: half of its products go through two slr_crossings, of two cycles each.
+  localparam int unsigned ProductsLatency = 2 * 2 + MontLatency;
+  localparam int unsigned FirstLatency = ProductsLatency + LinearLatency;
+
+  // ec_prepare: its input register, then the negation or, unless the table has it, beta x.
+  localparam bit TableHasBetaX = StoredCoords == 3;
+  localparam int unsigned PrepareCycles = 1 + (TableHasBetaX ? sum_latency(2) : MontLatency);
+  // verilator lint_on UNUSEDPARAM
 endpackage

@@ -1,0 +1,45 @@
+// The field as polynomials in the curve's seed X: its types, and the latency in cycles of each block.
+//
+// A coordinate is Coefficients signed numbers, which multiply 1, X, X^2 and so on. Every array of
+// coefficients here is in two's complement, lowest power first.
+package field_pkg;
+  import curve_pkg::*;
+
+  // verilator lint_off UNUSEDPARAM
+  // A block that is built alone, and the twins, use only some of these.
+  localparam int unsigned FactorBits = CoefficientBits + 1;
+  localparam int unsigned ProductCoefficients = 2 * Coefficients - 1;
+
+  typedef logic [Coefficients-1:0][CoefficientBits-1:0] operand_t;  // a coord_t, cut up
+  typedef logic [Coefficients-1:0][FactorBits-1:0] factor_t;  // holds the sum of two of those
+  typedef logic [ProductCoefficients-1:0][ProductBits-1:0] product_t;
+  typedef logic [Coefficients-1:0][FoldBits-1:0] folded_t;
+  typedef logic [Coefficients-1:0][MixBits-1:0] unshrunk_t;
+
+  // weighted_sum: two rows become one in each cycle.
+  function automatic int unsigned sum_latency(int unsigned rows);
+    return rows > 2 ? $clog2(rows) : 1;
+  endfunction
+
+  // poly_divide: two cycles a column, one for the last carry, the product with X, and the last sum.
+  localparam int unsigned SeedLatency = sum_latency($countones(SeedTop) + 1);
+  function automatic int unsigned divide_latency(int unsigned shift);
+    return 2 * (shift / ColumnBits) + 1 + SeedLatency + 1;
+  endfunction
+
+  localparam int unsigned MulLatency = mul_pkg::karatsuba_latency(Coefficients, FactorBits);
+  localparam int unsigned FoldLatency = sum_latency(QuotientRows) + sum_latency(RemainderRows);
+  localparam int unsigned ShrinkLatency =
+      divide_latency(SeedShift) + divide_latency(ShrinkBits - SeedShift);
+
+  // ec_mix: a cycle for sums and differences, before or after the product with 3b.
+  localparam int unsigned TimesLatency = sum_latency($countones(ThreeB));
+  localparam int unsigned MixLatency = 1 + TimesLatency;
+
+  localparam int unsigned FirstLatency = 1 + MulLatency + FoldLatency + MixLatency + ShrinkLatency;
+  localparam int unsigned DotLatency = MulLatency + 1 + FoldLatency + ShrinkLatency;
+
+  // ec_prepare: its input register, the product with beta, the choice, and the division.
+  localparam int unsigned PrepareCycles = 1 + sum_latency(BetaRows) + 1 + divide_latency(ColumnBits);
+  // verilator lint_on UNUSEDPARAM
+endpackage

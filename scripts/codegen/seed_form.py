@@ -1,0 +1,116 @@
+"""A BLS12 field as polynomials in the curve's seed. docs/arithmetic.md explains the form."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from .curves import Curve
+
+Polynomial = list[int]
+"""Its coefficients, lowest power first."""
+
+COEFFICIENTS = 6
+COEFFICIENT_BITS = 64
+PRODUCT_COEFFICIENTS = 2 * COEFFICIENTS - 1
+
+COLUMN_BITS = 16
+SEED_SHIFT = 48
+"""The form needs a seed of magnitude X = 2^COLUMN_BITS + K 2^SEED_SHIFT."""
+
+SHRINK_BITS = 80
+"""The power of two by which a folded product is divided."""
+
+FOLDED_BELOW = 3
+"""The coefficients of a product that are folded away at its low end. The rest go at the top."""
+
+
+def suits(curve: Curve) -> bool:
+    """Whether the curve's field can take this form."""
+    seed = curve.seed if curve.family == "bls12" else None
+    return seed is not None and seed < 0 and -seed % 2**SEED_SHIFT == 2**COLUMN_BITS
+
+
+@dataclass(frozen=True)
+class SeedForm:
+    """The constants for a curve that `suits`, and the widths that its values need."""
+
+    curve: Curve
+
+    @property
+    def seed(self) -> int:
+        """X, without the sign."""
+        return abs(self.curve.seed or 0)
+
+    def encode(self, value: int, count: int = COEFFICIENTS) -> Polynomial:
+        """The integer's digits in base X, each of magnitude at most X / 2."""
+        half = self.seed // 2
+        biased = value + sum(half * self.seed**power for power in range(count))
+        return [biased // self.seed**power % self.seed - half for power in range(count)]
+
+    @cached_property
+    def modulus(self) -> Polynomial:
+        """E, with E(X) = 3p. Its first and last coefficients are 1."""
+        return self.encode(3 * self.curve.p, COEFFICIENTS + 1)
+
+    def _divide(self, dividend: Polynomial, below: int) -> tuple[Polynomial, Polynomial]:
+        """q and r with dividend = q E + r X^below, where r has COEFFICIENTS coefficients."""
+        rest, quotient = list(dividend), [0] * (len(dividend) - COEFFICIENTS)
+        for power in [*range(below), *reversed(range(below, len(quotient)))]:
+            quotient[power] = rest[power if power < below else power + COEFFICIENTS]
+            for offset, factor in enumerate(self.modulus):
+                rest[power + offset] -= quotient[power] * factor
+        return quotient, rest[below : below + COEFFICIENTS]
+
+    @cached_property
+    def _folded_powers(self) -> list[tuple[Polynomial, Polynomial]]:
+        powers = range(PRODUCT_COEFFICIENTS)
+        return [self._divide([int(k == power) for k in powers], FOLDED_BELOW) for power in powers]
+
+    @property
+    def quotient_factors(self) -> list[list[int]]:
+        """Row j gives coefficient j of the fold's quotient from those of the product."""
+        return _transposed([quotient for quotient, _ in self._folded_powers])
+
+    @property
+    def remainder_factors(self) -> list[list[int]]:
+        """Row k gives coefficient k of the fold from the quotient's, and the one that it keeps."""
+        modulus = dict(enumerate(self.modulus))
+        return [
+            [*(-modulus.get(FOLDED_BELOW + k - j, 0) for j in range(COEFFICIENTS - 1)), 1]
+            for k in range(COEFFICIENTS)
+        ]
+
+    @property
+    def beta_factors(self) -> list[list[int]]:
+        """Row k gives coefficient k of beta x from those of x."""
+        assert self.curve.glv
+        beta, p = self.curve.glv.beta, self.curve.p
+        digits = self.encode(min(beta, beta - p, key=abs))
+        return _transposed([self._divide([0] * k + digits, 0)[1] for k in range(COEFFICIENTS)])
+
+    @cached_property
+    def growth(self) -> int:
+        """The most products of two coefficients in one coefficient of a folded product."""
+        terms = [min(k + 1, PRODUCT_COEFFICIENTS - k) for k in range(PRODUCT_COEFFICIENTS)]
+        rows = _transposed([remainder for _, remainder in self._folded_powers])
+        return max(sum(abs(f) * n for f, n in zip(row, terms, strict=True)) for row in rows)
+
+    @property
+    def widths(self) -> dict[str, int]:
+        """The bits of a coefficient at each step of the adder, with its sign."""
+        product = 4 ** (COEFFICIENT_BITS - 1)
+        beta = max(sum(map(abs, row)) for row in self.beta_factors)
+        largest = {
+            "ProductBits": COEFFICIENTS * 4 * product,  # both factors may be sums of two
+            "FoldBits": 2 * self.growth * product,
+            "MixBits": 3 * self.curve.b * 2 * self.growth * product,
+            "BetaBits": beta << COEFFICIENT_BITS - 1,
+        }
+        widths = {name: value.bit_length() + 1 for name, value in largest.items()}
+        left = max(widths["MixBits"] - SHRINK_BITS, widths["BetaBits"] - COLUMN_BITS)
+        if 2**left + self.seed // 2 >= 2 ** (COEFFICIENT_BITS - 1):
+            raise ValueError(f"a coefficient on {self.curve.name} outgrows {COEFFICIENT_BITS} bits")
+        return widths
+
+
+def _transposed(rows: list[list[int]]) -> list[list[int]]:
+    return [list(column) for column in zip(*rows, strict=True)]

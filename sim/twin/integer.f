@@ -1,0 +1,7 @@
+// Fast twins in place of rtl/integer.f.
+../../rtl/multiplier/mul_pkg.sv
+../../rtl/integer/field_pkg.sv
+../../rtl/curve/ec_pkg.sv
+ec_adder.sv
+ec_prepare.sv
+integer.cpp

@@ -1,0 +1,7 @@
+// Fast twins in place of rtl/seed.f.
+../../rtl/multiplier/mul_pkg.sv
+../../rtl/seed/field_pkg.sv
+../../rtl/curve/ec_pkg.sv
+ec_adder.sv
+ec_prepare.sv
+seed.cpp
