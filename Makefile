@@ -10,6 +10,11 @@ VENV := $(CURDIR)/.venv
 PYTEST := $(VENV)/bin/pytest -q -n $(JOBS) --dist worksteal
 PLATFORM_SOURCES := $(wildcard platform/*.toml scripts/codegen/*.py) scripts/generate.py
 
+# The machines that Vitis runs on may have only an older Python, and then one is fetched.
+FETCHED_PYTHON := $(BUILD)/python/bin/python3.12
+NEW_PYTHON := $(or $(shell for each in $(PYTHON) python3.14 python3.13 python3.12 python3.11; do \
+  $$each -E -c 'import sys, tomllib; print(sys.executable)' 2>/dev/null && break; done),$(FETCHED_PYTHON))
+
 # The venv comes first: cocotb must not meet the Python that conda installs beside Verilator.
 export PATH := $(VENV)/bin:$(BUILD)/tools/bin:$(PATH)
 

@@ -1,7 +1,8 @@
 """What Vivado needs to know of one card: a Verilog top, and the settings of scripts/vitis."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from itertools import chain
 from pathlib import Path
 
 from . import BANNER, PLATFORM, declaration
@@ -47,17 +48,31 @@ def _sources() -> list[str]:
     return [str(_RTL / line) for line in lines if line.endswith(".sv")]
 
 
-def _placements(floorplan: Floorplan) -> list[tuple[str, str]]:
-    """Patterns of cells and their SLRs. Parents come first, so that a child can differ."""
+def _cells(pairs: Iterable[tuple[str, str]]) -> Iterator[tuple[str, str]]:
+    """Turns the paths below the kernel into Vivado's. Parents come first, so a child can differ."""
+    for path, value in sorted(pairs, key=lambda pair: (bool(pair[0]), pair[0].count("."))):
+        # Vivado puts a slash below an instance, and keeps the dot below a generate block.
+        yield re.sub(r"(\bu_\w+)\.", r"\1/", f"{_INSTANCE}.{path}".rstrip(".")), value
+
+
+def _placements(floorplan: Floorplan) -> Iterator[str]:
+    """Patterns for `get_cells`, each followed by its SLR."""
     places = [("", HOME)]
     for pattern, (first, last) in floorplan.places.items():
         if first == last:
-            places.append((f".{pattern}", first))
+            places.append((pattern, first))
         else:
-            places += [(f".{pattern}.send_q_reg*", first), (f".{pattern}.receive_q_reg*", last)]
-    places.sort(key=lambda place: place[0].count("."))
-    # Vivado puts a slash below an instance, and keeps the dot below a generate block.
-    return [(re.sub(r"(\bu_\w+)\.", r"\1/", _INSTANCE + path), slr) for path, slr in places]
+            places += [(f"{pattern}.send_q_reg*", first), (f"{pattern}.receive_q_reg*", last)]
+    return chain.from_iterable(_cells(places))
+
+
+def _blocks(floorplan: Floorplan) -> Iterator[str]:
+    """Patterns for Tcl's `string match`, each followed by the name of its block."""
+    blocks = [
+        (pattern, name) for name, patterns in floorplan.blocks.items() for pattern in patterns
+    ]
+    for pattern, name in _cells([("", floorplan.block("")), *blocks]):
+        yield from (re.sub(r"[\[\]]", r"\\\g<0>", pattern), name)
 
 
 def _list(items: Iterable[str]) -> str:
@@ -66,14 +81,15 @@ def _list(items: Iterable[str]) -> str:
 
 def files(curve: str, profile: str, folder: Path) -> dict[str, str]:
     """For `folder`, which also holds the packages of the card's curve."""
-    places = _placements(Floorplan.of(curve, profile))
+    floorplan = Floorplan.of(curve, profile)
     settings = {
         "folder": f"{{{folder.resolve()}}}",
         "kernel": RTL_KERNEL,
         "part": declaration("u55c")["part"],
         "streams": _list(RTL_STREAMS),
         "sources": _list(_sources()),
-        "placements": _list(word for place in places for word in place),
+        "placements": _list(_placements(floorplan)),
+        "blocks": _list(_blocks(floorplan)),
     }
     variables = [f"  variable {name} {value}" for name, value in settings.items()]
     script = [f"# {BANNER}", "namespace eval optimsm {", *variables, "}", ""]

@@ -1,9 +1,11 @@
 # What every build of the card starts from: generated constants, AMD's ap_int.h, and the RTL's lint.
 
-# $(call declared,FILE,EXPRESSION) lists values of `d`, which is platform/FILE.toml.
-declared = $(shell $(PYTHON) -c 'import tomllib; d = tomllib.load(open("platform/$1.toml", "rb")); print(*($2))')
-CARD_CURVES := $(call declared,curves,name for name in d if d[name]["card"])
-PROFILE_IDS := $(call declared,profiles,name + "=" + str(d["profiles"][name]["id"]) for name in d["profiles"])
+# $(call declared,FILE,KEY) lists TABLE=VALUE for each table of platform/FILE.toml that has the key.
+# It is not Python, since the machine's may be too old to read TOML.
+declared = $(shell awk '/^\[/ { table = substr($$1, 2, length($$1) - 2) } \
+  $$1 == "$2" { print table "=" $$3 }' platform/$1.toml)
+CARD_CURVES := $(patsubst %=true,%,$(filter %=true,$(call declared,curves,card)))
+PROFILE_IDS := $(patsubst profiles.%,%,$(call declared,profiles,id))
 profile_id = $(or $(patsubst $1=%,%,$(filter $1=%,$(PROFILE_IDS))),$(error there is no profile $1))
 
 ifneq ($(filter run sim sim-exact synth hw hw_emu,$(MAKECMDGOALS)),)

@@ -1,8 +1,8 @@
 # The host library and the Python package, installed in .venv, and clang-tidy.
 
 HOST_BUILD := $(BUILD)/host
-SITE_PACKAGES := $(VENV)/lib/python$(shell $(firstword $(wildcard $(VENV)/bin/python) $(PYTHON)) \
-  -c 'import sysconfig; print(sysconfig.get_python_version())')/site-packages
+SITE_PACKAGES := $(VENV)/lib/$(or $(shell $(firstword $(wildcard $(VENV)/bin/python) $(NEW_PYTHON)) \
+  -c 'import sys; print("python%d.%d" % sys.version_info[:2])' 2>/dev/null),$(notdir $(NEW_PYTHON)))/site-packages
 HOST_LIB_DIR := $(SITE_PACKAGES)/optimsm/lib
 PLUGIN_DIR := $(HOST_LIB_DIR)/plugins
 HOST_INCLUDES := -Ihost/include -Ihost/src -I$(HOST_BUILD)/generated
@@ -18,7 +18,17 @@ export CCACHE_BASEDIR := $(CURDIR)
 .PHONY: host lint-tidy
 host: $(HOST_BUILD)/.installed ## Build .venv/bin/optimsm without the simulations
 
-$(HOST_BUILD)/.installed: $(VENV)/.ready $(HOST_SOURCES) $(PLATFORM_SOURCES)
+# An SDK keeps the dates that its files were packed with, so each gets a stamp when it is first seen.
+SDK_FILES := $(shell command -v $(or $(CUDACXX),nvcc)) $(wildcard /usr/include/uuid/uuid.h \
+  $(foreach prefix,$(XILINX_XRT) /opt/xilinx/xrt /usr /usr/local,\
+    $(prefix)/include/xrt/xrt_kernel.h $(prefix)/include/xrt/xrt/xrt_kernel.h))
+SDK_STAMPS := $(addprefix $(HOST_BUILD)/seen,$(sort $(abspath $(SDK_FILES))))
+
+$(SDK_STAMPS):
+	@mkdir -p $(@D)
+	@touch $@
+
+$(HOST_BUILD)/.installed: $(VENV)/.ready $(HOST_SOURCES) $(PLATFORM_SOURCES) $(SDK_STAMPS)
 	CMAKE_BUILD_PARALLEL_LEVEL=$(JOBS) CMAKE_ARGS="$(HOST_CMAKE_FLAGS)" $(VENV)/bin/python -m pip \
 	  install --quiet --no-build-isolation -C build-dir=$(HOST_BUILD) --editable .
 	mkdir -p $(PLUGIN_DIR)

@@ -4,12 +4,15 @@
 venv: $(VENV)/.ready
 tools: $(BUILD)/tools/.ready
 
-$(VENV)/.ready: pyproject.toml
-	test -x $(VENV)/bin/python || $(PYTHON) -m venv $(VENV)
+$(FETCHED_PYTHON):
+	scripts/get-packages $(BUILD)/python python=3.12
+
+$(VENV)/.ready: pyproject.toml | $(NEW_PYTHON)
+	test -x $(VENV)/bin/python || $(NEW_PYTHON) -m venv $(VENV)
 	$(VENV)/bin/python -m pip install --quiet "pip>=25.1"
 	$(VENV)/bin/python -m pip install --quiet --group dev
 	touch $@
 
-$(BUILD)/tools/.ready: scripts/get-tools
+$(BUILD)/tools/.ready: scripts/get-tools | venv
 	scripts/get-tools $(@D)
 	touch $@

@@ -1,95 +1,25 @@
 """`make hw` and `make hw_emu` among recording stand-ins for AMD's tools."""
 
-import json
-import os
 import re
 import shutil
 import subprocess
 import sys
+import tarfile
+import venv
 from pathlib import Path
 
 import pytest
 
-from codegen import declaration
-from codegen.protocol import KERNELS
+from codegen.curves import curves
+from codegen.floorplan import Floorplan
+from codegen.protocol import KERNELS, PROFILES
 from codegen.vitis import RTL_KERNEL
 from virtual.kernels import CONNECTIVITY, ROOT, read_wiring
 from virtual.xclbin import design_keys
+from vitis import KERNEL_CELL, Vitis, netlist
 
-TOOLS = ("v++", "vivado", "xclbinutil", "emconfigutil")
-KERNEL_CELL = f"level0_i/ulp/{RTL_KERNEL}_1/inst/u_kernel"
-FLOORPLAN = declaration("u55c")
-
-
-def generate(folder, profile):
-    script = ROOT / "scripts" / "generate.py"
-    subprocess.run([sys.executable, script, "card", folder, "--profile", profile], check=True)
-
-
-@pytest.fixture(scope="module")
-def netlist(tmp_path_factory):
-    """The module of each instance, by Vivado's name for it. Verilator lints the top on the way."""
-    folder = tmp_path_factory.mktemp("netlist")
-    generate(folder, "default")
-    sources = [ROOT / "rtl/lint.vlt", "curve_pkg.sv", "protocol_pkg.sv", "-F", ROOT / "sim/twin.f"]
-    lint = [
-        "verilator",
-        "--json-only",
-        "-Wall",
-        "--quiet",
-        "--top-module",
-        RTL_KERNEL,
-        "--Mdir",
-        ".",
-    ]
-    subprocess.run([*lint, *sources, f"{RTL_KERNEL}.v"], cwd=folder, check=True)
-    tree = json.loads((folder / f"V{RTL_KERNEL}.tree.json").read_text())
-    shutil.rmtree(folder)
-    modules = {module["name"]: module for module in tree["modulesp"]}
-
-    def cells(nodes, prefix):
-        for node in nodes:
-            path = prefix + node["name"]
-            if node["type"] == "CELL":
-                module = modules[node["modName"]]
-                yield path, module["origName"]
-                yield from cells(module.get("stmtsp", []), path + "/")
-            elif node["type"] == "GENBLOCK":
-                yield from cells(node.get("itemsp", []), path + ".")
-
-    return dict(cells(modules[RTL_KERNEL]["stmtsp"], KERNEL_CELL.removesuffix("u_kernel")))
-
-
-def crossings(netlist):
-    return [cell for cell, module in netlist.items() if module == "slr_crossing"]
-
-
-class Vitis:
-    """A machine with the stand-ins on its PATH."""
-
-    def __init__(self, folder, cells):
-        self.folder = folder
-        (folder / "plugins").mkdir()
-        (folder / "cells.txt").write_text("\n".join(cells))
-        for tool in TOOLS:
-            (folder / tool).symlink_to(Path(__file__).with_name("stand_ins") / "tool.py")
-
-    def make(self, *arguments, slack="setup 0.012 hold 0.004"):
-        for log in ("tools.log", "tcl.log"):
-            (self.folder / log).write_text("")
-        environment = os.environ | {"PATH": f"{self.folder}:{os.environ['PATH']}", "MAKEFLAGS": ""}
-        environment |= {"STAND_IN_FOLDER": str(self.folder), "STAND_IN_SLACK": slack}
-        folders = [f"VITIS_OUT={self.folder}", f"PLUGIN_DIR={self.folder}/plugins"]
-        command = ["make", "-s", "-C", ROOT, "--old-file=host", *folders, *arguments]
-        return subprocess.run(command, env=environment, capture_output=True, text=True)
-
-    def calls(self, tool, flag=None):
-        calls = map(json.loads, (self.folder / "tools.log").read_text().splitlines())
-        return [call for call in calls if call[0] == tool and flag in (None, *call)]
-
-    def tcl(self, command):
-        calls = (line.split("\t") for line in (self.folder / "tcl.log").read_text().splitlines())
-        return [call[1:] for call in calls if call[0] == command]
+MINORS = ("", ".11", ".12", ".13", ".14")
+BUCKETS = f"{KERNEL_CELL}/u_engine/u_accumulator/u_store"
 
 
 def values(call, flag):
@@ -97,15 +27,11 @@ def values(call, flag):
 
 
 @pytest.fixture(scope="module")
-def new_vitis(netlist, tmp_path_factory, require):
+def new_vitis(tmp_path_factory, require):
     require(shutil.which("tclsh"), "tclsh")
-    registers = re.search(
-        r"logic \[.*\] (\w+), (\w+);", (ROOT / "rtl/cells/slr_crossing.sv").read_text()
-    )
-    flops = [f"{cell}/{name}_reg[0]" for cell in crossings(netlist) for name in registers.groups()]
 
-    def create(without=None):
-        cells = [cell for cell in [*netlist, *flops] if not (without and without in cell)]
+    def create(curve="bls12-381", profile="default", without=None):
+        cells = [cell for cell in netlist(curve, profile) if not (without and without in cell)]
         return Vitis(tmp_path_factory.mktemp("vitis"), cells)
 
     return create
@@ -113,8 +39,8 @@ def new_vitis(netlist, tmp_path_factory, require):
 
 @pytest.fixture(scope="module")
 def built(new_vitis):
-    vitis = new_vitis()
-    vitis.run = vitis.make("hw", "CURVE=bn254", "PROFILE=paper", "FREQ=250", "PLATFORM=some_shell")
+    vitis = new_vitis("bn254", "small")
+    vitis.run = vitis.make("hw", "CURVE=bn254", "PROFILE=small", "FREQ=250", "PLATFORM=some_shell")
     assert vitis.run.returncode == 0, vitis.run.stderr
     return vitis
 
@@ -138,10 +64,10 @@ def test_each_kernel_is_compiled_linked_and_packaged_as_asked(built):
 
 def test_the_xclbin_gets_the_keys_and_the_place_that_the_host_looks_for(built):
     (call,) = built.calls("xclbinutil")
-    keys = design_keys("bn254", "paper")
+    keys = design_keys("bn254", "small")
     assert values(call, "--key-value") == [f"USER:{key}:{value}" for key, value in keys.items()]
-    found = (built.folder / "plugins" / "bn254_paper.xclbin").resolve(strict=True)
-    assert found == built.folder / "hw" / "bn254_paper.xclbin"
+    found = (built.folder / "plugins" / "bn254_small.xclbin").resolve(strict=True)
+    assert found == built.folder / "hw" / "bn254_small.xclbin"
 
 
 def test_the_rtl_is_packaged_whole_for_the_curve_and_profile(built):
@@ -149,7 +75,7 @@ def test_the_rtl_is_packaged_whole_for_the_curve_and_profile(built):
     ((_, files),) = built.tcl("add_files")
     generated = {work / name for name in ("curve_pkg.sv", "protocol_pkg.sv", f"{RTL_KERNEL}.v")}
     assert {work / file for file in files.split()} == generated | set(ROOT.glob("rtl/**/*.sv"))
-    assert ".Profile(2)" in (work / f"{RTL_KERNEL}.v").read_text()
+    assert ".Profile(3)" in (work / f"{RTL_KERNEL}.v").read_text()
     assert re.search(r"CurveId = 2;", (work / "curve_pkg.sv").read_text())
 
     streams = read_wiring(CONNECTIVITY.read_text()).streams
@@ -162,39 +88,17 @@ def test_the_rtl_is_packaged_whole_for_the_curve_and_profile(built):
     assert values(package, "-ctrl_protocol") == ["ap_ctrl_none"]
 
 
-def slr_of(vitis, cell):
-    """By the last command that named the cell or one of its parents."""
-    for pblock, cells, _ in reversed(vitis.tcl("add_cells_to_pblock")):
-        if any(f"{cell}/".startswith(named.strip("{}") + "/") for named in cells.split()):
-            return pblock.removeprefix("pblock_dynamic_")
-    return None
-
-
-def test_every_block_ends_up_in_the_slr_of_the_floorplan(built, netlist):
-    assert all(slr_of(built, cell) for cell in netlist)
-    for block in FLOORPLAN["blocks"]:
-        for instance in block["instances"]:
-            pattern = f"{KERNEL_CELL}/{instance}".replace("*", "[^/]*")
-            found = {slr_of(built, cell) for cell in netlist if re.fullmatch(pattern, cell)}
-            assert found == {block["slr"]}, instance
-
-
-def test_each_crossing_joins_the_slrs_of_the_instances_that_it_connects(built, netlist):
-    checked = 0
-    for cell in crossings(netlist):
-        parent, _, name = cell.rpartition("/")
-        (source,) = ROOT.glob(f"rtl/**/{netlist[parent]}.sv")
-        instances = dict(re.findall(r"\b(u_\w+) \((.*?)\);", source.read_text(), re.S))
-        sides = []
-        for register, port in (("send_q", "data_i"), ("receive_q", "data_o")):
-            wires = re.findall(r"\w+", re.search(rf"\.{port}\((.*)\)", instances[name])[1])
-            peers = [peer for peer, pins in instances.items() if f"({wires[-1]})" in pins]
-            beside = {slr_of(built, f"{parent}/{peer}") for peer in peers if peer != name}
-            sides.append(slr_of(built, f"{cell}/{register}_reg[0]"))
-            assert {sides[-1]} == (beside or {slr_of(built, parent)}), (cell, register)
-        assert abs(int(sides[0][-1]) - int(sides[1][-1])) == 1
-        checked += 1
-    assert checked == len(FLOORPLAN["crossings"])
+@pytest.mark.parametrize("curve", [name for name, curve in curves().items() if curve.card])
+def test_vivado_is_given_the_floorplan_that_synthesis_checks(new_vitis, curve):
+    vitis = new_vitis(curve)
+    run = vitis.make("hw", f"CURVE={curve}")
+    assert run.returncode == 0, run.stderr
+    floorplan = Floorplan.of(curve, "default")
+    for cell in netlist(curve, "default"):
+        path = cell.removeprefix(KERNEL_CELL).lstrip("/").replace("/", ".")
+        first, last = floorplan.slrs(path)
+        if first == last or "_q_reg" in cell:
+            assert vitis.slr_of(cell) == (first if "send_q_reg" in cell else last), cell
 
 
 def test_a_build_ends_with_its_slack_and_utilisation(built):
@@ -213,13 +117,38 @@ def test_only_what_changed_is_built_again(new_vitis):
     assert len(vitis.calls("v++")) == len(KERNELS) + 2
 
 
-@pytest.mark.parametrize("slack", ["setup -0.001 hold 0.004", "setup 0.012 hold -0.02"])
-def test_a_timing_miss_is_fatal(new_vitis, slack):
+@pytest.mark.parametrize(
+    ("paths", "verdict"),
+    [
+        (
+            [f"setup -0.001 kernel_clock {BUCKETS}/some_reg/D", "hold 0.004 kernel_clock a/D"],
+            "setup by 0.001 ns on kernel_clock (260 MHz) in buckets",
+        ),
+        (
+            [
+                "setup 0.1 kernel_clock a/D",
+                "hold -0.02 kernel_clock level0_i/ulp/msm_1/inst/u_kernel/a/D",
+            ],
+            "hold by 0.02 ns on kernel_clock (260 MHz) in control and reports",
+        ),
+        (
+            [
+                "setup -0.3 hbm_aclk level0_i/ulp/hmss_0/a/D",
+                "setup -0.2 kernel_clock level0_i/ulp/scalar_reader_1/a/D",
+                "hold 0.004 kernel_clock a/D",
+            ],
+            "setup by 0.3 ns on hbm_aclk (450 MHz) in hmss_0, "
+            "and setup by 0.2 ns on kernel_clock (260 MHz) in scalar_reader_1",
+        ),
+    ],
+)
+def test_a_timing_miss_is_fatal_and_leaves_its_reports(new_vitis, paths, verdict):
     vitis = new_vitis()
-    run = vitis.make("hw", slack=slack)
+    run = vitis.make("hw", paths=paths)
     assert run.returncode != 0
-    assert "the design misses" in run.stderr
-    assert "slack: -0.0" in run.stdout
+    assert f"the design misses {verdict}" in run.stdout.splitlines()
+    reports = {file.name for file in vitis.folder.glob("hw/*/*.rpt")}
+    assert reports == {"timing.rpt", "congestion.rpt", "utilization.rpt"}
     assert list(vitis.folder.glob("**/*.xclbin")) == []
     settings = CONNECTIVITY.with_name("implementation.cfg").read_text()
     assert "[advanced]" in settings
@@ -258,3 +187,70 @@ def test_without_vitis_one_line_says_what_is_missing(new_vitis):
     (line,) = (run.stdout + run.stderr).splitlines()
     assert run.returncode != 0
     assert "not on PATH: v++." in line
+
+
+def test_make_reads_the_declarations_as_python_does():
+    show = "show: ; @echo $(CARD_CURVES); echo $(PROFILE_IDS)"
+    make = ["make", "-s", "--no-print-directory", "-C", ROOT, "--eval", show, "show"]
+    names, ids = map(str.split, subprocess.check_output(make, text=True).splitlines())
+    assert names == [name for name, curve in curves().items() if curve.card]
+    assert ids == [f"{name}={profile.id}" for name, profile in PROFILES.items()]
+
+
+@pytest.fixture
+def old_machine(new_vitis, tmp_path):
+    """A fresh clone, no Python with tomllib, no compiler, and a micromamba that has this Python."""
+    vitis = new_vitis()
+    vitis.root = tmp_path / "clone"
+    shutil.copytree(ROOT, vitis.root, ignore=shutil.ignore_patterns("build", ".*", "docs"))
+    venv.create(tmp_path / "old", symlinks=True)
+    (site,) = tmp_path.glob("old/lib/*/site-packages")
+    (site / "old.pth").write_text("import sys; sys.modules['tomllib'] = None\n")
+    programs = {f"python3{minor}": f'exec {tmp_path}/old/bin/python "$@"' for minor in MINORS}
+    programs["g++"] = "exit 1"
+    programs["micromamba"] = f'mkdir -p "$5/bin" && ln -s {sys.executable} "$5/bin/python3.12"'
+    for name, body in programs.items():
+        (vitis.folder / name).write_text(f"#!/bin/sh\n{body}\n")
+        (vitis.folder / name).chmod(0o755)
+    return vitis
+
+
+@pytest.mark.skipif(shutil.which("v++") is not None, reason="Vitis is installed")
+def test_an_old_python_reaches_the_line_about_vitis(old_machine):
+    (old_machine.folder / "vivado").unlink()
+    run = old_machine.make("hw")
+    (line,) = (run.stdout + run.stderr).splitlines()
+    assert "not on PATH: vivado." in line
+
+
+@pytest.mark.parametrize("target", ["hw", "hw_emu"])
+def test_an_old_machine_builds_the_xclbin_without_the_host(old_machine, target):
+    run = old_machine.make(target)
+    assert (run.returncode, run.stderr) == (0, "")
+    assert (old_machine.folder / target / "bls12-381_default.xclbin").exists()
+    assert [made.name for made in old_machine.root.glob("build/*")] == ["python"]
+
+
+def test_the_debug_report_has_the_logs_and_the_self_test_and_no_scalars(old_machine):
+    paths = ["setup -0.3 hbm_aclk a/D", "hold 0.1 hbm_aclk a/D"]
+    assert old_machine.make("hw", paths=paths).returncode != 0
+    (work,) = old_machine.folder.glob("hw/*")
+    (work / "v++_linked.log").write_text("the linker's last words")
+    for folder in (work, old_machine.folder, old_machine.root):
+        for name in ("scalars.bin", "scalars.txt", "witness.wtns", "trace.vcd"):
+            (folder / name).write_text("a secret")
+    for name in ("lspci", "dmesg", "xrt-smi", "optimsm"):
+        (old_machine.folder / name).write_text(f'#!/bin/sh\necho "{name} heard $*"; exit 3\n')
+        (old_machine.folder / name).chmod(0o755)
+
+    run = old_machine.make("debug-report", "SELFTEST_FLAGS=--curve bn254", SOME_KEY="a secret")
+    assert run.returncode == 0, run.stderr
+    with tarfile.open(old_machine.folder / "debug-report.tar.gz") as archive:
+        files = {Path(m.name).name: archive.extractfile(m).read() for m in archive if m.isfile()}
+    assert {"timing.rpt", "congestion.rpt", "machine.txt", "tools.txt"} < files.keys()
+    assert b"hbm_aclk (450 MHz)" in files["summary.txt"]
+    assert files["v++_linked.log"] == b"the linker's last words"
+    assert b"optimsm heard devices\n" in files["optimsm.txt"]
+    assert b"optimsm heard selftest --curve bn254\n(status 3)" in files["optimsm.txt"]
+    assert b"xrt-smi heard examine" in files["cards.txt"]
+    assert not any(b"secret" in contents for contents in files.values())

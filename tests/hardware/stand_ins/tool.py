@@ -1,6 +1,6 @@
 #!/usr/bin/env python3
 """Stands in for the AMD tool that it is linked as. It records its call, insists that its inputs
-exist, runs any Tcl under tclsh, and leaves an empty output."""
+exist, runs any Tcl under tclsh, and leaves an empty output. It runs on Python 3.6."""
 
 import json
 import os
@@ -12,7 +12,8 @@ name, arguments = Path(sys.argv[0]).name, sys.argv[1:]
 with (Path(os.environ["STAND_IN_FOLDER"]) / "tools.log").open("a") as log:
     print(json.dumps([name, *arguments]), file=log)
 
-for flag, word in zip([name, *arguments], arguments, strict=False):
+for index, word in enumerate(arguments):
+    flag = sys.argv[index]
     if flag == "--output":
         Path(word).touch()
     elif ".TCL." in word or flag == "-source":

@@ -61,12 +61,29 @@ vivado::command get_cells {-quiet} {
 }
 vivado::command add_cells_to_pblock {-clear_locs}
 
-vivado::command get_timing_paths {-setup -hold -max_paths} {string range [lindex $args 0] 1 end}
-vivado::command get_property {} {
-  lassign $args property path
-  dict get [list SLACK [dict get $::env(STAND_IN_SLACK) $path] ENDPOINT_PIN some_reg/D] $property
+# paths.txt lists the worst path of each check and clock: CHECK SLACK CLOCK PIN.
+vivado::command get_timing_paths {-setup -hold -max_paths -sort_by -slack_lesser_than} {
+  set check [string range [lindex $args 0] 1 end]
+  set paths [lsearch -all -inline -index 0 [split [vivado::contents paths.txt] \n] $check]
+  if {"-slack_lesser_than" in $args} {
+    return [lsearch -all -inline -index 1 $paths -*]
+  }
+  return [lindex [lsort -real -index 1 $paths] 0]
 }
-vivado::command report_utilization {-slr -return_string} {
+vivado::command get_clocks {} {lindex $args 0}
+vivado::command get_property {} {
+  lassign $args property object
+  if {$property eq "PERIOD"} {
+    return [dict get {kernel_clock 3.846 hbm_aclk 2.222} $object]
+  }
+  lindex $object [dict get {SLACK 1 ENDPOINT_CLOCK 2 ENDPOINT_PIN 3} $property]
+}
+vivado::command report_timing_summary {-max_paths -file} {close [open [lindex $args end] w]}
+vivado::command report_design_analysis {-congestion -file} {close [open [lindex $args end] w]}
+vivado::command report_utilization {-slr -return_string -hierarchical -hierarchical_depth -file} {
+  if {"-file" in $args} {
+    return [close [open [lindex $args end] w]]
+  }
   return {
 3. SLR CLB Logic and Dedicated Block Utilization
 
