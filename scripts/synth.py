@@ -12,10 +12,11 @@ from rich.progress import Progress
 from area import kernel, report, tables, yosys
 from codegen.floorplan import Floorplan
 from codegen.protocol import PROFILES
+from codegen.vitis import sources
 
 KERNEL = "msm_kernel"
-RTL = ["-F", "rtl/sources.f", "-F", "rtl/multipliers.f", "sim/models/DSP48E2.sv"]
-"""The DSP's model only declares its ports here."""
+PRIMITIVES = [yosys.ROOT / "sim" / "models" / "DSP48E2.sv"]
+"""A model only declares its ports here."""
 
 
 def parse() -> argparse.Namespace:
@@ -38,14 +39,15 @@ def main() -> None:
     whole = arguments.top == KERNEL
     floorplan = Floorplan.of(arguments.curve, arguments.profile)
     limits = report.limits_of(arguments.curve)
-    packages = [os.path.relpath(path, yosys.ROOT) for path in arguments.packages]
+    paths = [*arguments.packages, *sources(arguments.curve), *PRIMITIVES]
+    files = [os.path.relpath(path, yosys.ROOT) for path in paths]
     settings = [f"Profile={PROFILES[arguments.profile].id}"] if whole else arguments.set
     arguments.out.unlink(missing_ok=True)
     try:
         with Progress(console=Console(stderr=True), transient=True) as bar:
             task = bar.add_task("Mapping the pieces", total=None)
             instances = kernel.instances(
-                kernel.Source(arguments.top, [*packages, *RTL], settings, arguments.without),
+                kernel.Source(arguments.top, files, settings, arguments.without),
                 lambda path: whole and floorplan.names(path),
                 store=yosys.ROOT / "build" / "synth",
                 jobs=max(arguments.jobs, 1),

@@ -12,7 +12,7 @@ from .borders import Outline, Ports
 from .netlist import Area
 from .pieces import Design, Piece
 
-LEAVES = ("wide_mul", "fp_reduce")
+LEAVES = ("poly_mul", "poly_fold", "poly_shrink", "wide_mul", "fp_reduce")
 """Too large to elaborate for every instance. They have no parameters, so once will do."""
 
 REPEATED = (

@@ -6,8 +6,10 @@ from itertools import chain
 from pathlib import Path
 
 from . import BANNER, PLATFORM, declaration
+from .curves import curves
 from .floorplan import HOME, Floorplan
 from .protocol import CONSTANTS, PROFILES
+from .rtl_curve import form
 
 RTL_KERNEL = "msm"
 RTL_INPUTS = [*(f"points{lane}" for lane in range(CONSTANTS["lanes"])), "digits"]
@@ -39,13 +41,11 @@ def _top(profile: str) -> str:
     return "\n".join([*lines, ""])
 
 
-def _sources() -> list[str]:
-    lines = [
-        line
-        for name in ("sources.f", "multipliers.f")
-        for line in (_RTL / name).read_text(encoding="utf-8").splitlines()
-    ]
-    return [str(_RTL / line) for line in lines if line.endswith(".sv")]
+def sources(curve: str) -> list[Path]:
+    """The synthesisable kernel, after its generated packages."""
+    lists = [_RTL / f"{form(curves()[curve])}.f", _RTL / "sources.f"]
+    lines = [line for file in lists for line in file.read_text(encoding="utf-8").splitlines()]
+    return [_RTL / line for line in lines if line.endswith(".sv")]
 
 
 def _cells(pairs: Iterable[tuple[str, str]]) -> Iterator[tuple[str, str]]:
@@ -87,7 +87,7 @@ def files(curve: str, profile: str, folder: Path) -> dict[str, str]:
         "kernel": RTL_KERNEL,
         "part": declaration("u55c")["part"],
         "streams": _list(RTL_STREAMS),
-        "sources": _list(_sources()),
+        "sources": _list(map(str, sources(curve))),
         "placements": _list(_placements(floorplan)),
         "blocks": _list(_blocks(floorplan)),
     }

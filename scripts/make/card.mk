@@ -36,15 +36,16 @@ hls_flags = -Ihls -Isim/hls -I$(call generated,$1) -isystem $(AP_TYPES) -Wno-unk
 
 .PHONY: lint-rtl
 lint: lint-rtl
-lint-rtl: $(CARD_CURVES:%=$(BUILD)/lint/%_default.ok) $(BUILD)/lint/bls12-381_paper.ok
+lint-rtl: $(CARD_CURVES:%=$(BUILD)/lint/%_default.ok) \
+  $(BUILD)/lint/bls12-381_small.ok $(BUILD)/lint/bls12-381_paper.ok
 
 # A file CURVE_PROFILE, or BACKEND_CURVE_PROFILE, names what it is built for.
 curve_of = $(lastword $(filter $(CARD_CURVES),$(subst _, ,$1)))
 profile_flag = -GProfile=$(call profile_id,$(lastword $(subst _, ,$1)))
 
 .SECONDEXPANSION:
-$(BUILD)/lint/%.ok: $(RTL_SOURCES) $$(call generated,$$(call curve_of,$$*))/.ready | tools
+$(BUILD)/lint/%.ok: $(RTL_SOURCES) $(wildcard sim/twin/*) $$(call generated,$$(call curve_of,$$*))/.ready | tools
 	@mkdir -p $(@D)
-	verilator --lint-only -Wall rtl/lint.vlt $(call generated_sv,$(call curve_of,$*)) -F sim/twin.f \
+	verilator --lint-only -Wall rtl/lint.vlt $(call twin_sources,$(call curve_of,$*)) \
 	  --top-module msm_kernel $(call profile_flag,$*)
 	@touch $@

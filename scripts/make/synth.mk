@@ -1,23 +1,8 @@
-# The RTL kernel's area, and the lint of its multipliers.
+# The RTL kernel's area, LUT levels and fan-out, and its floorplan.
 
 # TOP=module maps one module alone, SET="Name=value" gives its parameters, and WITHOUT="module"
 # leaves modules out.
 .PHONY: synth
-synth: $(call generated,$(CURVE))/.ready | tools ## Estimate the kernel's area with Yosys, for CURVE and PROFILE
+synth: $(call generated,$(CURVE))/.ready | tools ## Check the kernel's area, levels and floorplan with Yosys, for CURVE and PROFILE
 	@python scripts/synth.py $(call generated_sv,$(CURVE)) --curve $(CURVE) --profile $(PROFILE) \
 	  --out $(BUILD)/synth.json --jobs $(JOBS) $(TOP:%=--top %) $(SET:%=--set %) $(WITHOUT:%=--without %)
-
-# The kernel is linted with the twins, as 27 multipliers take too long. This covers one of each kind.
-.PHONY: lint-multipliers
-lint: lint-multipliers
-lint-multipliers: $(CARD_CURVES:%=$(BUILD)/lint-multipliers/%.ok)
-
-$(BUILD)/lint-multipliers/%.ok: $(RTL_SOURCES) $(wildcard sim/models/*) $(call generated,%)/.ready | tools
-	@mkdir -p $(@D)
-	for top in fp_mont_mul fp_dot; do \
-	  verilator --lint-only --quiet -Wall -Wno-UNUSEDPARAM rtl/lint.vlt $(call generated_sv,$*) \
-	    -F sim/exact.f --top-module $$top || exit; \
-	done
-	@touch $@
-
-TIDY_SOURCES += sim/twin/twin.cpp

@@ -19,7 +19,7 @@ from virtual.xclbin import design_keys
 from vitis import KERNEL_CELL, Vitis, netlist
 
 MINORS = ("", ".11", ".12", ".13", ".14")
-BUCKETS = f"{KERNEL_CELL}/u_engine/u_accumulator/u_store"
+BUCKETS = f"{KERNEL_CELL}/gen_adders[1].u_engine/u_accumulator/u_store"
 
 
 def values(call, flag):
@@ -74,7 +74,8 @@ def test_the_rtl_is_packaged_whole_for_the_curve_and_profile(built):
     (work,) = (built.folder / "hw").glob("*MHz*")
     ((_, files),) = built.tcl("add_files")
     generated = {work / name for name in ("curve_pkg.sv", "protocol_pkg.sv", f"{RTL_KERNEL}.v")}
-    assert {work / file for file in files.split()} == generated | set(ROOT.glob("rtl/**/*.sv"))
+    written = set(ROOT.glob("rtl/**/*.sv")) - set(ROOT.glob("rtl/seed/*"))
+    assert {work / file for file in files.split()} == generated | written
     assert ".Profile(3)" in (work / f"{RTL_KERNEL}.v").read_text()
     assert re.search(r"CurveId = 2;", (work / "curve_pkg.sv").read_text())
 
@@ -156,9 +157,9 @@ def test_a_timing_miss_is_fatal_and_leaves_its_reports(new_vitis, paths, verdict
 
 
 def test_a_block_that_synthesis_renamed_stops_the_build(new_vitis):
-    run = new_vitis(without="u_second").make("hw")
+    run = new_vitis(without="u_first").make("hw")
     assert run.returncode != 0
-    assert "u_adder/u_second, which belongs in SLR2" in run.stderr
+    assert "u_adder/u_first, which belongs in SLR0" in run.stderr
 
 
 def test_emulation_is_built_apart_and_without_placement(new_vitis):

@@ -8,7 +8,9 @@ import tempfile
 from functools import cache
 from pathlib import Path
 
+from area.kernel import LEAVES
 from codegen.vitis import RTL_KERNEL
+from rtl_bench import kernel_sources
 from virtual.kernels import ROOT
 
 TOOLS = ("v++", "vivado", "xclbinutil", "emconfigutil")
@@ -22,13 +24,8 @@ def netlist(curve, profile):
     with tempfile.TemporaryDirectory() as folder:
         generate = [sys.executable, ROOT / "scripts" / "generate.py", "card", folder]
         subprocess.run([*generate, "--curve", curve, "--profile", profile], check=True)
-        sources = [
-            ROOT / "rtl/lint.vlt",
-            "curve_pkg.sv",
-            "protocol_pkg.sv",
-            "-F",
-            ROOT / "sim/twin.f",
-        ]
+        sources = [ROOT / "rtl/lint.vlt", "curve_pkg.sv", "protocol_pkg.sv"]
+        sources += kernel_sources(curve, exact=True)
         lint = ["verilator", "--json-only", "-Wall", "--quiet", "--top-module", RTL_KERNEL]
         subprocess.run([*lint, "--Mdir", ".", *sources, f"{RTL_KERNEL}.v"], cwd=folder, check=True)
         tree = json.loads((Path(folder) / f"V{RTL_KERNEL}.tree.json").read_text())
@@ -39,7 +36,9 @@ def netlist(curve, profile):
             path = prefix + node["name"]
             if node["type"] == "CELL":
                 yield path
-                yield from cells(modules[node["modName"]].get("stmtsp", []), path + "/")
+                module = modules[node["modName"]]
+                if module["origName"] not in LEAVES:
+                    yield from cells(module.get("stmtsp", []), path + "/")
             elif node["type"] == "GENBLOCK":
                 yield from cells(node.get("itemsp", []), path + ".")
             elif node["type"] == "VAR" and node["name"] in ("send_q", "receive_q"):
