@@ -1,14 +1,38 @@
 // The plugin behind the backends `sim` and `sim-exact`.
 #include <cstring>
 #include <deque>
+#include <limits>
 #include <string>
 #include <vector>
 
+#include "backends/fpga/rack.hpp"
+#include "backends/plugin.hpp"
 #include "board.hpp"
 #include "support/errors.hpp"
 
 namespace optimsm::sim {
 namespace {
+
+/// Two copies, as under XRT, so that a missing upload shows.
+class SimulatedBuffer final : public fpga::CardBuffer {
+ public:
+  explicit SimulatedBuffer(std::size_t bytes) : host_(bytes), device_(bytes) {}
+
+  [[nodiscard]] std::span<std::byte> host() override { return host_; }
+  [[nodiscard]] std::span<std::byte> device() { return device_; }
+
+  void upload(std::size_t offset, std::size_t bytes) override {
+    std::memcpy(&device_[offset], &host_[offset], bytes);
+  }
+
+  void download(std::size_t offset, std::size_t bytes) override {
+    std::memcpy(&host_[offset], &device_[offset], bytes);
+  }
+
+ private:
+  std::vector<std::byte> host_;
+  std::vector<std::byte> device_;
+};
 
 /// Time passes only inside wait(), and a job starts only when the one before it has ended. So the
 /// cycle counts do not depend on the host's timing, and no job is credited with a head start.
@@ -16,35 +40,29 @@ class SimulatedCard final : public fpga::Card {
  public:
   // The board notices a deadlock by itself, so a slow machine need not meet a deadline.
   explicit SimulatedCard(unsigned id)
-      : info_{"simulated card " + std::to_string(id), protocol::kAssumedClockMhz,
-              std::chrono::milliseconds::max()} {}
+      : info_{.name = "simulated card " + std::to_string(id),
+              .address = {},
+              .clock_mhz = protocol::kAssumedClockMhz,
+              .timeout = std::chrono::milliseconds::max()} {}
 
   [[nodiscard]] const fpga::CardInfo& info() const override { return info_; }
 
-  std::span<std::byte> allocate(fpga::Port port, std::size_t bytes) override {
+  std::shared_ptr<fpga::CardBuffer> allocate(fpga::Port port, std::size_t bytes) override {
     const std::uint64_t capacity = port == fpga::kScalarPort   ? protocol::kScalarsPortBytes
                                    : port == fpga::kResultPort ? protocol::kResultsPortBytes
                                                                : protocol::kBasesPortBytes;
     if (bytes > capacity) throw DeviceError("a port has no " + std::to_string(bytes) + " bytes");
-    buffers_[port] = {};
-    buffers_[port] = {std::vector<std::byte>(bytes), std::vector<std::byte>(bytes)};
-    return buffers_[port].host;
+    return std::make_shared<SimulatedBuffer>(bytes);
   }
 
-  void upload(fpga::Port port, std::size_t offset, std::size_t bytes) override {
-    std::memcpy(&buffers_[port].device[offset], &buffers_[port].host[offset], bytes);
+  void start(const protocol::Job& job, const fpga::JobBuffers& buffers) override {
+    jobs_.push_back({job, buffers});
   }
-
-  void download(fpga::Port port, std::size_t offset, std::size_t bytes) override {
-    std::memcpy(&buffers_[port].host[offset], &buffers_[port].device[offset], bytes);
-  }
-
-  void start(const protocol::Job& job) override { jobs_.push_back(job); }
 
   bool wait(std::chrono::milliseconds patience) override {
     constexpr std::uint64_t kCyclesBetweenLooks = 64;
     const auto end = std::chrono::steady_clock::now() + patience;
-    if (!launched_) launch(jobs_.front());
+    if (!launched_) launch(jobs_.front().job, jobs_.front().buffers);
     launched_ = true;
     while (!board_.run(kCyclesBetweenLooks)) {
       if (std::chrono::steady_clock::now() >= end) return false;
@@ -55,15 +73,14 @@ class SimulatedCard final : public fpga::Card {
   }
 
  private:
-  /// Two copies, as under XRT, so that a missing upload shows.
-  struct Buffer {
-    std::vector<std::byte> host;
-    std::vector<std::byte> device;
+  struct Queued {
+    protocol::Job job;
+    fpga::JobBuffers buffers;
   };
 
-  void launch(const protocol::Job& job) {
+  void launch(const protocol::Job& job, const fpga::JobBuffers& buffers) {
     const auto on = [&](fpga::Port port, std::span<const std::uint32_t> arguments) {
-      board_.launch(port, buffers_[port].device, arguments);
+      board_.launch(port, static_cast<SimulatedBuffer&>(*buffers[port]).device(), arguments);
     };
     for (protocol::Job own = job; own.lane < protocol::kLanes; ++own.lane) {
       on(own.lane, protocol::point_reader_arguments(own));
@@ -73,17 +90,31 @@ class SimulatedCard final : public fpga::Card {
   }
 
   fpga::CardInfo info_;
-  std::array<Buffer, fpga::kPorts> buffers_;
-  Board board_;
-  std::deque<protocol::Job> jobs_;
+  std::deque<Queued> jobs_;
+  Board board_;            // after the jobs, whose buffers its kernels use until it is gone
   bool launched_ = false;  // the oldest job
+};
+
+class SimulatedRack final : public fpga::Rack {
+ public:
+  [[nodiscard]] unsigned size() const override { return std::numeric_limits<unsigned>::max(); }
+  [[nodiscard]] std::string image() const override { return {}; }  // a plugin has only one
+
+  [[nodiscard]] std::unique_ptr<fpga::Card> open(unsigned id) const override {
+    return std::make_unique<SimulatedCard>(id);
+  }
+
+  [[nodiscard]] CardStatus examine(unsigned id) const override {
+    return {id, {}, CardState::kFree, "it is simulated"};
+  }
 };
 
 }  // namespace
 }  // namespace optimsm::sim
 
-void optimsm_open_cards(const optimsm::fpga::CardRequest& request, optimsm::fpga::Cards& cards) {
-  for (const unsigned id : request.device_ids.empty() ? std::vector{0U} : request.device_ids) {
-    cards.push_back(std::make_unique<optimsm::sim::SimulatedCard>(id));
-  }
+unsigned optimsm_plugin_version() { return optimsm::kPluginVersion; }
+
+void optimsm_find_cards(const optimsm::fpga::CardRequest& /*request*/,
+                        std::unique_ptr<optimsm::fpga::Rack>& rack) {
+  rack = std::make_unique<optimsm::sim::SimulatedRack>();
 }

@@ -12,9 +12,9 @@ namespace optimsm::sim {
 namespace {
 
 /// In the order of FaultKind.
-constexpr std::array<std::string_view, 11> kNames = {
-    "hang",   "dead",      "error",       "flip", "zero",    "stale",
-    "scalar", "no-memory", "no-transfer", "busy", "no-load",
+constexpr std::array<std::string_view, 13> kNames = {
+    "hang",  "dead",      "error",       "flip", "zero",   "stale",   "scalar",
+    "table", "no-memory", "no-transfer", "busy", "locked", "no-load",
 };
 
 }  // namespace
@@ -43,9 +43,13 @@ std::vector<Fault> faults_of(unsigned card) {
   return faults;
 }
 
+void flip(const Fault& fault, std::span<std::byte> bytes) {
+  bytes[fault.bit / 8 % bytes.size()] ^= std::byte{1} << (fault.bit % 8);
+}
+
 void spoil(const Fault& fault, std::span<std::byte> result, std::span<const std::byte> previous) {
   if (fault.kind == FaultKind::kFlip) {
-    result[fault.bit / 8 % result.size()] ^= std::byte{1} << (fault.bit % 8);
+    flip(fault, result);
   } else if (fault.kind == FaultKind::kZero) {
     std::ranges::fill(result, std::byte{0});
   } else if (fault.kind == FaultKind::kStale) {

@@ -5,6 +5,7 @@
 // they name and that no host of ours reaches stay undefined.
 #include <experimental/xrt_system.h>
 #include <xrt.h>
+#include <xrt/xrt_device.h>
 
 #include <cstdio>
 #include <cstdlib>
@@ -120,6 +121,9 @@ unsigned xclProbe() {
 
 // The archive's own count is always zero.
 unsigned xrt::system::enumerate_devices() { return xclProbe(); }
+
+// The archive knows only the xclbin that this handle has loaded. A driver knows the card's.
+xrt::uuid xrt::device::get_xclbin_uuid() const { return {of(*this).card.uuid().data()}; }
 
 xclDeviceHandle xclOpen(unsigned index, const char* /*log*/, xclVerbosityLevel /*level*/) {
   Handle* handle = nullptr;

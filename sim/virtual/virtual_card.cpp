@@ -6,6 +6,7 @@
 #include <bit>
 #include <cstdio>
 #include <filesystem>
+#include <fstream>
 #include <iterator>
 #include <sstream>
 #include <utility>
@@ -29,12 +30,22 @@ std::vector<Addresses> banks_of(const axlf* xclbin) {
   return banks;
 }
 
-/// From boards/ beside this library.
-std::unique_ptr<Fabric> load_fabric(const std::string& board) {
+std::filesystem::path own_folder() {
   Dl_info self{};
-  dladdr(reinterpret_cast<void*>(&load_fabric), &self);
-  const auto path =
-      std::filesystem::path(self.dli_fname).replace_filename("boards") / (board + ".so");
+  dladdr(reinterpret_cast<void*>(&own_folder), &self);
+  return std::filesystem::path(self.dli_fname).parent_path();
+}
+
+/// What a card holds if another process has used it.
+VirtualCard::Uuid usual_uuid() {
+  axlf opening{};
+  std::ifstream(own_folder() / "xclbin" / "bls12-381_default.xclbin", std::ios::binary)
+      .read(reinterpret_cast<char*>(&opening), sizeof opening);
+  return std::to_array(opening.m_header.uuid);
+}
+
+std::unique_ptr<Fabric> load_fabric(const std::string& board) {
+  const std::filesystem::path path = own_folder() / "boards" / (board + ".so");
   void* library = dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL);
   if (library == nullptr) throw std::runtime_error(dlerror());
   std::unique_ptr<Fabric> fabric;
@@ -44,16 +55,20 @@ std::unique_ptr<Fabric> load_fabric(const std::string& board) {
 
 }  // namespace
 
-VirtualCard::VirtualCard(unsigned index) : faults_(faults_of(index)) {
+VirtualCard::VirtualCard(unsigned index)
+    : faults_(faults_of(index)), marker_(index), locked_(marker_.is_set()) {
+  if (locked_ || has(FaultKind::kLocked) || has(FaultKind::kBusy)) uuid_ = usual_uuid();
   std::thread(&VirtualCard::work, this).detach();
 }
 
 void VirtualCard::program(const axlf* xclbin) {
   std::unique_lock lock(mutex_);
   if (has(FaultKind::kNoLoad)) refuse(EOPNOTSUPP);
-  const std::string uuid(std::begin(xclbin->m_header.uuid), std::end(xclbin->m_header.uuid));
-  if (uuid == uuid_) return;
-  if (std::ranges::any_of(units_, &Unit::owner)) refuse(EBUSY);
+  if (locked_ || has(FaultKind::kLocked)) refuse(EDEADLK);
+  const Uuid uuid = std::to_array(xclbin->m_header.uuid);
+  if (uuid == uuid_ && fabric_) return;
+  const bool in_use = has(FaultKind::kBusy) || std::ranges::any_of(units_, &Unit::owner);
+  if (uuid != uuid_ && in_use) refuse(EBUSY);
   ended_.wait(lock, [this] { return !simulating_; });
 
   std::istringstream lines{std::string(section(xclbin, BITSTREAM))};
@@ -71,6 +86,11 @@ void VirtualCard::program(const axlf* xclbin) {
   uuid_ = uuid;
 }
 
+VirtualCard::Uuid VirtualCard::uuid() {
+  const std::scoped_lock lock(mutex_);
+  return uuid_;
+}
+
 void VirtualCard::reserve(unsigned unit, const void* owner) {
   const std::scoped_lock lock(mutex_);
   if (units_.at(unit).owner != nullptr || has(FaultKind::kBusy)) refuse(EBUSY);
@@ -80,6 +100,7 @@ void VirtualCard::reserve(unsigned unit, const void* owner) {
 void VirtualCard::release(unsigned unit, const void* owner) {
   const std::scoped_lock lock(mutex_);
   if (units_.at(unit).owner != owner) refuse(EINVAL);
+  locked_ = locked_ || units_[unit].has_commands();
   units_[unit].owner = nullptr;
   units_[unit].queue.clear();
   units_[unit].running = nullptr;
@@ -102,8 +123,19 @@ void VirtualCard::transfer(std::uint64_t address, std::size_t offset, std::span<
   if (has(FaultKind::kNoTransfer)) refuse(EIO);
   const std::span<std::byte> device = std::span(*hbm_.at(address)).subspan(offset, host.size());
   std::ranges::copy(upload ? host : device, (upload ? device : host).begin());
-  const auto scalars = std::ranges::find(units_, fpga::kScalarPort, &Unit::port);
-  if (has(FaultKind::kScalar) && address == scalars->reach.begin) device[0] ^= std::byte{1};
+  if (upload) damage(address, device);
+}
+
+void VirtualCard::damage(std::uint64_t address, std::span<std::byte> uploaded) const {
+  const auto reaches = [&](fpga::Port port) {
+    const Addresses reach = std::ranges::find(units_, port, &Unit::port)->reach;
+    return reach.begin <= address && address < reach.end;
+  };
+  for (const Fault& fault : faults_) {
+    const bool aimed = (fault.kind == FaultKind::kScalar && reaches(fpga::kScalarPort)) ||
+                       (fault.kind == FaultKind::kTable && reaches(0));
+    if (aimed && ended_jobs_ >= fault.after_jobs) flip(fault, uploaded);
+  }
 }
 
 void VirtualCard::submit(ert_start_kernel_cmd* command, const void* owner) {
@@ -113,11 +145,13 @@ void VirtualCard::submit(ert_start_kernel_cmd* command, const void* owner) {
   if (unit.owner != owner) refuse(EPERM);
   command->state = ERT_CMD_STATE_QUEUED;
   unit.queue.push_back(command);
+  update_marker();
   submitted_.notify_one();
 }
 
 void VirtualCard::abort(ert_start_kernel_cmd* victim, ert_abort_cmd* command) {
   const std::scoped_lock lock(mutex_);
+  locked_ = true;
   if (has(FaultKind::kDead)) return;
   command->state = ERT_CMD_STATE_COMPLETED;
   for (Unit& unit : units_) {
@@ -143,7 +177,11 @@ bool VirtualCard::has(FaultKind kind) const {
 bool VirtualCard::has_work() const {
   if (has(FaultKind::kHang) || has(FaultKind::kDead)) return false;
   const auto writer = std::ranges::find(units_, fpga::kResultPort, &Unit::port);
-  return writer != units_.end() && (writer->running != nullptr || !writer->queue.empty());
+  return writer != units_.end() && writer->has_commands();
+}
+
+void VirtualCard::update_marker() {
+  marker_.set(locked_ || std::ranges::any_of(units_, &Unit::has_commands));
 }
 
 void VirtualCard::work() {
@@ -213,6 +251,7 @@ void VirtualCard::end(ert_start_kernel_cmd*& command, ert_cmd_state state) {
   if (command == nullptr) return;
   std::exchange(command, nullptr)->state = state;
   ++ended_commands_;
+  update_marker();
   ended_.notify_all();
 }
 

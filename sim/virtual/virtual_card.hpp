@@ -15,6 +15,7 @@
 #include "fabric.hpp"
 #include "faults.hpp"
 #include "hbm.hpp"
+#include "marker.hpp"
 
 namespace optimsm::sim {
 
@@ -23,12 +24,17 @@ namespace optimsm::sim {
 /// refuse is a std::system_error.
 class VirtualCard {
  public:
+  using Uuid = std::array<unsigned char, sizeof(xuid_t)>;
+
   explicit VirtualCard(unsigned index);
 
   /// Like a real card, it is left as it is if it holds that xclbin already.
   void program(const axlf* xclbin);
 
-  /// A unit's commands are dropped when its owner lets go of it.
+  /// Of the xclbin that it holds. All zeros for none.
+  [[nodiscard]] Uuid uuid();
+
+  /// A unit's commands are aborted when its owner lets go of it.
   void reserve(unsigned unit, const void* owner);
   void release(unsigned unit, const void* owner);
 
@@ -38,6 +44,8 @@ class VirtualCard {
 
   /// Each unit runs its commands in order, independently of the others.
   void submit(ert_start_kernel_cmd* command, const void* owner);
+
+  /// This does not stop a kernel, so the card then refuses every xclbin until it is reset.
   void abort(ert_start_kernel_cmd* victim, ert_abort_cmd* command);
 
   /// Whether a command has ended since the count `seen`, which it updates.
@@ -55,16 +63,22 @@ class VirtualCard {
     ert_start_kernel_cmd* running = nullptr;  // none if it was aborted, though the kernel goes on
     Hbm::Block memory;                        // while the kernel runs
     std::vector<std::uint32_t> words;
+
+    [[nodiscard]] bool has_commands() const { return running != nullptr || !queue.empty(); }
   };
 
   [[nodiscard]] bool has(FaultKind kind) const;
   [[nodiscard]] bool has_work() const;
+  void damage(std::uint64_t address, std::span<std::byte> uploaded) const;
+  void update_marker();
   void work();
   void launch(Unit& unit);
   void finish(Unit& unit);
   void end(ert_start_kernel_cmd*& command, ert_cmd_state state);
 
   std::vector<Fault> faults_;
+  Marker marker_;
+  bool locked_;
   std::mutex mutex_;
   std::condition_variable submitted_;
   std::condition_variable ended_;
@@ -72,7 +86,7 @@ class VirtualCard {
   unsigned ended_jobs_ = 0;
   bool simulating_ = false;  // the worker is using the fabric, without the lock
 
-  std::string uuid_;
+  Uuid uuid_{};
   std::vector<Addresses> banks_;
   Hbm hbm_;
   std::vector<Unit> units_;

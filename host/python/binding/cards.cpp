@@ -2,17 +2,59 @@
 
 #include "backends/fpga/fpga.hpp"
 #include "binding.hpp"
+#include "engine/options.hpp"
 #include "protocol.hpp"
 
 namespace optimsm::python {
+namespace {
+
+void bind_counters(py::module_& module) {
+  py::class_<AdderCounters>(module, "AdderCounters")
+      .def_readonly("accumulating", &AdderCounters::accumulating)
+      .def_readonly("stalled", &AdderCounters::stalled)
+      .def_readonly("waiting", &AdderCounters::waiting)
+      .def_readonly("aggregating", &AdderCounters::aggregating)
+      .def_readonly("draining", &AdderCounters::draining)
+      .def_readonly("additions", &AdderCounters::additions)
+      .def_readonly("aggregation_additions", &AdderCounters::aggregation_additions);
+  py::class_<CardCounters>(module, "CardCounters")
+      .def_readonly("id", &CardCounters::id)
+      .def_readonly("cycles", &CardCounters::cycles)
+      .def_readonly("adders", &CardCounters::adders);
+}
+
+void bind_survey(py::module_& module) {
+  py::enum_<CardState>(module, "CardState")
+      .value("free", CardState::kFree)
+      .value("unknown", CardState::kUnknown)
+      .value("busy", CardState::kBusy)
+      .value("no_xclbin", CardState::kNoXclbin)
+      .value("needs_a_reset", CardState::kNeedsReset)
+      .value("failed", CardState::kFailed);
+  py::class_<CardStatus>(module, "CardStatus")
+      .def_readonly("id", &CardStatus::id)
+      .def_readonly("address", &CardStatus::address)
+      .def_readonly("state", &CardStatus::state)
+      .def_property_readonly("cause", [](const CardStatus& card) { return py::bytes(card.cause); });
+
+  module.attr("CARD_MEMORY") = card_memory();
+  module.def("survey_cards", [](Name curve, const EngineOptions& options) {
+    return watched(py::none(), [&](Progress&) { return survey_cards(find_group(curve), options); });
+  });
+}
+
+}  // namespace
 
 void bind_cards(py::module_& module) {
+  bind_counters(module);
+  bind_survey(module);
   py::class_<CardForecast>(module, "Forecast")
       .def_readonly("cycles", &CardForecast::cycles)
       .def_readonly("clock_mhz", &CardForecast::clock_mhz)
       .def_readonly("host_bytes", &CardForecast::host_bytes)
       .def_readonly("upload_seconds", &CardForecast::upload_seconds)
-      .def_readonly("table_upload_seconds", &CardForecast::table_upload_seconds);
+      .def_readonly("table_upload_seconds", &CardForecast::table_upload_seconds)
+      .def_readonly("conversion_seconds", &CardForecast::conversion_seconds);
 
   module.attr("PROFILES") = py::tuple(py::cast(card_profiles()));
   module.attr("LANES") = protocol::kLanes;

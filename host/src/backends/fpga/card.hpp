@@ -1,61 +1,69 @@
 #pragma once
 
+#include <array>
 #include <chrono>
 #include <cstddef>
 #include <memory>
 #include <span>
 #include <string>
-#include <vector>
 
 #include "protocol.hpp"
 
 namespace optimsm::fpga {
 
-/// A card's memory ports. Each has one HLS kernel and one buffer. The first kLanes hold the table.
+/// A card's memory ports. Each has one HLS kernel. The first kLanes hold the tables.
 using Port = unsigned;
 inline constexpr Port kScalarPort = protocol::kLanes;
 inline constexpr Port kResultPort = protocol::kLanes + 1;
 inline constexpr Port kPorts = protocol::kLanes + 2;
 
-struct CardInfo {
-  std::string name;  // for messages, such as "card 2 (0000:3b:00.1)"
-  double clock_mhz = 0;
-  std::chrono::milliseconds timeout{};  // the longest that one job may take
+/// A buffer takes whole pages. One page of each port is kept for jobs that read nothing.
+inline constexpr std::size_t kPageBytes = 4096;
+
+/// Memory behind one port, and the host's copy of it. Both are freed with it.
+class CardBuffer {
+ public:
+  virtual ~CardBuffer() = default;
+
+  [[nodiscard]] virtual std::span<std::byte> host() = 0;
+
+  /// Copy between the two, also while jobs are under way.
+  virtual void upload(std::size_t offset, std::size_t bytes) = 0;
+  virtual void download(std::size_t offset, std::size_t bytes) = 0;
 };
 
-/// One card, real or simulated. One thread at a time calls it. Every failure is a DeviceError.
+/// The buffer that each kernel of a job works on.
+using JobBuffers = std::array<std::shared_ptr<CardBuffer>, kPorts>;
+
+struct CardInfo {
+  std::string name;     // for messages, such as "card 2 (0000:3b:00.1)"
+  std::string address;  // on the PCI bus; empty if it has none
+  double clock_mhz = 0;
+  std::chrono::milliseconds timeout{};  // the longest that one job may take
+  bool outlives_process = false;        // so its jobs must end before it is closed
+};
+
+/// The end of a message about a card that only a reset will mend.
+inline std::string reset_advice(const std::string& address) {
+  return "run `xrt-smi reset" + (address.empty() ? "" : " --device " + address) + "`";
+}
+
+/// One card, real or simulated. One thread at a time calls it and its buffers. Every failure is a
+/// DeviceError.
 class Card {
  public:
   virtual ~Card() = default;
 
   [[nodiscard]] virtual const CardInfo& info() const = 0;
 
-  /// Replaces a port's buffer, while no job is under way. Returns the host's copy of it.
-  virtual std::span<std::byte> allocate(Port port, std::size_t bytes) = 0;
+  virtual std::shared_ptr<CardBuffer> allocate(Port port, std::size_t bytes) = 0;
 
-  /// Copy between a buffer and the host's copy, also while jobs are under way.
-  virtual void upload(Port port, std::size_t offset, std::size_t bytes) = 0;
-  virtual void download(Port port, std::size_t offset, std::size_t bytes) = 0;
-
-  /// Queues a job on every kernel, counting its `lane` up from 0. At most protocol::kReportSlots
-  /// are under way.
-  virtual void start(const protocol::Job& job) = 0;
+  /// Queues a job on every kernel, counting its `lane` up from 0, and keeps the buffers until it
+  /// ends. At most protocol::kReportSlots are under way.
+  virtual void start(const protocol::Job& job, const JobBuffers& buffers) = 0;
 
   /// Whether the oldest job has ended, after waiting for about `patience` at most.
   virtual bool wait(std::chrono::milliseconds patience) = 0;
 };
 
-struct CardRequest {
-  std::string curve;
-  std::string profile;
-  std::string xclbin;                // a file or a folder; empty: $OPTIMSM_XCLBIN
-  std::vector<unsigned> device_ids;  // empty: every card there is, or one simulated card
-};
-
-using Cards = std::vector<std::unique_ptr<Card>>;
-
 }  // namespace optimsm::fpga
-
-/// What a plugin of cards exports. It appends at least one card, or throws DeviceError.
-extern "C" [[gnu::visibility("default")]] void optimsm_open_cards(
-    const optimsm::fpga::CardRequest& request, optimsm::fpga::Cards& cards);

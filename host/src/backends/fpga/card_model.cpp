@@ -3,7 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "backends/fpga/card_driver.hpp"
+#include "backends/fpga/card_key.hpp"
+#include "backends/fpga/coordinates.hpp"
 
 namespace optimsm::fpga {
 namespace {
@@ -25,6 +26,12 @@ constexpr double kJoinPasses = 3 * protocol::kSegmentBits + 1;
 constexpr double kJobCycles = 550;        // filling the pipeline and draining it
 constexpr double kWaitingStalls = 0.034;  // for each addition, mostly on the short top digit
 
+/// For one point of one plane, on one thread.
+constexpr double kConversionSeconds = 100e-9;
+
+/// A plan must not depend on the machine that makes it, so this many are taken to convert.
+constexpr double kHostThreads = 16;
+
 /// The MSMs that a resident table is taken to serve. Among plans that are about as fast, this picks
 /// the one whose cards hold less, and whose host does too.
 constexpr double kUsesOfTable = 200;
@@ -34,13 +41,15 @@ constexpr double kUsesOfTable = 200;
 CostModel::Limits CardModel::limits() const {
   return {.min_window = design_.profile.min_window,
           .max_window = protocol::kMaxWindow,
-          .memory = protocol::kLanes * protocol::kBasesPortBytes,
-          .tile = kTilePoints};
+          .memory = memory_,
+          .tile = kTilePoints,
+          .point_bytes = kCardPointBytes,
+          .pass_iterations = design_.adders()};
 }
 
-std::vector<unsigned> CardModel::iterations(unsigned window) const {
+std::vector<unsigned> CardModel::iterations(unsigned window, unsigned /*devices*/) const {
   std::vector<unsigned> counts;
-  for (unsigned count = design_.profile.min_iterations; count <= protocol::kMaxIterations;
+  for (unsigned count = design_.profile.min_iterations; count <= design_.profile.max_iterations;
        ++count) {
     if (std::exp2(window - 1) <= count * kBuckets) counts.push_back(count);
   }
@@ -63,8 +72,7 @@ double CardModel::pass_cycles(const Plan& plan, unsigned round, std::uint64_t po
   // Cycles a point: the adder, the table's ports or the scalar reader sets the pace.
   const double stalls = design_.profile.merge ? 0 : kWaitingStalls;
   const double adding = 2 * nonzero_digits / plan.iterations * (1 + stalls);
-  const double reading =
-      planes * static_cast<double>(curve_.point_bytes()) / protocol::kLanes / kPortBytesPerCycle;
+  const double reading = planes * kCardPointBytes / protocol::kLanes / kPortBytesPerCycle;
   const double pace = std::max({adding, reading, 1.0});
 
   const double sweep_passes = std::ceil(largest_digit / plan.iterations / kSegments);
@@ -74,48 +82,47 @@ double CardModel::pass_cycles(const Plan& plan, unsigned round, std::uint64_t po
 }
 
 CardForecast CardModel::forecast(const Plan& plan) const {
-  const std::uint64_t point_bytes = plan.shape.planes * curve_.point_bytes();
-  double slowest = 0;
-  std::uint64_t most_tiles = 0;
-  std::uint64_t host_bytes = plan.points * point_bytes;
-  for (unsigned device = 0; device < plan.devices; ++device) {
-    const std::vector<Piece> pieces = share(plan, kTilePoints, device);
-    const Tiles all = hull(pieces);
-    if (all.empty()) continue;
-    // Each chunk of the table, and each bank of scalars within one, is aggregated apart.
-    const std::uint64_t chunk =
-        divide_up(all.size(), divide_up(all.size(), resident_tiles(plan, curve_, kTilePoints)));
-    const std::uint64_t bank = std::min(chunk, ScalarBanks::most_tiles(curve_));
-    const std::uint64_t span = divide_up(chunk, divide_up(chunk, bank));
-    double cycles = 0;
-    for (const Piece& piece : pieces) {
-      const std::uint64_t spans = divide_up(piece.tiles.size(), span);
-      const std::uint64_t points =
-          std::min(piece.tiles.end * kTilePoints, plan.points) - piece.tiles.begin * kTilePoints;
-      for (unsigned round = 0; round < plan.shape.rounds; ++round) {
-        cycles += static_cast<double>(spans) * pass_cycles(plan, round, divide_up(points, spans));
-      }
-    }
-    slowest = std::max(slowest, cycles);
-    most_tiles = std::max(most_tiles, all.size());
-    host_bytes +=
-        kTilePoints * (chunk * point_bytes + ScalarBanks::kBanks * bank * curve_.scalar_bytes());
+  // Each chunk of the table, and each bank of scalars within one, is aggregated apart.
+  const Share busiest = share(plan, 0);
+  const std::uint64_t chunk = plan.resident_tiles();
+  const std::uint64_t spans = plan.chunks * divide_up(chunk, ScalarBanks::kMostTiles);
+  double cycles = 0;
+  for (unsigned round = 0; round < plan.shape.rounds; ++round) {
+    cycles += static_cast<double>(spans * busiest.passes.size()) *
+              pass_cycles(plan, round, divide_up(busiest.points, spans));
   }
 
-  const std::uint64_t scalar_bytes = most_tiles * kTilePoints * curve_.scalar_bytes();
+  std::uint64_t cards = 0;
+  std::uint64_t points = 0;  // on all cards, where some may be on several
+  for (unsigned place = 0; place < plan.devices; ++place) {
+    const Share own = share(plan, place);
+    if (own.empty()) continue;
+    cards += 1;
+    points += own.points;
+  }
+  const std::uint64_t banks_bytes =
+      ScalarBanks::kBanks * std::min(chunk, ScalarBanks::kMostTiles) * ScalarBanks::kTileBytes;
+  const auto scalar_bytes = static_cast<double>(busiest.tiles() * ScalarBanks::kTileBytes);
   const auto table_bytes = static_cast<double>(plan.table_bytes * plan.chunks);
-  return {.cycles = static_cast<std::uint64_t>(slowest),
-          .clock_mhz = protocol::kAssumedClockMhz,
-          .upload_seconds = static_cast<double>(scalar_bytes) / kPcieBytesPerSecond,
-          .table_upload_seconds = table_bytes / kPcieBytesPerSecond,
-          .host_bytes = host_bytes};
+  return {
+      .cycles = static_cast<std::uint64_t>(cycles),
+      .clock_mhz = protocol::kAssumedClockMhz,
+      .upload_seconds = scalar_bytes / kPcieBytesPerSecond,
+      .table_upload_seconds = table_bytes / kPcieBytesPerSecond,
+      .conversion_seconds = static_cast<double>(points * plan.shape.planes) * kConversionSeconds,
+      .host_bytes = plan.points * plan.shape.planes * curve_.point_bytes() +
+                    cards * (plan.table_bytes + banks_bytes)};
 }
 
+// The conversion of a chunk overlaps the work. It is added all the same, so that where it is the
+// longer of the two the plan with fewer cycles still wins.
 double CardModel::cost(const Plan& plan) const {
   const CardForecast forecasted = forecast(plan);
   const double work = static_cast<double>(forecasted.cycles) / kClockHz;
-  return std::max(work, forecasted.upload_seconds) +
-         forecasted.table_upload_seconds / (plan.chunks > 1 ? 1 : kUsesOfTable);
+  const double table = plan.chunks > 1 ? forecasted.table_upload_seconds +
+                                             forecasted.conversion_seconds / kHostThreads
+                                       : forecasted.table_upload_seconds / kUsesOfTable;
+  return std::max(work, forecasted.upload_seconds) + table;
 }
 
 }  // namespace optimsm::fpga

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <string_view>
 
 #include "curve/group.hpp"
@@ -11,6 +12,8 @@ namespace optimsm::fpga {
 struct Design {
   protocol::CardCurve curve;
   protocol::Profile profile;
+
+  [[nodiscard]] unsigned adders() const { return std::min(profile.adders, curve.room); }
 };
 
 /// Throws InputError for an unknown profile, and DeviceError for a curve that has no card.

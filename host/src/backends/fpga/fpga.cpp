@@ -3,37 +3,82 @@
 #include <string>
 #include <utility>
 
-#include "backends/fpga/card_backend.hpp"
+#include "backends/fpga/card_device.hpp"
+#include "backends/fpga/card_model.hpp"
+#include "backends/fpga/rack.hpp"
 #include "backends/plugin.hpp"
+#include "backends/shared_devices.hpp"
 
 namespace optimsm {
 namespace {
 
-std::unique_ptr<Backend> open_cards(const Plugin& plugin, const fpga::Design& design,
-                                    const Group& group, const BackendOptions& options) {
-  fpga::Cards cards;
-  plugin.function<decltype(optimsm_open_cards)>("optimsm_open_cards")(
-      {design.curve.name, design.profile.name, options.xclbin, options.device_ids}, cards);
-  return std::make_unique<fpga::CardBackend>(std::move(cards), design, group, options.threads);
+/// A plugin's cards, for one design.
+class CardSupply {
+ public:
+  CardSupply(const Group& group, const BackendOptions& options, std::string plugin,
+             const std::string& advice)
+      : group_(group),
+        design_(fpga::find_design(group.info(), options.profile)),
+        plugin_(std::move(plugin)) {
+    Plugin(plugin_, advice)
+        .function<decltype(optimsm_find_cards)>("optimsm_find_cards")(
+            {design_.curve.name, design_.profile.name, options.xclbin}, rack_);
+  }
+
+  [[nodiscard]] const fpga::Rack& rack() const { return *rack_; }
+
+  [[nodiscard]] Devices open(const BackendOptions& options) const {
+    const std::string image = rack_->image();
+    const auto share = [&](unsigned id) {
+      return shared_device(plugin_ + ":" + std::to_string(id) + ":" + image,
+                           [&] { return start(id); });
+    };
+    return choose_devices({"card", "XRT finds", rack_->size(), share}, options);
+  }
+
+ private:
+  [[nodiscard]] std::unique_ptr<Device> start(unsigned id) const {
+    std::unique_ptr<fpga::Card> card = rack_->open(id);
+    try {
+      return std::make_unique<fpga::CardDevice>(id, std::move(card), design_, group_);
+    } catch (const DeviceError& error) {
+      throw FailedAtStart(error.what());
+    }
+  }
+
+  const Group& group_;
+  fpga::Design design_;
+  std::string plugin_;
+  std::unique_ptr<fpga::Rack> rack_;
+};
+
+CardSupply real_cards(const Group& group, const BackendOptions& options) {
+  return {group, options, "optimsm_xrt", "install XRT, then install optimsm again"};
 }
 
 }  // namespace
 
-std::unique_ptr<Backend> open_fpga(const Group& group, const BackendOptions& options) {
-  const fpga::Design design = fpga::find_design(group.info(), options.profile);
-  const Plugin plugin("optimsm_xrt", "install XRT, then install optimsm again");
-  return open_cards(plugin, design, group, options);
+Devices open_fpga(const Group& group, const BackendOptions& options) {
+  return real_cards(group, options).open(options);
 }
 
-std::unique_ptr<Backend> open_sim(const Group& group, const BackendOptions& options, bool exact) {
-  const fpga::Design design = fpga::find_design(group.info(), options.profile);
+Devices open_sim(const Group& group, const BackendOptions& options, bool exact) {
   const std::string backend = exact ? "sim-exact" : "sim";
-  const std::string curve = design.curve.name;
-  const Plugin plugin(
-      "optimsm_" + backend + "_" + curve + "_" + options.profile,
-      "`make " + backend + " CURVE=" + curve + " PROFILE=" + options.profile + "` builds it");
-  return open_cards(plugin, design, group, options);
+  const std::string curve(group.info().name);
+  return CardSupply(
+             group, options, "optimsm_" + backend + "_" + curve + "_" + options.profile,
+             "`make " + backend + " CURVE=" + curve + " PROFILE=" + options.profile + "` builds it")
+      .open(options);
 }
+
+std::vector<CardStatus> survey_cards(const Group& group, const BackendOptions& options) {
+  const CardSupply supply = real_cards(group, options);
+  std::vector<CardStatus> cards(supply.rack().size());
+  for (unsigned id = 0; id < cards.size(); ++id) cards[id] = supply.rack().examine(id);
+  return cards;
+}
+
+std::uint64_t card_memory() { return fpga::ResidentTable::kMostBytes; }
 
 std::vector<std::string_view> card_profiles() {
   std::vector<std::string_view> names;

@@ -1,19 +1,27 @@
 #pragma once
 
+#include <cstdint>
 #include <memory>
 #include <string_view>
 #include <vector>
 
 #include "backends/backend.hpp"
+#include "backends/fpga/card_status.hpp"
 #include "backends/fpga/forecast.hpp"
 
 namespace optimsm {
 
 /// Alveo cards, through XRT. Throws DeviceError with the reason if there is none to use.
-std::unique_ptr<Backend> open_fpga(const Group& group, const BackendOptions& options);
+Devices open_fpga(const Group& group, const BackendOptions& options);
 
 /// Simulated cards. Unless `exact`, their field multipliers are fast twins of equal latency.
-std::unique_ptr<Backend> open_sim(const Group& group, const BackendOptions& options, bool exact);
+Devices open_sim(const Group& group, const BackendOptions& options, bool exact);
+
+/// Every card that XRT finds. It programs none. Throws DeviceError if there is none.
+std::vector<CardStatus> survey_cards(const Group& group, const BackendOptions& options);
+
+/// The bytes that a card has for tables.
+std::uint64_t card_memory();
 
 std::vector<std::string_view> card_profiles();
 

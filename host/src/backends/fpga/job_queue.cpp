@@ -1,10 +1,10 @@
 #include "backends/fpga/job_queue.hpp"
 
-#include <chrono>
 #include <random>
 #include <string>
 #include <utility>
 
+#include "backends/fpga/wipe.hpp"
 #include "support/errors.hpp"
 
 namespace optimsm::fpga {
@@ -16,12 +16,13 @@ JobQueue::JobQueue(Card& card, const Design& design, const Group& group)
       results_(card.allocate(kResultPort, protocol::kReportSlots * kReportBytes)),
       first_tag_(std::random_device{}()) {}
 
-void JobQueue::submit(protocol::Job job, Receiver receiver, Progress& progress) {
+void JobQueue::submit(Order order, JobBuffers buffers, Receiver receiver, Progress& progress) {
   if (pending_.size() == protocol::kReportSlots) finish_oldest(progress);
-  job.tag = first_tag_ + static_cast<std::uint32_t>(submitted_);
-  job.slot = submitted_ % protocol::kReportSlots;
-  card_.start(job);
-  pending_.push_back({job, std::move(receiver)});
+  order.job.tag = first_tag_ + static_cast<std::uint32_t>(submitted_);
+  order.job.slot = submitted_ % protocol::kReportSlots;
+  buffers[kResultPort] = results_;
+  card_.start(order.job, buffers);
+  pending_.push_back({order, std::move(receiver)});
   ++submitted_;
 }
 
@@ -33,25 +34,37 @@ void JobQueue::abandon() {
   for (Pending& pending : pending_) pending.receiver = nullptr;
 }
 
-void JobQueue::finish_oldest(Progress& progress) {
-  using std::chrono::milliseconds;
-  constexpr milliseconds kPatience{50};
-  const milliseconds timeout = card_.info().timeout;
-  // Counting the waits, not the clock, keeps a suspended process from blaming its card.
-  for (milliseconds waited{0}; !card_.wait(kPatience); waited += kPatience) {
-    progress.advance(0);
-    if (waited >= timeout) {
-      throw DeviceError("it hung: no result within " + std::to_string(timeout.count()) + " ms");
-    }
+void JobQueue::clear() noexcept {
+  abandon();
+  try {
+    Progress unwatched;
+    if (card_.info().outlives_process) finish(unwatched);
+  } catch (const DeviceError&) {  // NOLINT(bugprone-empty-catch): closing aborts what is left
   }
+  wipe(*results_);
+}
+
+void JobQueue::finish_oldest(Progress& progress) {
+  constexpr std::chrono::milliseconds kPatience{50};
+  const CardInfo& info = card_.info();
+  // Counting the waits, not the clock, keeps a suspended process from blaming its card.
+  while (!card_.wait(kPatience)) {
+    waited_ += kPatience;
+    if (waited_ > info.timeout) {
+      throw DeviceError("it hung: no result within " + std::to_string(info.timeout.count()) +
+                        " ms; " + reset_advice(info.address));
+    }
+    progress.advance(0);
+  }
+  waited_ = {};
   const Pending done = std::move(pending_.front());
   pending_.pop_front();
+  if (!done.receiver) return;
 
-  const std::size_t offset = done.job.slot * kReportBytes;
-  card_.download(kResultPort, offset, kReportBytes);
-  const Report report =
-      read_report(results_.subspan(offset, kReportBytes), done.job, design_, group_);
-  if (done.receiver) done.receiver(report);
+  const std::size_t offset = done.order.job.slot * kReportBytes;
+  results_->download(offset, kReportBytes);
+  done.receiver(read_report(results_->host().subspan(offset, kReportBytes), done.order, design_,
+                            group_, info));
 }
 
 }  // namespace optimsm::fpga

@@ -1,9 +1,10 @@
 #pragma once
 
+#include <chrono>
 #include <cstdint>
 #include <deque>
 #include <functional>
-#include <span>
+#include <memory>
 
 #include "backends/fpga/card.hpp"
 #include "backends/fpga/report.hpp"
@@ -18,8 +19,8 @@ class JobQueue {
 
   JobQueue(Card& card, const Design& design, const Group& group);
 
-  /// First waits for the oldest job if every report slot is taken.
-  void submit(protocol::Job job, Receiver receiver, Progress& progress);
+  /// First waits for the oldest job if every report slot is taken. It adds the results' buffer.
+  void submit(Order order, JobBuffers buffers, Receiver receiver, Progress& progress);
 
   /// How many jobs were ever submitted.
   [[nodiscard]] std::uint64_t submitted() const { return submitted_; }
@@ -28,13 +29,17 @@ class JobQueue {
   void finish(std::uint64_t count, Progress& progress);
   void finish(Progress& progress) { finish(submitted_, progress); }
 
-  /// Lets the jobs under way end with nobody to receive their reports.
+  /// Nobody will read the reports of the jobs under way.
   void abandon();
+
+  /// Abandons the jobs, lets them end if the card would be the worse for their not ending, and
+  /// wipes the reports, which tell of the scalars.
+  void clear() noexcept;
 
  private:
   struct Pending {
-    protocol::Job job;
-    Receiver receiver;
+    Order order;
+    Receiver receiver;  // none if it was abandoned
   };
 
   void finish_oldest(Progress& progress);
@@ -42,8 +47,9 @@ class JobQueue {
   Card& card_;
   Design design_;
   const Group& group_;
-  std::span<std::byte> results_;
+  std::shared_ptr<CardBuffer> results_;
   std::deque<Pending> pending_;
+  std::chrono::milliseconds waited_{};  // for the oldest job
   std::uint64_t submitted_ = 0;
   std::uint32_t first_tag_;  // random, so that another process's result cannot pass for ours
 };

@@ -37,10 +37,11 @@ Occupancy::Occupancy(const Group& group, std::span<const Limb> scalars, Shape sh
   }
 }
 
-std::uint32_t Occupancy::plane_mask(unsigned round, unsigned iteration) const {
+std::uint32_t Occupancy::plane_mask(unsigned round, Range iterations) const {
+  const unsigned wanted = (1U << iterations.end) - (1U << iterations.begin);
   std::uint32_t mask = 0;
   for (std::size_t position = round; position < iterations_.size(); position += rounds_) {
-    mask |= (iterations_[position] >> iteration & 1U) << (position / rounds_);
+    if ((iterations_[position] & wanted) != 0) mask |= 1U << (position / rounds_);
   }
   return mask;
 }

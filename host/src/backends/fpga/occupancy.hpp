@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "plan/plan.hpp"
+#include "support/range.hpp"
 
 namespace optimsm::fpga {
 
@@ -14,7 +15,8 @@ class Occupancy {
  public:
   Occupancy(const Group& group, std::span<const Limb> scalars, Shape shape, unsigned iterations);
 
-  [[nodiscard]] std::uint32_t plane_mask(unsigned round, unsigned iteration) const;
+  /// The planes that any of these iterations needs.
+  [[nodiscard]] std::uint32_t plane_mask(unsigned round, Range iterations) const;
 
  private:
   unsigned rounds_;

@@ -2,22 +2,36 @@
 
 #include <cstddef>
 #include <span>
+#include <vector>
 
-#include "backends/backend.hpp"
+#include "backends/fpga/card.hpp"
+#include "backends/fpga/checksum.hpp"
+#include "backends/fpga/counters.hpp"
 #include "backends/fpga/design.hpp"
 
 namespace optimsm::fpga {
 
 inline constexpr std::size_t kReportBytes = protocol::kReportWords * protocol::kWordBytes;
 
-struct Report {
-  CardCounters counters;
-  Sum plain;     // of the buckets; infinity unless the job aggregated
+/// A job, and the checksums of what the host has put where it reads.
+struct Order {
+  protocol::Job job;
+  Checksum scalar_checksum = 0;
+  Checksum table_checksum = 0;
+};
+
+struct BucketSums {
+  Sum plain;
   Sum weighted;  // by bucket index
 };
 
-/// Throws DeviceError unless `bytes` are a sound answer, by that design, to that job.
-Report read_report(std::span<const std::byte> bytes, const protocol::Job& job, const Design& design,
-                   const Group& group);
+struct Report {
+  CardCounters counters;
+  std::vector<BucketSums> sums;  // of each iteration from the job's on; none unless it aggregated
+};
+
+/// Throws DeviceError unless `bytes` are a sound answer, by that design, to that order.
+Report read_report(std::span<const std::byte> bytes, const Order& order, const Design& design,
+                   const Group& group, const CardInfo& card);
 
 }  // namespace optimsm::fpga

@@ -40,12 +40,15 @@ class Sections {
     const auto header = read<axlf_header>(offsetof(axlf, m_header));
     require(0, header.m_length);
     size_ = header.m_length;
+    uuid_ = std::to_array(header.uuid);
     for (std::uint64_t i = 0; i < header.m_numSections; ++i) {
       using Header = axlf_section_header;
       headers_.push_back(read<Header>(offsetof(axlf, m_sections) + i * sizeof(Header)));
       require(headers_.back().m_sectionOffset, headers_.back().m_sectionSize);
     }
   }
+
+  [[nodiscard]] const Uuid& uuid() const { return uuid_; }
 
   /// Empty if there is no such section.
   std::string contents(axlf_section_kind kind) {
@@ -75,6 +78,7 @@ class Sections {
 
   std::ifstream file_;
   std::uint64_t size_ = 0;
+  Uuid uuid_{};
   std::vector<axlf_section_header> headers_;
 };
 
@@ -119,8 +123,8 @@ std::set<fs::path> candidates(const fs::path& place) {
   std::error_code error;
   if (!fs::is_directory(place, error)) return {place};
   std::set<fs::path> files;
-  for (const fs::path file : fs::directory_iterator(place, error)) {
-    if (file.extension() == ".xclbin") files.insert(file);
+  for (const fs::directory_entry& entry : fs::directory_iterator(place, error)) {
+    if (entry.path().extension() == ".xclbin") files.insert(entry.path());
   }
   if (error) throw DeviceError(place.string() + ": " + error.message());
   return files;
@@ -134,7 +138,7 @@ XclbinFile choose_xclbin(const fs::path& place, const Design& design) {
     try {
       Sections sections(path);
       check_keys(sections.contents(KEYVALUE_METADATA), design);
-      return {path, kernel_clock_mhz(sections.contents(CLOCK_FREQ_TOPOLOGY))};
+      return {path, sections.uuid(), kernel_clock_mhz(sections.contents(CLOCK_FREQ_TOPOLOGY))};
     } catch (const DeviceError& error) {
       causes += path.string() + ": " + error.what() + "; ";
     }
@@ -143,6 +147,18 @@ XclbinFile choose_xclbin(const fs::path& place, const Design& design) {
   throw DeviceError(causes + "`make hw CURVE=" + design.curve.name +
                     " PROFILE=" + design.profile.name +
                     "` builds the right one, and --xclbin or OPTIMSM_XCLBIN names it");
+}
+
+std::optional<XclbinFile> find_xclbin(const fs::path& place, const Uuid& uuid) {
+  for (const fs::path& path : candidates(place)) {
+    try {
+      Sections sections(path);
+      value_of(sections.contents(KEYVALUE_METADATA), "optimsm_protocol");
+      if (sections.uuid() == uuid) return XclbinFile{path, uuid};
+    } catch (const DeviceError&) {  // NOLINT(bugprone-empty-catch): then it is not the one
+    }
+  }
+  return std::nullopt;
 }
 
 }  // namespace optimsm::fpga

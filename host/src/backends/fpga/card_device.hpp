@@ -1,0 +1,38 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+
+#include "backends/backend.hpp"
+#include "backends/fpga/job_queue.hpp"
+#include "backends/fpga/scalar_banks.hpp"
+
+namespace optimsm::fpga {
+
+/// An open card, with what its keys have in common: the buckets, the jobs and the scalars' memory.
+class CardDevice final : public Device {
+ public:
+  /// Shakes hands with the card. Throws DeviceError if it is of another design or does not work.
+  CardDevice(unsigned id, std::unique_ptr<Card> card, const Design& design, const Group& group);
+  ~CardDevice() override { jobs_.clear(); }
+
+  [[nodiscard]] std::unique_ptr<CostModel> cost_model(const Group& group) override;
+  [[nodiscard]] std::unique_ptr<Resident> load(const Table& table, const Plan& plan,
+                                               const Share& share, Workers workers) override;
+
+ private:
+  friend class CardKey;
+
+  /// Makes the card fit for an MSM, whatever the last one left.
+  void recover(Progress& progress);
+
+  std::unique_ptr<Card> card_;
+  Design design_;
+  JobBuffers unread_;  // every kernel needs a buffer, even for a job that reads nothing
+  JobQueue jobs_;
+  ScalarBanks scalars_;
+  std::uint64_t table_bytes_ = 0;  // that its keys hold
+  bool interrupted_ = true;        // jobs may be under way, and buckets full
+};
+
+}  // namespace optimsm::fpga

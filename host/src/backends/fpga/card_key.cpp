@@ -1,0 +1,189 @@
+#include "backends/fpga/card_key.hpp"
+
+#include <algorithm>
+
+#include "backends/fpga/occupancy.hpp"
+#include "curve/horner.hpp"
+
+namespace optimsm::fpga {
+namespace {
+
+/// Bucket j of iteration t stands for the digit I * j + t + 1.
+Sum add_buckets(Sum sum, const Report& report, const protocol::Job& job, const Group& group) {
+  for (unsigned t = job.iteration; const BucketSums& buckets : report.sums) {
+    for (unsigned i = 0; i < job.iterations; ++i) sum = group.add(sum, buckets.weighted);
+    for (unsigned i = 0; i <= t; ++i) sum = group.add(sum, buckets.plain);
+    ++t;
+  }
+  return sum;
+}
+
+}  // namespace
+
+/// One bank's worth of an MSM's scalars, in parts of one job each. A part goes up when a job first
+/// needs it, while the jobs before it run.
+class CardKey::Bank {
+ public:
+  struct Part {
+    Range tiles;
+    std::uint64_t place = 0;  // of its first tile, in the scalars' buffer
+    Checksum checksum = 0;
+    Occupancy occupancy;
+  };
+
+  Bank(const CardKey& key, const Task& task, Range tiles, Progress& progress)
+      : key_(key),
+        task_(task),
+        cuts_(tiles.cut(kJobTiles)),
+        place_(key.device_.scalars_.next_bank(progress)) {}
+
+  [[nodiscard]] std::size_t parts() const { return cuts_.size(); }
+
+  /// Parts are first asked for in order.
+  const Part& part(std::size_t index) {
+    if (index == uploaded_.size()) {
+      const Range tiles = cuts_[index];
+      const std::uint64_t place = place_ + (tiles.begin - cuts_.front().begin);
+      const auto [scalars, sum] = key_.device_.scalars_.upload(task_, key_.share_, tiles, place);
+      uploaded_.push_back(
+          {tiles, place, sum,
+           Occupancy(key_.group_, scalars, key_.plan_.shape, key_.plan_.iterations)});
+    }
+    return uploaded_[index];
+  }
+
+ private:
+  const CardKey& key_;
+  const Task& task_;
+  std::vector<Range> cuts_;
+  std::uint64_t place_;
+  std::vector<Part> uploaded_;
+};
+
+CardKey::CardKey(CardDevice& device, const Table& table, const Plan& plan, const Share& share,
+                 Progress& progress)
+    : device_(device),
+      group_(table.group()),
+      plan_(plan),
+      share_(share),
+      chunks_(Range{0, share.tiles()}.cut(plan.resident_tiles())),
+      table_(*device.card_, table, share, chunk_tiles()) {
+  device_.scalars_.reserve(chunk_tiles(), progress);
+  device_.table_bytes_ += ResidentTable::footprint(chunk_tiles(), plan_.shape.planes);
+}
+
+CardKey::~CardKey() {
+  device_.jobs_.clear();
+  device_.scalars_.clear();
+  device_.table_bytes_ -= ResidentTable::footprint(chunk_tiles(), plan_.shape.planes);
+}
+
+void CardKey::preload(Workers workers) {
+  if (chunks_.size() == 1) table_.load(chunks_.front(), workers);
+}
+
+std::vector<Partial> CardKey::compute(std::span<const Task> tasks, Workers workers) {
+  Progress& progress = workers.progress;
+  device_.recover(progress);
+  device_.scalars_.reserve(chunk_tiles(), progress);
+
+  std::vector<Msm> msms;
+  for (const Task& task : tasks) {
+    const Range tiles = share_.own_tiles(task.points(group_.info()));
+    msms.push_back({task, tiles, std::vector<Sum>(plan_.shape.rounds), {}});
+    progress.expect(tiles.size() * plan_.shape.rounds * share_.passes.size());
+  }
+
+  // Chunks are the outer loop, so that a batch uploads each of them once.
+  const std::vector<Range> chunks = chunks_for(msms);
+  if (!chunks.empty() && chunks.front() != table_.tiles()) table_.load(chunks.front(), workers);
+  device_.interrupted_ = true;
+  for (std::size_t i = 0; i < chunks.size(); ++i) {
+    std::future<void> next;
+    if (i + 1 < chunks.size()) next = stage(chunks[i + 1], workers);
+    submit_chunk(msms, progress);
+    device_.jobs_.finish(progress);
+    if (!next.valid()) break;
+    next.get();
+    table_.upload_staged(progress);
+  }
+  device_.interrupted_ = false;
+
+  std::vector<Partial> partials;
+  partials.reserve(msms.size());
+  for (const Msm& msm : msms) {
+    partials.push_back({horner(group_, msm.rounds, plan_.shape.window), msm.counters});
+  }
+  return partials;
+}
+
+std::vector<Range> CardKey::chunks_for(std::span<const Msm> msms) const {
+  std::vector<Range> needed = chunks_;
+  std::erase_if(needed, [&](Range chunk) {
+    return std::ranges::all_of(msms,
+                               [&](const Msm& msm) { return chunk.within(msm.tiles).empty(); });
+  });
+  std::ranges::rotate(needed, std::ranges::find(needed, table_.tiles()));
+  return needed;
+}
+
+// With one thread, or if the system allows no more, the work is deferred to get().
+std::future<void> CardKey::stage(Range chunk, Workers workers) {
+  const std::launch policy =
+      workers.threads > 1 ? std::launch::async | std::launch::deferred : std::launch::deferred;
+  const Workers others{std::max(workers.threads - 1, 1U), workers.progress};
+  return std::async(policy, [this, chunk, others] { table_.stage(chunk, others); });
+}
+
+void CardKey::submit_chunk(std::span<Msm> msms, Progress& progress) {
+  for (Msm& msm : msms) {
+    for (const Range tiles : msm.tiles.within(table_.tiles()).cut(ScalarBanks::kMostTiles)) {
+      Bank bank(*this, msm.task, tiles, progress);
+      for (unsigned round = 0; round < plan_.shape.rounds; ++round) {
+        for (const Range pass : share_.passes) submit_pass(msm, bank, round, pass, progress);
+      }
+    }
+  }
+}
+
+void CardKey::submit_pass(Msm& msm, Bank& bank, unsigned round, Range iterations,
+                          Progress& progress) {
+  JobBuffers buffers = table_.buffers();
+  buffers[kScalarPort] = device_.scalars_.buffer();
+  bool accumulated = false;
+  for (std::size_t i = 0; i < bank.parts(); ++i) {
+    const Bank::Part& part = bank.part(i);
+    Order order;
+    protocol::Job& job = order.job;
+    job.planes = plan_.shape.planes;
+    job.window = plan_.shape.window;
+    job.rounds = plan_.shape.rounds;
+    job.round = round;
+    job.iterations = plan_.iterations;
+    job.iteration = iterations.begin;
+    job.plane_mask = part.occupancy.plane_mask(round, iterations);
+    if (job.plane_mask != 0) {
+      job.tiles = part.tiles.size();
+      job.first_block = table_.first_block(part.tiles.begin);
+      job.first_scalar_tile = part.place;
+      order.scalar_checksum = part.checksum;
+      order.table_checksum = table_.checksum_of(part.tiles, job.plane_mask);
+      accumulated = true;
+    }
+    job.aggregate = accumulated && i + 1 == bank.parts() ? 1 : 0;
+
+    const std::uint64_t work = part.tiles.size();
+    if (job.tiles == 0 && job.aggregate == 0) {
+      progress.advance(work);
+      continue;
+    }
+    const auto receiver = [this, job, round, work, &msm, &progress](const Report& report) {
+      msm.counters += report.counters;
+      msm.rounds[round] = add_buckets(msm.rounds[round], report, job, group_);
+      progress.advance(work);
+    };
+    device_.jobs_.submit(order, buffers, receiver, progress);
+  }
+}
+
+}  // namespace optimsm::fpga

@@ -1,0 +1,67 @@
+#pragma once
+
+#include <cstdint>
+#include <future>
+#include <span>
+#include <vector>
+
+#include "backends/fpga/card_device.hpp"
+#include "backends/fpga/resident_table.hpp"
+
+namespace optimsm::fpga {
+
+/// Scalars go up, and jobs run, in at most this many tiles: few enough for the first job to start
+/// soon, and enough that its fixed cost is about 0.2%.
+inline constexpr std::uint64_t kJobTiles = 512;
+
+/// One card's share of a key. It turns MSMs into jobs.
+class CardKey final : public Resident {
+ public:
+  /// Takes the memory.
+  CardKey(CardDevice& device, const Table& table, const Plan& plan, const Share& share,
+          Progress& progress);
+  CardKey(const CardKey&) = delete;
+  CardKey& operator=(const CardKey&) = delete;
+  ~CardKey() override;
+
+  /// Uploads the share if it fits. Otherwise compute() brings it a chunk at a time.
+  void preload(Workers workers);
+
+  std::vector<Partial> compute(std::span<const Task> tasks, Workers workers) override;
+
+ private:
+  /// One task under way.
+  struct Msm {
+    Task task;
+    Range tiles;  // of the share's own, those that it has scalars for
+    std::vector<Sum> rounds;
+    CardCounters counters;
+  };
+  class Bank;
+
+  /// Of the largest chunk.
+  [[nodiscard]] std::uint64_t chunk_tiles() const {
+    return divide_up(share_.tiles(), chunks_.size());
+  }
+
+  /// Those that the MSMs need. One that is on the card comes first.
+  [[nodiscard]] std::vector<Range> chunks_for(std::span<const Msm> msms) const;
+
+  /// Converts a chunk while the card works on the one before.
+  [[nodiscard]] std::future<void> stage(Range chunk, Workers workers);
+
+  /// All the jobs for the tiles that are on the card.
+  void submit_chunk(std::span<Msm> msms, Progress& progress);
+
+  /// One round of some iterations: its jobs share the buckets, and the last one aggregates.
+  void submit_pass(Msm& msm, Bank& bank, unsigned round, Range iterations, Progress& progress);
+
+  CardDevice& device_;
+  const Group& group_;
+  Plan plan_;
+  Share share_;
+  std::vector<Range> chunks_;
+  ResidentTable table_;
+};
+
+}  // namespace optimsm::fpga

@@ -1,0 +1,71 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <vector>
+
+#include "backends/fpga/card.hpp"
+#include "backends/fpga/checksum.hpp"
+#include "plan/shares.hpp"
+#include "table/table.hpp"
+
+namespace optimsm::fpga {
+
+/// Room on a card for some of a share's own tiles, in buffers of its own. Each lane holds tile
+/// after tile, and in each tile a block of kTileRows points for every plane, in the card's
+/// coordinates. Points past the table's end are infinity.
+class ResidentTable {
+ public:
+  /// What a card has for all its tables.
+  static constexpr std::uint64_t kMostBytes =
+      protocol::kLanes * (protocol::kBasesPortBytes - kPageBytes);
+
+  ResidentTable(Card& card, Table table, Share share, std::uint64_t most_tiles);
+
+  /// The bytes that so many tiles take on all lanes together.
+  [[nodiscard]] static std::uint64_t footprint(std::uint64_t tiles, unsigned planes);
+
+  /// Those of the lanes. The others are empty.
+  [[nodiscard]] const JobBuffers& buffers() const { return buffers_; }
+
+  /// What is on the card.
+  [[nodiscard]] Range tiles() const { return on_card_.tiles; }
+
+  /// Where one of those tiles begins in each lane.
+  [[nodiscard]] std::uint64_t first_block(std::uint64_t tile) const {
+    return (tile - on_card_.tiles.begin) * table_.planes.size();
+  }
+
+  /// Of those planes of some of those tiles.
+  [[nodiscard]] Checksum checksum_of(Range tiles, std::uint32_t plane_mask) const;
+
+  /// Replaces what is on the card, while no job reads it. Each part goes up while the threads
+  /// convert the next ones.
+  void load(Range tiles, Workers workers);
+
+  /// The first half of a load, which touches only the host's copy. Another thread may run it while
+  /// jobs are started, and the const functions called.
+  void stage(Range tiles, Workers workers);
+
+  /// The second half.
+  void upload_staged(Progress& progress);
+
+ private:
+  struct Contents {
+    Range tiles;
+    std::vector<Checksum> checksums;  // of each block, on all lanes together
+  };
+
+  /// Calls `converted` for each run of tiles, counted from the first, on any thread.
+  void convert(Range tiles, Workers workers, const std::function<void(Range)>& converted);
+  void convert_block(std::uint64_t tile, std::size_t plane);
+  void upload(Range places, Progress& progress);
+
+  Table table_;
+  Share share_;
+  JobBuffers buffers_;
+  Contents on_card_;
+  Contents staged_;
+};
+
+}  // namespace optimsm::fpga
