@@ -1,14 +1,45 @@
 // Runs a batch of four MSMs on a simulated card. For each upload it prints what goes up
-// and how many jobs are under way.
+// and how many jobs are under way, or that it wipes the buffer.
 
+#include <algorithm>
 #include <iostream>
 #include <numeric>
 
-#include "backends/fpga/card_backend.hpp"
+#include "backends/fpga/card_device.hpp"
+#include "backends/fpga/rack.hpp"
 #include "backends/plugin.hpp"
 
 namespace optimsm::fpga {
 namespace {
+
+class WatchedBuffer final : public CardBuffer {
+ public:
+  WatchedBuffer(std::shared_ptr<CardBuffer> buffer, Port port, const unsigned& under_way)
+      : buffer_(std::move(buffer)), port_(port), under_way_(under_way) {}
+
+  [[nodiscard]] const std::shared_ptr<CardBuffer>& inner() const { return buffer_; }
+  [[nodiscard]] std::span<std::byte> host() override { return buffer_->host(); }
+
+  void upload(std::size_t offset, std::size_t bytes) override {
+    const char* name = port_ == kScalarPort   ? "scalars"
+                       : port_ == kResultPort ? "results"
+                                              : "table";
+    const bool zeros =
+        std::ranges::all_of(host(), [](std::byte byte) { return byte == std::byte{0}; });
+    std::cout << name << ' '
+              << (zeros && bytes == host().size() ? "wiped" : std::to_string(under_way_)) << '\n';
+    buffer_->upload(offset, bytes);
+  }
+
+  void download(std::size_t offset, std::size_t bytes) override {
+    buffer_->download(offset, bytes);
+  }
+
+ private:
+  std::shared_ptr<CardBuffer> buffer_;
+  Port port_;
+  const unsigned& under_way_;
+};
 
 class WatchedCard final : public Card {
  public:
@@ -16,21 +47,16 @@ class WatchedCard final : public Card {
 
   [[nodiscard]] const CardInfo& info() const override { return card_->info(); }
 
-  std::span<std::byte> allocate(Port port, std::size_t bytes) override {
-    return card_->allocate(port, bytes);
+  std::shared_ptr<CardBuffer> allocate(Port port, std::size_t bytes) override {
+    return std::make_shared<WatchedBuffer>(card_->allocate(port, bytes), port, under_way_);
   }
 
-  void upload(Port port, std::size_t offset, std::size_t bytes) override {
-    std::cout << (port == kScalarPort ? "scalars " : "table ") << under_way_ << '\n';
-    card_->upload(port, offset, bytes);
-  }
-
-  void download(Port port, std::size_t offset, std::size_t bytes) override {
-    card_->download(port, offset, bytes);
-  }
-
-  void start(const protocol::Job& job) override {
-    card_->start(job);
+  void start(const protocol::Job& job, const JobBuffers& buffers) override {
+    JobBuffers inner;
+    std::ranges::transform(buffers, inner.begin(), [](const std::shared_ptr<CardBuffer>& buffer) {
+      return static_cast<WatchedBuffer&>(*buffer).inner();
+    });
+    card_->start(job, inner);
     ++under_way_;
   }
 
@@ -49,12 +75,11 @@ void run_batch() {
   constexpr std::size_t kPoints = 300;
   const Group& group = find_group("bn254");
   const CurveInfo& curve = group.info();
-  Cards cards;
+  std::unique_ptr<Rack> rack;
   Plugin("optimsm_sim_bn254_default", "`make build` builds it")
-      .function<decltype(optimsm_open_cards)>("optimsm_open_cards")({"bn254", "default", {}, {}},
-                                                                    cards);
-  cards.front() = std::make_unique<WatchedCard>(std::move(cards.front()));
-  CardBackend backend(std::move(cards), find_design(curve, "default"), group, 1);
+      .function<decltype(optimsm_find_cards)>("optimsm_find_cards")({"bn254", "default", {}}, rack);
+  CardDevice device(0, std::make_unique<WatchedCard>(rack->open(0)), find_design(curve, "default"),
+                    group);
 
   std::vector<Limb> scalars(kPoints * curve.scalar_limbs);
   std::iota(scalars.begin(), scalars.end(), 1);
@@ -64,12 +89,15 @@ void run_batch() {
   group.progression(logarithm, logarithm, points, {1, progress});
   PlanRequest request;
   request.points = kPoints;
-  const Plan plan = choose_plan(curve, request, backend.cost_model());
-  backend.load(precompute({&group, points, nullptr}, plan.shape, {1, progress}), plan, progress);
+  const Plan plan = choose_plan(curve, request, *device.cost_model(group));
+  const Table table = precompute({&group, points, nullptr}, plan.shape, {1, progress});
+  std::unique_ptr<Resident> key = device.load(table, plan, share(plan, 0), {1, progress});
 
   std::cout << "begin\n";
-  backend.run(std::vector<Task>(4, {scalars}), progress);
+  key->compute(std::vector<Task>(4, {scalars}), {1, progress});
   std::cout << "end\n";
+  key.reset();
+  std::cout << "closed\n";
 }
 
 }  // namespace

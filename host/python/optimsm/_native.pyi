@@ -115,7 +115,34 @@ class Forecast:
     host_bytes: int
     upload_seconds: float
     table_upload_seconds: float
+    conversion_seconds: float
 
+class AdderCounters:
+    accumulating: int
+    stalled: int
+    waiting: int
+    aggregating: int
+    draining: int
+    additions: int
+    aggregation_additions: int
+
+class CardCounters:
+    id: int
+    cycles: int
+    adders: list[AdderCounters]
+
+class CardState:
+    name: str
+
+class CardStatus:
+    id: int
+    address: str
+    state: CardState
+    cause: bytes
+
+CARD_MEMORY: int
+
+def survey_cards(curve: str, options: Options, /) -> list[CardStatus]: ...
 def plan(curve: str, count: int, options: Options, /) -> Plan: ...
 def card_windows(curve: str, profile: str, /) -> tuple[int, int]: ...
 def forecast(curve: str, plan: Plan, profile: str, /) -> Forecast: ...

@@ -66,7 +66,7 @@ class LocalRunner:
         by_card = zip(*(cards for _, cards, _, _ in results), strict=True)
         return Outcome(
             [point_from_xy(self.curve, encoded) for encoded, _, _, _ in results],
-            tuple(Card.total(Card(*counters) for counters in card) for card in by_card),
+            tuple(Card.total(map(Card.of, card)) for card in by_card),
             max((clock for _, _, clock, _ in results), default=0) or None,
             [warning for _, _, _, warnings in results for warning in warnings],
         )

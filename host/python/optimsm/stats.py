@@ -1,10 +1,13 @@
 """What an engine reports of a call. `optimsm msm --json` prints the same under the same names."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, astuple, dataclass, fields
 from typing import Any
 
 from . import _native
+
+ACTIVITIES = ("accumulating", "waiting", "stalled", "draining", "aggregating")
+"""An adder spends each cycle on one of these."""
 
 
 @dataclass(frozen=True)
@@ -21,7 +24,11 @@ class _Record:
 
     def as_dict(self) -> dict[str, Any]:
         """Plain values, for JSON. What does not apply to the backend is left out."""
-        return asdict(self, dict_factory=lambda fields: {k: v for k, v in fields if _applies(v)})
+        return asdict(self, dict_factory=_plain)
+
+
+def _plain(items: list[tuple[str, Any]]) -> dict[str, Any]:
+    return {k: list(v) if isinstance(v, tuple) else v for k, v in items if _applies(v)}
 
 
 def _applies(value: object) -> bool:
@@ -57,18 +64,59 @@ class Seconds(_Record):
 
 
 @dataclass(frozen=True)
+class Adder(_Record):
+    """What one adder did. The first five are cycles, and add up to those of its card."""
+
+    accumulating: int
+    waiting: int
+    """For memory: it had no point, and more were to come."""
+    stalled: int
+    """By a collision: it held a point that it could not issue."""
+    draining: int
+    aggregating: int
+    additions: int
+    """Apart from the aggregation's."""
+    aggregation_additions: int
+
+    @staticmethod
+    def of(counters: _native.AdderCounters) -> "Adder":
+        """From the library's."""
+        return Adder(*(getattr(counters, field.name) for field in fields(Adder)))
+
+    @staticmethod
+    def total(parts: Iterable["Adder"]) -> "Adder":
+        """The counters of one adder over several MSMs."""
+        return Adder(*map(sum, zip(*map(astuple, parts), strict=True)))
+
+
+@dataclass(frozen=True)
 class Card(_Record):
-    """One card's own counters."""
+    """One card's own counters. `additions` and `stalls` are of all its adders together."""
 
     cycles: int
     additions: int
     stalls: int
+    id: int = 0
+    adders: tuple[Adder, ...] = ()
+    """None, if the card had nothing to do."""
+
+    @staticmethod
+    def of(counters: _native.CardCounters) -> "Card":
+        """From the library's."""
+        return Card._of(counters.id, counters.cycles, tuple(map(Adder.of, counters.adders)))
 
     @staticmethod
     def total(parts: Iterable["Card"]) -> "Card":
         """The counters of one card over several MSMs."""
-        counters = zip(*((card.cycles, card.additions, card.stalls) for card in parts), strict=True)
-        return Card(*map(sum, counters))
+        cards = list(parts)
+        by_adder = zip(*(card.adders for card in cards if card.adders), strict=True)
+        cycles = sum(card.cycles for card in cards)
+        return Card._of(max(card.id for card in cards), cycles, tuple(map(Adder.total, by_adder)))
+
+    @staticmethod
+    def _of(card: int, cycles: int, adders: tuple[Adder, ...]) -> "Card":
+        additions = sum(adder.additions + adder.aggregation_additions for adder in adders)
+        return Card(cycles, additions, sum(adder.stalled for adder in adders), card, adders)
 
 
 @dataclass(frozen=True)

@@ -103,7 +103,7 @@ class _Inputs:
 
     def _expected(self, points: Points, scalars: Scalars) -> Point:
         if self.open_file:
-            return msm(points, scalars, "cpu", threads=self.threads)
+            return msm(points, scalars, _native.REFERENCE_BACKEND, threads=self.threads)
         return workloads.Bases(self.curve.name, self.seed).msm(scalars)
 
 
@@ -149,7 +149,7 @@ _EXAMPLES = flags.examples(
 )
 @flags.profile
 @flags.xclbin
-@click.option("--devices", type=int, metavar="N", help="Use cards or GPUs 0 to N - 1.")
+@click.option("--devices", type=int, metavar="N", help="Use so many free cards or GPUs.")
 @click.option(
     "--repeats", type=click.IntRange(1), default=3, metavar="N", help="The best of N counts."
 )
@@ -246,14 +246,16 @@ def _setups(
     """A backend that was named and cannot run is an error now, before any time is spent."""
     bases = []
     for name in backend or [name for name, kind in BACKENDS.items() if not kind.simulated]:
-        of_devices: dict[str, Any] = {} if name == "cpu" else {"xclbin": xclbin, "devices": devices}
+        of_devices: dict[str, Any] = {"xclbin": xclbin, "devices": devices}
+        if name in BACKENDS and not BACKENDS[name].has_devices:
+            of_devices = {}
         base = partial(Options.of, backend=name, profile=profile, **of_devices)
         try:
             _native.probe(curve.name, base().native())
         except DeviceError as error:
             if backend:
                 raise
-            if devices or (xclbin and name == "fpga"):
+            if devices or (xclbin and BACKENDS[name].takes_xclbin):
                 terminal.warn(f"left out {name}: {error}")
         else:
             bases.append(base)

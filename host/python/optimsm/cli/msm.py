@@ -22,8 +22,8 @@ from ..formats.source import Source
 from ..options import BACKENDS, Options, thread_count
 from ..points import COMPRESSIBLE, Point, Points
 from ..scalars import Scalars
-from ..stats import Card, Stats
-from . import flags, pairing, terminal
+from ..stats import Stats
+from . import counters, flags, pairing, terminal
 from .terminal import counted, duration
 
 _EXAMPLES = flags.examples(
@@ -145,11 +145,6 @@ def _encode(result: Point, file: PointFile, format: str | None) -> bytes:
     return result.to_bytes(format, file.compressed if follows_input else None)
 
 
-def _counters(card: Card) -> str:
-    counts = {"cycle": card.cycles, "addition": card.additions, "stall": card.stalls}
-    return ", ".join(counted(count, noun) for noun, count in counts.items())
-
-
 def _rows(result: Point, stats: Stats, verified: bool) -> list[tuple[str, str]]:
     simulated = any(BACKENDS[name].simulated for name in stats.backend.split("+"))
     cards = stats.devices
@@ -172,7 +167,7 @@ def _rows(result: Point, stats: Stats, verified: bool) -> list[tuple[str, str]]:
                 f"{duration(stats.cycles / stats.clock_mhz / 1e6)} at {clock}",
             )
         )
-        rows += [(f"card {i}", _counters(card)) for i, card in enumerate(cards)]
+        rows += counters.rows(cards)
     seconds = stats.seconds
     rows.append(
         (

@@ -10,14 +10,15 @@ from typing import Any
 import click
 
 from .. import _native, workloads
-from ..curves import DEFAULT_CURVE, Curve
+from ..cards import survey
+from ..curves import DEFAULT_CURVE, Curve, find_curve
 from ..engine import Engine
 from ..errors import DeviceError
 from ..options import BACKENDS, SPLITS, Options
 from ..points import Point, Points, as_points
 from . import flags, terminal
 
-_CARD_BACKENDS = [name for name, backend in BACKENDS.items() if backend.kind.name == "card"]
+_CARD_BACKENDS = [name for name, backend in BACKENDS.items() if backend.counts_cycles]
 
 
 _EXAMPLES = flags.examples(
@@ -43,26 +44,30 @@ def command(curve: Curve | None, size: int, **backend: Any) -> None:
     options = flags.options(**backend)
     bases = workloads.Bases((curve or DEFAULT_CURVE).name)
     points = bases.points(max(size, _native.LANES))
-    ids = options.device_ids or _every_card(points, options)
+    ids = options.device_ids or _cards_to_test(find_curve(points.curve), options)
 
     failed = []
     for card in ids:
-        test = _Test(bases, points, replace(options, device_ids=(card,)))
+        test = _Test(bases, points, replace(options, device_ids=(card,), device_count=0))
         if not _passes(f"card {card}", test.of_one_card(), test):
             failed.append(str(card))
     if failed:
         raise DeviceError(f"the self-test failed on card {', '.join(failed)}")
-    test = _Test(bases, points, replace(options, device_ids=ids))
+    test = _Test(bases, points, replace(options, device_ids=ids, device_count=0))
     if len(ids) > 1 and not _passes("all cards", test.of_splits(), test):
         raise DeviceError("the self-test failed on the cards together")
     terminal.line(f"{terminal.counted(len(ids), 'card')} passed")
 
 
-def _every_card(points: Points, options: Options) -> tuple[int, ...]:
-    """Also those that have failed. Their own checks will say why."""
-    with warnings.catch_warnings(action="ignore"), Engine._of(points[:1], options) as engine:
-        engine.msm([0])
-        return tuple(range(len(engine.stats.devices)))
+def _cards_to_test(curve: Curve, options: Options) -> tuple[int, ...]:
+    """So many free ones, or else all. The checks of one that is not free will say why."""
+    if BACKENDS[options.backend].simulated:
+        return tuple(range(options.device_count or 1))
+    cards = survey(curve, options)
+    if options.device_count > len(cards):
+        raise DeviceError(f"there is no card {len(cards)}: XRT finds {len(cards)}, numbered from 0")
+    free_first = sorted(cards, key=lambda card: not card.usable)
+    return tuple(sorted(card.id for card in free_first[: options.device_count or None]))
 
 
 _Checks = dict[str, Callable[[], str | None]]
@@ -89,7 +94,7 @@ def _expect(results: list[Point], expected: list[Point]) -> None:
 
 
 class _Test(ExitStack):
-    """Checks on some cards. A card serves one engine at a time, which leaving closes."""
+    """Checks on some cards. They use one engine at a time, which leaving closes."""
 
     def __init__(self, bases: workloads.Bases, points: Points, options: Options) -> None:
         super().__init__()
