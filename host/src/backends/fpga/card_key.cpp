@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "backends/fpga/card_model.hpp"
 #include "backends/fpga/occupancy.hpp"
-#include "curve/horner.hpp"
 
 namespace optimsm::fpga {
 namespace {
@@ -31,9 +31,9 @@ class CardKey::Bank {
     Occupancy occupancy;
   };
 
-  Bank(const CardKey& key, const Task& task, Range tiles, Progress& progress)
+  Bank(const CardKey& key, const Msm& msm, Range tiles, Progress& progress)
       : key_(key),
-        task_(task),
+        msm_(msm),
         cuts_(tiles.cut(kJobTiles)),
         place_(key.device_.scalars_.next_bank(progress)) {}
 
@@ -44,17 +44,16 @@ class CardKey::Bank {
     if (index == uploaded_.size()) {
       const Range tiles = cuts_[index];
       const std::uint64_t place = place_ + (tiles.begin - cuts_.front().begin);
-      const auto [scalars, sum] = key_.device_.scalars_.upload(task_, key_.share_, tiles, place);
-      uploaded_.push_back(
-          {tiles, place, sum,
-           Occupancy(key_.group_, scalars, key_.plan_.shape, key_.plan_.iterations)});
+      const auto [scalars, sum] =
+          key_.device_.scalars_.upload(msm_.task, key_.share_, tiles, place);
+      uploaded_.push_back({tiles, place, sum, Occupancy(key_.group_, scalars, msm_.recoding)});
     }
     return uploaded_[index];
   }
 
  private:
   const CardKey& key_;
-  const Task& task_;
+  const Msm& msm_;
   std::vector<Range> cuts_;
   std::uint64_t place_;
   std::vector<Part> uploaded_;
@@ -89,9 +88,8 @@ std::vector<Partial> CardKey::compute(std::span<const Task> tasks, Workers worke
 
   std::vector<Msm> msms;
   for (const Task& task : tasks) {
-    const Range tiles = share_.own_tiles(task.points(group_.info()));
-    msms.push_back({task, tiles, std::vector<Sum>(plan_.shape.rounds), {}});
-    progress.expect(tiles.size() * plan_.shape.rounds * share_.passes.size());
+    const Msm& msm = msms.emplace_back(begin(task));
+    progress.expect(msm.tiles.size() * msm.rounds.size() * msm.passes.size());
   }
 
   // Chunks are the outer loop, so that a batch uploads each of them once.
@@ -112,9 +110,35 @@ std::vector<Partial> CardKey::compute(std::span<const Task> tasks, Workers worke
   std::vector<Partial> partials;
   partials.reserve(msms.size());
   for (const Msm& msm : msms) {
-    partials.push_back({horner(group_, msm.rounds, plan_.shape.window), msm.counters});
+    partials.push_back({join_rounds(msm), msm.counters});
   }
   return partials;
+}
+
+CardKey::Msm CardKey::begin(const Task& task) const {
+  const CurveInfo& curve = group_.info();
+  Msm msm{.task = task,
+          .tiles = share_.own_tiles(task.points(curve)),
+          .recoding = Recoding::of(plan_.shape, plan_.iterations),
+          .passes = share_.passes,
+          .rounds = {},
+          .counters = {}};
+  // Of the cards that hold the same points, the one with the first pass then does it all.
+  if (const auto narrow = CardModel(curve, device_.design_).narrower(plan_, task.size(curve))) {
+    msm.recoding = *narrow;
+    msm.passes = {{0, narrow->iterations}};
+    if (share_.passes.front().begin != 0) msm.tiles = {};
+  }
+  msm.rounds.resize(msm.recoding.rounds.size());
+  return msm;
+}
+
+Sum CardKey::join_rounds(const Msm& msm) const {
+  Sum total;
+  for (std::size_t round = msm.rounds.size(); round-- > 0;) {
+    total = group_.add(group_.shifted(total, msm.recoding.rounds[round].window), msm.rounds[round]);
+  }
+  return total;
 }
 
 std::vector<Range> CardKey::chunks_for(std::span<const Msm> msms) const {
@@ -138,15 +162,15 @@ std::future<void> CardKey::stage(Range chunk, Workers workers) {
 void CardKey::submit_chunk(std::span<Msm> msms, Progress& progress) {
   for (Msm& msm : msms) {
     for (const Range tiles : msm.tiles.within(table_.tiles()).cut(ScalarBanks::kMostTiles)) {
-      Bank bank(*this, msm.task, tiles, progress);
-      for (unsigned round = 0; round < plan_.shape.rounds; ++round) {
-        for (const Range pass : share_.passes) submit_pass(msm, bank, round, pass, progress);
+      Bank bank(*this, msm, tiles, progress);
+      for (std::size_t round = 0; round < msm.rounds.size(); ++round) {
+        for (const Range pass : msm.passes) submit_pass(msm, bank, round, pass, progress);
       }
     }
   }
 }
 
-void CardKey::submit_pass(Msm& msm, Bank& bank, unsigned round, Range iterations,
+void CardKey::submit_pass(Msm& msm, Bank& bank, std::size_t round, Range iterations,
                           Progress& progress) {
   JobBuffers buffers = table_.buffers();
   buffers[kScalarPort] = device_.scalars_.buffer();
@@ -156,10 +180,10 @@ void CardKey::submit_pass(Msm& msm, Bank& bank, unsigned round, Range iterations
     Order order;
     protocol::Job& job = order.job;
     job.planes = plan_.shape.planes;
-    job.window = plan_.shape.window;
-    job.rounds = plan_.shape.rounds;
-    job.round = round;
-    job.iterations = plan_.iterations;
+    job.window = msm.recoding.rounds[round].window;
+    job.stride = msm.recoding.stride;
+    job.offset = msm.recoding.rounds[round].offset;
+    job.iterations = msm.recoding.iterations;
     job.iteration = iterations.begin;
     job.plane_mask = part.occupancy.plane_mask(round, iterations);
     if (job.plane_mask != 0) {

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "backends/fpga/card_device.hpp"
+#include "backends/fpga/recoding.hpp"
 #include "backends/fpga/resident_table.hpp"
 
 namespace optimsm::fpga {
@@ -34,6 +35,8 @@ class CardKey final : public Resident {
   struct Msm {
     Task task;
     Range tiles;  // of the share's own, those that it has scalars for
+    Recoding recoding;
+    std::vector<Range> passes;  // that this card makes in each round
     std::vector<Sum> rounds;
     CardCounters counters;
   };
@@ -43,6 +46,9 @@ class CardKey final : public Resident {
   [[nodiscard]] std::uint64_t chunk_tiles() const {
     return divide_up(share_.tiles(), chunks_.size());
   }
+
+  [[nodiscard]] Msm begin(const Task& task) const;
+  [[nodiscard]] Sum join_rounds(const Msm& msm) const;
 
   /// Those that the MSMs need. One that is on the card comes first.
   [[nodiscard]] std::vector<Range> chunks_for(std::span<const Msm> msms) const;
@@ -54,7 +60,7 @@ class CardKey final : public Resident {
   void submit_chunk(std::span<Msm> msms, Progress& progress);
 
   /// One round of some iterations: its jobs share the buckets, and the last one aggregates.
-  void submit_pass(Msm& msm, Bank& bank, unsigned round, Range iterations, Progress& progress);
+  void submit_pass(Msm& msm, Bank& bank, std::size_t round, Range iterations, Progress& progress);
 
   CardDevice& device_;
   const Group& group_;

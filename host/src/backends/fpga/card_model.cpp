@@ -56,14 +56,32 @@ std::vector<unsigned> CardModel::iterations(unsigned window, unsigned /*devices*
   return counts;
 }
 
-double CardModel::pass_cycles(const Plan& plan, unsigned round, std::uint64_t points) const {
-  const unsigned window = plan.shape.window;
+std::optional<Recoding> CardModel::narrower(const Plan& plan, std::uint64_t scalars) const {
+  const bool has_one_window = design_.profile.min_window == protocol::kMaxWindow;
+  if (has_one_window || scalars > plan.points / 2) return std::nullopt;
+  const Share busiest = share(plan, 0);
+  const std::uint64_t points = busiest.own_points({0, scalars}).size();
+  const Recoding narrow = Recoding::of(plan.shape, design_.adders(), 2);
+  const double planned = static_cast<double>(busiest.passes.size()) *
+                         pass_cycles(Recoding::of(plan.shape, plan.iterations), points);
+  return pass_cycles(narrow, points) < planned ? std::optional(narrow) : std::nullopt;
+}
+
+double CardModel::pass_cycles(const Recoding& recoding, std::uint64_t points) const {
+  double cycles = 0;
+  for (const Recoding::Round round : recoding.rounds)
+    cycles += round_cycles(recoding, round, points);
+  return cycles;
+}
+
+double CardModel::round_cycles(const Recoding& recoding, Recoding::Round round,
+                               std::uint64_t points) const {
   double planes = 0;
   double nonzero_digits = 0;  // of one half of a scalar
   double largest_digit = 0;
-  for (unsigned digit = round; digit < curve_.digits(window); digit += plan.shape.rounds) {
+  for (const unsigned position : recoding.positions(round, curve_)) {
     const double largest =
-        std::exp2(std::min<double>(window - 1, design_.curve.half_bits - digit * window));
+        std::exp2(std::min<double>(round.window - 1, design_.curve.half_bits - position));
     planes += 1;
     nonzero_digits += std::max(0.0, 1 - 0.5 / largest);
     largest_digit = std::max(largest_digit, largest);
@@ -71,11 +89,11 @@ double CardModel::pass_cycles(const Plan& plan, unsigned round, std::uint64_t po
 
   // Cycles a point: the adder, the table's ports or the scalar reader sets the pace.
   const double stalls = design_.profile.merge ? 0 : kWaitingStalls;
-  const double adding = 2 * nonzero_digits / plan.iterations * (1 + stalls);
+  const double adding = 2 * nonzero_digits / recoding.iterations * (1 + stalls);
   const double reading = planes * kCardPointBytes / protocol::kLanes / kPortBytesPerCycle;
   const double pace = std::max({adding, reading, 1.0});
 
-  const double sweep_passes = std::ceil(largest_digit / plan.iterations / kSegments);
+  const double sweep_passes = std::ceil(largest_digit / recoding.iterations / kSegments);
   return pace * static_cast<double>(points) +
          kJobCycles * static_cast<double>(divide_up(points, kJobTiles * kTilePoints)) +
          (sweep_passes + kJoinPasses) * kPassCycles;
@@ -86,11 +104,9 @@ CardForecast CardModel::forecast(const Plan& plan) const {
   const Share busiest = share(plan, 0);
   const std::uint64_t chunk = plan.resident_tiles();
   const std::uint64_t spans = plan.chunks * divide_up(chunk, ScalarBanks::kMostTiles);
-  double cycles = 0;
-  for (unsigned round = 0; round < plan.shape.rounds; ++round) {
-    cycles += static_cast<double>(spans * busiest.passes.size()) *
-              pass_cycles(plan, round, divide_up(busiest.points, spans));
-  }
+  const double cycles =
+      static_cast<double>(spans * busiest.passes.size()) *
+      pass_cycles(Recoding::of(plan.shape, plan.iterations), divide_up(busiest.points, spans));
 
   std::uint64_t cards = 0;
   std::uint64_t points = 0;  // on all cards, where some may be on several

@@ -1,9 +1,11 @@
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "backends/fpga/design.hpp"
 #include "backends/fpga/forecast.hpp"
+#include "backends/fpga/recoding.hpp"
 #include "backends/fpga/resident_table.hpp"
 #include "plan/plan.hpp"
 
@@ -26,9 +28,15 @@ class CardModel final : public CostModel {
 
   [[nodiscard]] CardForecast forecast(const Plan& plan) const;
 
+  /// Narrower digits for a call of so many scalars, in one pass a round, if those are quicker. The
+  /// plan's own suit the whole key, and have more buckets than a few points repay.
+  [[nodiscard]] std::optional<Recoding> narrower(const Plan& plan, std::uint64_t scalars) const;
+
  private:
-  /// One pass of one round, over so many points and with one aggregation.
-  [[nodiscard]] double pass_cycles(const Plan& plan, unsigned round, std::uint64_t points) const;
+  /// One pass in every round, over so many points and with one aggregation each.
+  [[nodiscard]] double pass_cycles(const Recoding& recoding, std::uint64_t points) const;
+  [[nodiscard]] double round_cycles(const Recoding& recoding, Recoding::Round round,
+                                    std::uint64_t points) const;
 
   const CurveInfo& curve_;
   Design design_;

@@ -5,17 +5,23 @@
 
 namespace optimsm::fpga {
 
-Occupancy::Occupancy(const Group& group, std::span<const Limb> scalars, Shape shape,
-                     unsigned iterations)
-    : rounds_(shape.rounds), iterations_(group.info().digits(shape.window)) {
+Occupancy::Occupancy(const Group& group, std::span<const Limb> scalars, const Recoding& recoding) {
   constexpr std::size_t kRun = 256;
   const CurveInfo& curve = group.info();
-  const unsigned window = shape.window;
-  const unsigned all = (1U << iterations) - 1;
+  for (std::size_t round = 0; round < recoding.rounds.size(); ++round) {
+    for (unsigned plane = 0;
+         const unsigned position : recoding.positions(recoding.rounds[round], curve)) {
+      digits_.push_back({round, plane++, position});
+    }
+  }
+
+  const unsigned all = (1U << recoding.iterations) - 1;
+  const auto is_full = [&](const Digit& digit) { return digit.iterations == all; };
+  Digit& lowest = digits_.front();
   std::vector<Limb> parts;
   std::vector<Limb> longer(curve.part_limbs());  // the OR of the parts with more than one digit
 
-  while (!scalars.empty() && std::ranges::count(iterations_, all) < std::ssize(iterations_)) {
+  while (!scalars.empty() && !std::ranges::all_of(digits_, is_full)) {
     const std::size_t count = std::min(scalars.size() / curve.scalar_limbs, kRun);
     parts.resize(count * curve.split_limbs());
     group.split(scalars.first(count * curve.scalar_limbs), parts);
@@ -23,25 +29,26 @@ Occupancy::Occupancy(const Group& group, std::span<const Limb> scalars, Shape sh
 
     for (std::size_t at = 0; at < parts.size(); at += longer.size()) {
       const std::span<const Limb> part = std::span(parts).subspan(at, longer.size());
-      if (part[0] >> window != 0 || !all_zero(part.subspan(1))) {
+      if (part[0] >> recoding.rounds.front().window != 0 || !all_zero(part.subspan(1))) {
         std::ranges::transform(longer, part, longer.begin(), std::bit_or{});
-      } else if (iterations_[0] != all && part[0] > 1) {
-        iterations_[0] |= 1U << (static_cast<unsigned>(part[0] / 2 - 1) % iterations);
+      } else if (!is_full(lowest) && part[0] > 1) {
+        lowest.iterations |= 1U << (static_cast<unsigned>(part[0] / 2 - 1) % recoding.iterations);
       }
     }
-    // Above a part's sign bit, digit j reads the window + 1 bits from j * window.
+    // Above a part's sign bit, a digit reads the window + 1 bits from its position.
     longer[0] &= ~Limb{1};
-    for (std::size_t j = 0; j < iterations_.size(); ++j) {
-      if (bits_from(longer, j * window) % (Limb{2} << window) != 0) iterations_[j] = all;
+    for (Digit& digit : digits_) {
+      const Limb bits = bits_from(longer, digit.position);
+      if (bits % (Limb{2} << recoding.rounds[digit.round].window) != 0) digit.iterations = all;
     }
   }
 }
 
-std::uint32_t Occupancy::plane_mask(unsigned round, Range iterations) const {
+std::uint32_t Occupancy::plane_mask(std::size_t round, Range iterations) const {
   const unsigned wanted = (1U << iterations.end) - (1U << iterations.begin);
   std::uint32_t mask = 0;
-  for (std::size_t position = round; position < iterations_.size(); position += rounds_) {
-    if ((iterations_[position] & wanted) != 0) mask |= 1U << (position / rounds_);
+  for (const Digit& digit : digits_) {
+    if (digit.round == round && (digit.iterations & wanted) != 0) mask |= 1U << digit.plane;
   }
   return mask;
 }

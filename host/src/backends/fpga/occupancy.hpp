@@ -4,8 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "plan/plan.hpp"
-#include "support/range.hpp"
+#include "backends/fpga/recoding.hpp"
 
 namespace optimsm::fpga {
 
@@ -13,14 +12,20 @@ namespace optimsm::fpga {
 /// need, and reads only the first few of uniform scalars.
 class Occupancy {
  public:
-  Occupancy(const Group& group, std::span<const Limb> scalars, Shape shape, unsigned iterations);
+  Occupancy(const Group& group, std::span<const Limb> scalars, const Recoding& recoding);
 
   /// The planes that any of these iterations needs.
-  [[nodiscard]] std::uint32_t plane_mask(unsigned round, Range iterations) const;
+  [[nodiscard]] std::uint32_t plane_mask(std::size_t round, Range iterations) const;
 
  private:
-  unsigned rounds_;
-  std::vector<unsigned> iterations_;  // of each digit position, a bit an iteration
+  struct Digit {
+    std::size_t round;
+    unsigned plane;
+    unsigned position;
+    unsigned iterations = 0;  // a bit each
+  };
+
+  std::vector<Digit> digits_;  // the lowest is first
 };
 
 }  // namespace optimsm::fpga

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <vector>
+
+#include "plan/plan.hpp"
+#include "support/range.hpp"
+
+namespace optimsm::fpga {
+
+/// How the halves of the scalars become digits. In each round, plane l is paired with the digit of
+/// `window` bits at bit l * stride + offset. The rounds' digits lie end to end.
+struct Recoding {
+  struct Round {
+    unsigned offset = 0;
+    unsigned window = 0;
+  };
+
+  unsigned stride = 0;
+  unsigned iterations = 1;
+  std::vector<Round> rounds;
+
+  /// The table's own digits, each cut into so many narrower ones.
+  static Recoding of(Shape shape, unsigned iterations, unsigned cuts = 1) {
+    Recoding recoding{shape.rounds * shape.window, iterations, {}};
+    for (unsigned part = 0; part < shape.rounds * cuts; ++part) {
+      const Range bits = Range{0, recoding.stride}.part(part, shape.rounds * cuts);
+      recoding.rounds.push_back(
+          {static_cast<unsigned>(bits.begin), static_cast<unsigned>(bits.size())});
+    }
+    return recoding;
+  }
+
+  /// The first bit of each plane's digit in a round, as far as there are any.
+  [[nodiscard]] std::vector<unsigned> positions(Round round, const CurveInfo& curve) const {
+    std::vector<unsigned> found;
+    for (unsigned bit = round.offset; bit < curve.recoded_bits; bit += stride) found.push_back(bit);
+    return found;
+  }
+};
+
+}  // namespace optimsm::fpga
