@@ -33,9 +33,7 @@ def unpack_signed(word, bits, count):
     return [signed(value, bits) for value in unpack(word, bits, count)]
 
 
-def encode_coordinate(curve, value):
-    """The form that the host gives a residue."""
-    value %= curve.p
+def encode_integer(curve, value):
     if not is_seed_form(curve):
         return value
     digits = []
@@ -43,6 +41,11 @@ def encode_coordinate(curve, value):
         value, digit = divmod(value + SEED // 2, SEED)
         digits.append(digit - SEED // 2)
     return pack_signed(digits, 64)
+
+
+def encode_coordinate(curve, value):
+    """The form that the host gives a residue."""
+    return encode_integer(curve, value % curve.p)
 
 
 def decode_coordinate(curve, word):

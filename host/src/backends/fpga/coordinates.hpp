@@ -17,7 +17,7 @@ inline constexpr std::size_t kCardSumBytes = std::size_t{3} * protocol::kWordByt
 
 /// Writes kCardPointBytes to `bytes` for each of `points`, which are in memory form. Infinity
 /// becomes all zeros, and the upper half of any other point is not zero.
-void to_card_points(const CurveInfo& curve, std::span<const Limb> points,
+void to_card_points(const GroupInfo& curve, std::span<const Limb> points,
                     std::span<std::byte> bytes);
 
 /// Reads kCardSumBytes: X, Y and Z, each at the low end of a word. Nothing if they are no point of

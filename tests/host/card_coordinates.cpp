@@ -1,0 +1,42 @@
+// `card_coordinates CURVE points` turns points in memory form into a card's, and `card_coordinates
+// CURVE sum` a card's sum into a point in memory form, or into nothing. Both filter raw bytes.
+
+#include <iostream>
+#include <iterator>
+#include <string>
+#include <vector>
+
+#include "backends/fpga/coordinates.hpp"
+
+namespace optimsm::fpga {
+namespace {
+
+void write(std::span<const std::byte> bytes) {
+  std::cout.write(reinterpret_cast<const char*>(bytes.data()), std::ssize(bytes));
+}
+
+void convert(const Group& group, std::string_view what, std::span<const std::byte> input) {
+  if (what == "points") {
+    std::vector<Limb> points(input.size() / sizeof(Limb));
+    std::ranges::copy(input, std::as_writable_bytes(std::span(points)).begin());
+    std::vector<std::byte> bytes(input.size() / group.info().point_bytes() * kCardPointBytes);
+    to_card_points(group.info(), points, bytes);
+    write(bytes);
+  } else if (const std::optional<Sum> sum = from_card_sum(group, input)) {
+    std::vector<Limb> point(group.info().point_limbs());
+    group.to_affine(*sum, point);
+    write(std::as_bytes(std::span(point)));
+  }
+}
+
+}  // namespace
+}  // namespace optimsm::fpga
+
+int main(int count, char** words) try {
+  if (count != 3) return 2;
+  const std::string input(std::istreambuf_iterator<char>(std::cin), {});
+  optimsm::fpga::convert(optimsm::find_group(words[1]), words[2], std::as_bytes(std::span(input)));
+} catch (const std::exception& error) {
+  std::cerr << error.what() << '\n';
+  return 1;
+}
