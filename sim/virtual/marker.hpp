@@ -9,6 +9,7 @@ namespace optimsm::sim {
 
 /// All that a card keeps from one process to the next: a file in $OPTIMSM_VIRTUAL_STATE, which is
 /// there while the card has commands or is locked. A process that dies then leaves it behind.
+/// The file holds the number of jobs that had ended when it was made.
 class Marker {
  public:
   explicit Marker(unsigned card) {
@@ -20,10 +21,10 @@ class Marker {
 
   [[nodiscard]] bool is_set() const { return set_; }
 
-  void set(bool wanted) {
+  void set(bool wanted, unsigned ended_jobs) {
     if (path_.empty() || wanted == set_) return;
     if (wanted) {
-      std::ofstream(path_).close();
+      std::ofstream(path_) << ended_jobs;
     } else {
       std::filesystem::remove(path_);
     }

@@ -181,7 +181,7 @@ bool VirtualCard::has_work() const {
 }
 
 void VirtualCard::update_marker() {
-  marker_.set(locked_ || std::ranges::any_of(units_, &Unit::has_commands));
+  marker_.set(locked_ || std::ranges::any_of(units_, &Unit::has_commands), ended_jobs_);
 }
 
 void VirtualCard::work() {

@@ -17,11 +17,15 @@ def environment():
     return dict(entry.split("=", 1) for entry in listed.decode().split("\0") if entry)
 
 
-def on_cards(cards, *command, faults="", **variables):
-    variables |= {"OPTIMSM_VIRTUAL_CARDS": str(cards), "OPTIMSM_VIRTUAL_FAULTS": faults}
+def environment_of(cards, faults="", **variables):
+    variables |= {"OPTIMSM_VIRTUAL_CARDS": cards, "OPTIMSM_VIRTUAL_FAULTS": faults}
+    return environment() | {name: str(value) for name, value in variables.items()}
+
+
+def on_cards(cards, *command, **settings):
     return subprocess.run(
         list(map(str, command)),
-        env=environment() | variables,
+        env=environment_of(cards, **settings),
         capture_output=True,
         text=True,
         timeout=DEADLINE,

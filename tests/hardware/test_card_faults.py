@@ -16,16 +16,18 @@ from virtual.xclbin import design_keys, link
 pytestmark = pytest.mark.usefixtures("xrt")
 
 CAUSES = {
-    "hang": "it hung: no result within 3000 ms",
+    "hang": "it hung: no result within 3000 ms; run `xrt-smi reset`",
     "dead": "it hung: no result within 3000 ms",
     "error": "point_reader_1 ended in an error",
     "flip": "a point that is not on the curve",
     "zero": "a result of all zeros",
     "stale": "a stale result",
+    "scalar": "the scalars that it read differ from those that were sent",
+    "table": "the table that it read differs from the one that was sent",
     "no-memory": "XRT could not allocate",
     "no-transfer": "XRT could not copy",
 }
-UNOPENED = {"busy": "may be in use", "no-load": "XRT could not load"}
+UNOPENED = {"busy": "in use by another process", "locked": "run `xrt-smi reset`", "no-load": "XRT could not load"}
 
 
 @pytest.fixture(scope="module")
@@ -47,8 +49,8 @@ def msm(problem):
 
 # Job 0 is the handshake, so these set in with the MSM.
 @pytest.mark.parametrize("kind", CAUSES)
-def test_the_others_redo_the_share_of_a_card_that_fails(msm, problem, kind):
-    run = msm(3, faults=f"1:{kind}:1")
+def test_the_other_card_redoes_the_share_of_one_that_fails(msm, problem, kind):
+    run = msm(2, faults=f"1:{kind}:1")
     assert point_of(run) == problem.expected
     (warning,) = (line for line in run.stderr.splitlines() if line.startswith("warning: "))
     assert warning.startswith("warning: card 1")
@@ -89,21 +91,24 @@ def test_with_no_card_left_every_cause_is_given(msm):
 
 
 WORD = CONSTANTS["word_bits"]
-RECORD = (CONSTANTS["report_words"] - 1) * WORD
+SECOND_ADDER = (1 + CONSTANTS["adder_words"]) * WORD
 FLIPS = {
-    **{f"coordinate {i}": (i * WORD + 75 * i, CAUSES["flip"]) for i in range(6)},
-    "above the modulus": (383, CAUSES["flip"]),
-    "padding": (WORD - 1, None),
+    **{f"coordinate {i}": ((1 + i) * WORD + 75 * i, CAUSES["flip"]) for i in range(6)},
+    "the second adder's sum": (SECOND_ADDER + 383, CAUSES["flip"]),
+    "padding": (2 * WORD - 1, None),
     **{
-        field: (RECORD + RECORDS["report"].offset(field) + 1, cause)
+        field: (RECORDS["report"].offset(field), cause)
         for field, cause in {
             "version": "protocol version 3",
-            "curve": "is for curve bls12-377",
-            "profile": "is of profile number 3",
+            "curve": "is for curve number 0",
+            "profile": "is of profile number 0",
             "tag": "stale",
-            "stray_lanes": "lane 1 gave the points of another job",
-            "pairs": "pairs of the",
+            "rows": "rows of the",
+            "lost": "lost or repeated a point",
+            "stray_lanes": "lane 0 gave the points of another job",
             "cycles": None,
+            "scalar_checksum": CAUSES["scalar"],
+            "table_checksum": CAUSES["table"],
         }.items()
     },
 }
@@ -119,8 +124,9 @@ def test_a_flipped_bit_anywhere_in_a_result(msm, problem, where):
         assert point_of(run) == problem.expected
 
 
-def test_verify_catches_a_scalar_that_changed_on_its_way(msm):
-    assert "verification failed" in refusal_of(msm(1, "--verify", faults="0:scalar"))
+@pytest.mark.parametrize(("kind", "bit"), [("scalar", 256 * 699 + 200), ("table", 768 * 31 + 767)])
+def test_a_checksum_covers_the_far_end_too_and_is_never_shown(msm, kind, bit):
+    assert refusal_of(msm(1, faults=f"0:{kind}:1:{bit}")) == f"error: card 0: {CAUSES[kind]}"
 
 
 @pytest.mark.parametrize("kind", UNOPENED)
@@ -128,7 +134,7 @@ def test_a_card_that_does_not_open_is_left_out_unless_it_was_named(msm, problem,
     run = msm(3, faults=f"1:{kind}")
     assert point_of(run) == problem.expected
     assert "warning: card 1: " in run.stderr
-    refusal = refusal_of(msm(3, "--devices", "2", faults=f"1:{kind}"))
+    refusal = refusal_of(msm(3, "--device-ids", "0,1", faults=f"1:{kind}"))
     assert refusal.startswith("error: card 1: ")
     assert UNOPENED[kind] in run.stderr
     assert UNOPENED[kind] in refusal
@@ -166,6 +172,9 @@ WRONG_FILES = {
     "is for curve bn254, not bls12-381": lambda: xclbin(keys=design_keys("bn254", "default")),
     "is of profile paper, not default": lambda: xclbin(keys=design_keys("bls12-381", "paper")),
     "speaks protocol version 99": lambda: xclbin(keys=RIGHT_KEYS | {"optimsm_protocol": "99"}),
+    "speaks protocol version 1, and this host version 2; `make hw CURVE=bls12-381": lambda: xclbin(
+        keys=RIGHT_KEYS | {"optimsm_protocol": "1"}
+    ),
     "`make hw` did not build it": lambda: xclbin(keys={}),
     "it is not an xclbin": lambda: b"",
     "cut short": lambda: xclbin()[:-1],
@@ -221,7 +230,7 @@ def test_virtual_cards_follow_the_connectivity_file(msm, tmp_path, cause):
 
 @pytest.mark.parametrize(
     ("faults", "flags", "cause"),
-    [("0:busy", [], "may be in use"), ("", ["--window", "7"], "takes no window of 7 bits")],
+    [("0:busy", [], "in use"), ("", ["--window", "7"], "takes no window of 7 bits")],
 )
 def test_auto_says_why_it_passed_over_a_card(msm, problem, faults, flags, cause):
     run = msm(1, "--backend", "auto", *flags, faults=faults)

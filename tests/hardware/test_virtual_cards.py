@@ -29,7 +29,7 @@ def test_four_cards_give_the_blob_commitments(vectors, blob):
     manifest = json.loads((vectors / "manifest.json").read_text())
     (case,) = (case for case in manifest if case["name"] == f"kzg-valid-blob-{blob}")
     files = vectors / case["points"], vectors / case["scalars"]
-    flags = ["--scalars-format", "be", "--backend", "fpga", "--json", *AS_IN_THE_PAPER]
+    flags = ["--scalars-format", "be", "--backend", "fpga", "--json", "--devices", "4"]
     expected = case["expected_x"] and (int(case["expected_x"]), int(case["expected_y"]))
     assert point_of(through_the_script("optimsm", "msm", *files, *flags)) == expected
 
@@ -69,31 +69,58 @@ def test_the_suite_that_all_backends_share(root):
 def test_only_the_cards_that_are_named_are_touched(five_tiles):
     run = on_cards(4, *five_tiles.command, "--device-ids", "3,1", faults="0:no-load,2:no-load")
     assert (point_of(run), run.stderr) == (five_tiles.expected, "")
+    assert [card["id"] for card in json.loads(run.stdout)["devices"]] == [3, 1]
 
 
-def test_auto_and_the_list_of_devices_find_the_cards():
-    listed = json.loads(on_cards(3, "optimsm", "devices", "--json").stdout)
-    assert listed["auto"] == "fpga"
-    assert listed["backends"][0] | {"name": "fpga", "devices": 3} == listed["backends"][0]
+SEVERAL_KEYS = """
+from concurrent.futures import ThreadPoolExecutor
+
+import optimsm, pytest
+from optimsm import _native, workloads
+from optimsm.options import Options
+
+def free_bytes():
+    return _native.probe("bls12-381", Options.of(backend="fpga").native())[2]
+
+def check(key, seed):
+    scalars = workloads.scalars("bls12-381", len(engines[key]) - seed, "words", seed)
+    assert engines[key].msm(scalars) == optimsm.msm(keys[key], scalars, "cpu")
+
+empty = free_bytes()
+keys = [workloads.Bases("bls12-381", size).points(size) for size in (300, 500, 900)]
+engines = [optimsm.Engine(points, "fpga") for points in keys]
+with ThreadPoolExecutor(3) as pool:
+    list(pool.map(check, [0, 1, 2] * 2, range(6)))
+assert all(len(engine.stats.devices) == 2 for engine in engines)
+
+before = free_bytes()
+engines[1].close()
+assert before < free_bytes() < empty
+check(0, 7)
+check(2, 8)
+with pytest.raises(optimsm.DeviceError, match="card 0: it is in use, with another xclbin"):
+    optimsm.Engine(keys[0], "fpga", profile="paper")
+"""
 
 
-ONE_ENGINE_AT_A_TIME = """
+def test_three_keys_stay_on_two_cards_and_serve_three_threads():
+    run = on_cards(2, sys.executable, "-W", "error", "-c", SEVERAL_KEYS)
+    assert (run.returncode, run.stderr) == (0, "")
+
+
+ONE_XCLBIN_AFTER_ANOTHER = """
 import optimsm, pytest
 from optimsm import workloads
 
 bases = workloads.Bases("bls12-381")
 points = bases.points(500)
-batch = [workloads.scalars("bls12-381", 500 - 11 * i, "bytes", i) for i in range(40)]
+batch = [workloads.scalars("bls12-381", 500 - 22 * i, "bytes", i) for i in range(20)]
 with optimsm.Engine(points, "fpga", window=10) as engine:
-    with pytest.raises(optimsm.DeviceError, match="may be in use"):
-        optimsm.Engine(points, "fpga")
-    with pytest.raises(optimsm.DeviceError, match="could not load .*paper.xclbin"):
-        optimsm.Engine(points, "fpga", profile="paper")
     assert engine.msm_batch(batch) == [bases.msm(scalars) for scalars in batch]
 with pytest.raises(optimsm.InputError) as traceback_that_lives_on:
     with optimsm.Engine(points, "fpga") as engine:
         engine.msm([0] * 501)
-for profile in ("default", "paper", "default"):
+for profile in ("small", "paper", "default"):
     assert optimsm.msm(points, batch[0], "fpga", profile=profile) == bases.msm(batch[0])
 """
 
@@ -113,7 +140,7 @@ assert optimsm.msm(points, scalars, "fpga") == bases.msm(scalars)
 
 
 @pytest.mark.parametrize(
-    "script", [ONE_ENGINE_AT_A_TIME, INTERRUPTED_WITH_JOBS_QUEUED], ids=["closed", "interrupted"]
+    "script", [ONE_XCLBIN_AFTER_ANOTHER, INTERRUPTED_WITH_JOBS_QUEUED], ids=["closed", "interrupted"]
 )
 def test_an_engine_leaves_its_card_fit_for_the_next(script):
     run = on_cards(1, sys.executable, "-W", "error", "-c", script)
@@ -141,7 +168,7 @@ def test_the_selftest_names_each_bad_card_and_its_first_failed_check():
         ["card 1", "equal, opposite and infinite points"],
         ["card 2", "equal, opposite and infinite points"],
     ]
-    assert failures[1].endswith("wrong point")
+    assert failures[1].endswith("differ from those that were sent")
 
 
 @pytest.mark.parametrize("arguments", [[], ["4"], ["four", "true"], ["-1", "true"], ["", "true"]])

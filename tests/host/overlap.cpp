@@ -1,5 +1,5 @@
 // Runs a batch of four MSMs on a simulated card. For each upload it prints what goes up
-// and how many jobs are under way, or that it wipes the buffer.
+// and how many jobs are under way, or that it wipes the buffer. It also prints what is freed.
 
 #include <algorithm>
 #include <iostream>
@@ -17,16 +17,15 @@ class WatchedBuffer final : public CardBuffer {
   WatchedBuffer(std::shared_ptr<CardBuffer> buffer, Port port, const unsigned& under_way)
       : buffer_(std::move(buffer)), port_(port), under_way_(under_way) {}
 
+  ~WatchedBuffer() override { std::cout << name() << " freed\n"; }
+
   [[nodiscard]] const std::shared_ptr<CardBuffer>& inner() const { return buffer_; }
   [[nodiscard]] std::span<std::byte> host() override { return buffer_->host(); }
 
   void upload(std::size_t offset, std::size_t bytes) override {
-    const char* name = port_ == kScalarPort   ? "scalars"
-                       : port_ == kResultPort ? "results"
-                                              : "table";
     const bool zeros =
         std::ranges::all_of(host(), [](std::byte byte) { return byte == std::byte{0}; });
-    std::cout << name << ' '
+    std::cout << name() << ' '
               << (zeros && bytes == host().size() ? "wiped" : std::to_string(under_way_)) << '\n';
     buffer_->upload(offset, bytes);
   }
@@ -36,6 +35,8 @@ class WatchedBuffer final : public CardBuffer {
   }
 
  private:
+  [[nodiscard]] const char* name() const { return port_ == kScalarPort ? "scalars" : port_ == kResultPort ? "results" : "table"; }
+
   std::shared_ptr<CardBuffer> buffer_;
   Port port_;
   const unsigned& under_way_;

@@ -14,7 +14,7 @@ def test_the_table_stays_and_scalars_go_up_while_the_card_works(root):
     assert [jobs > 0 for jobs in under_way] == [False, True, True, True]
 
 
-def test_closing_a_key_wipes_the_scalars_and_the_results(root):
+def test_closing_a_key_wipes_its_secrets_and_frees_its_memory(root):
     log = subprocess.check_output([build(root, "overlap")], text=True)
     _, closing, _ = re.split("end\n|closed\n", log)
-    assert sorted(closing.splitlines()) == ["results wiped", "scalars wiped"]
+    assert closing.splitlines() == ["results wiped", "scalars wiped", "scalars freed", *["table freed"] * 7]
