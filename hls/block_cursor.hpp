@@ -13,48 +13,58 @@ constexpr unsigned kMaxPlanes =
 ///
 /// Lane i begins at plane i and wraps round. The top digit is short and has few buckets, so its
 /// points would collide far more often if all lanes brought them at once.
+///
+/// The planes after the wrap are moved above the others once, so that a step only clears the lowest
+/// bit. That is all that a pipelined loop must do within one cycle.
 class BlockCursor {
  public:
   BlockCursor() = default;
   BlockCursor(unsigned plane_mask, unsigned lane)
-      : mask_(plane_mask), left_(plane_mask), lane_(lane) {}
+      : order_(in_order(plane_mask & kPlanes, (1U << lane) - 1)), left_(order_) {}
 
   unsigned planes_per_tile() const {
     unsigned count = 0;
     for (unsigned plane = 0; plane < kMaxPlanes; ++plane) {
 #pragma HLS UNROLL
-      count += (mask_ >> plane) & 1U;
+      count += ((order_ | order_ >> kMaxPlanes) >> plane) & 1U;
     }
     return count;
   }
 
   unsigned tile() const { return tile_; }
-  bool starts_tile() const { return left_ == mask_; }
+  bool starts_tile() const { return starts_tile_; }
 
   unsigned plane() const {
-    const unsigned before_wrap = left_ >> lane_ << lane_;
-    const unsigned next = before_wrap != 0 ? before_wrap : left_;
-    unsigned lowest = 0;
-    for (unsigned plane = kMaxPlanes; plane-- > 0;) {
+    const unsigned lowest = left_ & ~(left_ - 1);
+    const unsigned bit = lowest | lowest >> kMaxPlanes;
+    unsigned number = 0;
+    for (unsigned plane = 1; plane < kMaxPlanes; ++plane) {
 #pragma HLS UNROLL
-      if (((next >> plane) & 1U) != 0) lowest = plane;
+      number |= ((bit >> plane) & 1U) != 0 ? plane : 0;
     }
-    return lowest;
+    return number;
   }
 
   void advance() {
-    left_ &= ~(1U << plane());
-    if (left_ == 0) {
-      left_ = mask_;
-      ++tile_;
-    }
+    const unsigned rest = left_ & (left_ - 1) & kOrderBits;
+    starts_tile_ = rest == 0;
+    left_ = starts_tile_ ? order_ : rest;
+    tile_ += starts_tile_ ? 1 : 0;
   }
 
  private:
-  unsigned mask_ = 0;
+  static constexpr unsigned kPlanes = (1U << kMaxPlanes) - 1;
+  static constexpr unsigned kOrderBits = kPlanes << kMaxPlanes | kPlanes;
+  static_assert(2 * kMaxPlanes <= 32, "the order of the planes fits an unsigned");
+
+  static unsigned in_order(unsigned planes, unsigned wrapped) {
+    return (planes & wrapped) << kMaxPlanes | (planes & ~wrapped);
+  }
+
+  unsigned order_ = 0;
   unsigned left_ = 0;
-  unsigned lane_ = 0;
   unsigned tile_ = 0;
+  bool starts_tile_ = true;
 };
 
 }  // namespace optimsm

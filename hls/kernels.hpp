@@ -21,15 +21,16 @@ extern "C" {
 
 /// Streams the tag, then one lane of the table: for each tile, the planes of `plane_mask`, in the
 /// order of BlockCursor.
-void point_reader(hls::burst_maxi<Word> bases, hls::stream<Word>& points, unsigned first_tile,
+void point_reader(hls::burst_maxi<Word> bases, hls::stream<Word>& points, unsigned first_block,
                   unsigned tiles, unsigned planes, unsigned plane_mask, unsigned tag,
                   unsigned lane);
 
-/// Streams a command, then a row of digits for each row of points that the point readers stream.
-/// Plane l meets digit l * rounds + round.
+/// Streams a command, then a row of digits for each row of points that the point readers stream,
+/// then the checksum of the scalars. Plane l meets the digit that starts at bit l * stride +
+/// offset.
 void scalar_reader(hls::burst_maxi<Word> scalars, hls::stream<Word>& digits,
                    unsigned first_scalar_tile, unsigned tiles, unsigned plane_mask, unsigned window,
-                   unsigned rounds, unsigned round, unsigned iterations, unsigned iteration,
+                   unsigned stride, unsigned offset, unsigned iterations, unsigned iteration,
                    unsigned aggregate, unsigned tag);
 
 /// Stores one job's report.

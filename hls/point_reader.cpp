@@ -6,18 +6,18 @@
 namespace optimsm {
 namespace {
 
-constexpr unsigned kBlockWords = protocol::kTileRows * curve::kPointBits / protocol::kWordBits;
-constexpr unsigned kTagWords = protocol::kTagRows * curve::kPointBits / protocol::kWordBits;
+constexpr unsigned kBlockWords = protocol::kTileRows * protocol::kPointBits / protocol::kWordBits;
+constexpr unsigned kTagWords = protocol::kTagRows * protocol::kPointBits / protocol::kWordBits;
 
 // Covers the memory's latency. HLS puts `latency` stages between a loop's request and its read,
 // which holds one block more. A block that crosses 4 KiB is two bursts, so at most
 // 2 * (kBlocksAhead + 2) are outstanding, which the port's 16 allow.
 constexpr unsigned kBlocksAhead = 6;
 
-void request_block(hls::burst_maxi<Word>& bases, BlockCursor& cursor, unsigned first_tile,
+void request_block(hls::burst_maxi<Word>& bases, BlockCursor& cursor, unsigned first_block,
                    unsigned planes) {
 #pragma HLS INLINE
-  const unsigned block = (first_tile + cursor.tile()) * planes + cursor.plane();
+  const unsigned block = first_block + cursor.tile() * planes + cursor.plane();
   bases.read_request(static_cast<std::size_t>(block) * kBlockWords, kBlockWords);
   cursor.advance();
 }
@@ -25,7 +25,7 @@ void request_block(hls::burst_maxi<Word>& bases, BlockCursor& cursor, unsigned f
 }  // namespace
 }  // namespace optimsm
 
-void point_reader(hls::burst_maxi<Word> bases, hls::stream<Word>& points, unsigned first_tile,
+void point_reader(hls::burst_maxi<Word> bases, hls::stream<Word>& points, unsigned first_block,
                   unsigned tiles, unsigned planes, unsigned plane_mask, unsigned tag,
                   unsigned lane) {
   // clang-format off
@@ -40,7 +40,7 @@ void point_reader(hls::burst_maxi<Word> bases, hls::stream<Word>& points, unsign
 
   for (unsigned block = 0; block < kBlocksAhead && block < blocks; ++block) {
 #pragma HLS PIPELINE II = 1
-    request_block(bases, cursor, first_tile, planes);
+    request_block(bases, cursor, first_block, planes);
   }
   for (unsigned word = 0; word < kTagWords; ++word) {
 #pragma HLS PIPELINE II = 1
@@ -51,7 +51,7 @@ void point_reader(hls::burst_maxi<Word> bases, hls::stream<Word>& points, unsign
     for (unsigned word = 0; word < kBlockWords; ++word) {
 #pragma HLS PIPELINE II = 1
       if (word == 0 && block + kBlocksAhead < blocks) {
-        request_block(bases, cursor, first_tile, planes);
+        request_block(bases, cursor, first_block, planes);
       }
       points.write(bases.read());
     }

@@ -79,27 +79,48 @@ inline SplitScalar split(const Scalar& scalar) {
   return {{sign_and_magnitude(k1, flip), sign_and_magnitude(k2, flip)}};
 }
 
-/// The `digit` record of the window that starts at bit `position`.
-///
-/// Booth's rule reads the bit below the window in place of a carry, so any digit can be had without
-/// the ones before it. The magnitude is at most 2^(window - 1).
-inline unsigned digit_record(const Half& half, unsigned position, unsigned window,
-                             unsigned iterations) {
-#pragma HLS INLINE
-  namespace digit = protocol::digit;
-  const ap_uint<curve::kHalfBits> shifted = (half.magnitude << 1) >> ap_uint<8>(position);
-  const unsigned bits = shifted.to_uint() & ((2U << window) - 1);
-  const bool borrows = (bits >> window) != 0;
-  const unsigned rounded = (bits + 1) >> 1;
-  const unsigned magnitude = borrows ? (1U << window) - rounded : rounded;
-  if (magnitude == 0) return 0;
+/// How a job cuts halves into digits, and deals those to iterations.
+class Recoding {
+ public:
+  Recoding(unsigned window, unsigned iterations) : window_(window), iterations_(iterations) {
+    for (unsigned count = 1; count <= protocol::kMaxIterations; ++count) {
+#pragma HLS UNROLL
+      if (count == iterations) reciprocal_ = ((1U << kShift) + count - 1) / count;
+    }
+  }
 
-  const unsigned index = (magnitude - 1) & ((1U << (protocol::kMaxWindow - 1)) - 1);
-  const unsigned bucket = iterations == 3 ? index / 3 : index >> (iterations / 2);
-  const unsigned iteration = (index - bucket * iterations) & ((1U << digit::kIteration.width) - 1);
-  const unsigned negative = borrows != half.negative ? 1 : 0;
-  return bucket << digit::kBucket.offset | iteration << digit::kIteration.offset |
-         negative << digit::kNegative.offset | 1U << digit::kNonzero.offset;
-}
+  /// The `digit` record of the window that starts at bit `position`.
+  ///
+  /// Booth's rule reads the bit below the window in place of a carry, so any digit can be had
+  /// without the ones before it. The magnitude is at most 2^(window - 1).
+  unsigned digit_record(const Half& half, unsigned position) const {
+#pragma HLS INLINE
+    namespace digit = protocol::digit;
+    const ap_uint<curve::kHalfBits> shifted = (half.magnitude << 1) >> ap_uint<8>(position);
+    const unsigned bits = shifted.to_uint() & ((2U << window_) - 1);
+    const bool borrows = (bits >> window_) != 0;
+    const unsigned rounded = (bits + 1) >> 1;
+    const unsigned magnitude = borrows ? (1U << window_) - rounded : rounded;
+    if (magnitude == 0) return 0;
+
+    const unsigned index = (magnitude - 1) & ((1U << kIndexBits) - 1);
+    const auto bucket = static_cast<unsigned>(std::uint64_t{index} * reciprocal_ >> kShift);
+    const unsigned iteration =
+        (index - bucket * iterations_) & ((1U << digit::kIteration.width) - 1);
+    const unsigned negative = borrows != half.negative ? 1 : 0;
+    return bucket << digit::kBucket.offset | iteration << digit::kIteration.offset |
+           negative << digit::kNegative.offset | 1U << digit::kNonzero.offset;
+  }
+
+ private:
+  // The reciprocal is rounded up by less than 1, so an index times it errs by less than
+  // 2^kIndexBits. That is at most 1 / iterations of a unit, so the quotient is exact.
+  static constexpr unsigned kIndexBits = protocol::kMaxWindow - 1;
+  static constexpr unsigned kShift = kIndexBits + protocol::digit::kIteration.width;
+
+  unsigned window_;
+  unsigned iterations_;
+  unsigned reciprocal_ = 0;
+};
 
 }  // namespace optimsm

@@ -7,6 +7,7 @@
 namespace optimsm {
 namespace {
 
+using protocol::Job;
 using protocol::kLanes;
 using protocol::kTilePoints;
 using protocol::kTileRows;
@@ -19,21 +20,40 @@ struct Row {
   SplitScalar lanes[kLanes];
 };
 
-void split_scalars(hls::burst_maxi<Word> scalars, hls::stream<SplitScalar>& out,
-                   unsigned first_tile, unsigned tiles) {
-  if (tiles == 0) return;
-  scalars.read_request(static_cast<std::size_t>(first_tile) * kTileWords, tiles * kTileWords);
-  Word word = 0;
-  for (unsigned i = 0; i < tiles * kTilePoints; ++i) {
-#pragma HLS PIPELINE II = 1
-    word = i % kScalarsPerWord == 0 ? scalars.read() : Word(word >> curve::kScalarBits);
-    out.write(split(Scalar(word)));
+/// A scalar's share of the checksum, as platform/protocol.toml defines it.
+std::uint32_t fold(const Scalar& scalar) {
+#pragma HLS INLINE
+  constexpr unsigned kPieceBits = protocol::trailer::kScalarChecksum.width;
+  std::uint32_t folded = 0;
+  for (unsigned i = 0; i < curve::kScalarBits / kPieceBits; ++i) {
+#pragma HLS UNROLL
+    const std::uint32_t piece = (scalar >> (i * kPieceBits)).to_uint();
+    folded ^= piece << i | piece >> (kPieceBits - i) % kPieceBits;
   }
+  return folded;
 }
 
-void gather_rows(hls::stream<SplitScalar>& in, hls::stream<Row>& out, unsigned tiles) {
+void split_scalars(hls::burst_maxi<Word> scalars, hls::stream<SplitScalar>& out,
+                   hls::stream<std::uint32_t>& checksum, Job job) {
+  if (job.tiles != 0) {
+    scalars.read_request(static_cast<std::size_t>(job.first_scalar_tile) * kTileWords,
+                         job.tiles * kTileWords);
+  }
+  Word word = 0;
+  std::uint32_t sum = 0;
+  for (unsigned i = 0; i < job.tiles * kTilePoints; ++i) {
+#pragma HLS PIPELINE II = 1
+    word = i % kScalarsPerWord == 0 ? scalars.read() : Word(word >> curve::kScalarBits);
+    const Scalar scalar = word;
+    sum += fold(scalar);
+    out.write(split(scalar));
+  }
+  checksum.write(sum);
+}
+
+void gather_rows(hls::stream<SplitScalar>& in, hls::stream<Row>& out, Job job) {
   Row row = {};
-  for (unsigned i = 0; i < tiles * kTileRows; ++i) {
+  for (unsigned i = 0; i < job.tiles * kTileRows; ++i) {
     for (unsigned lane = 0; lane < kLanes; ++lane) {
 #pragma HLS PIPELINE II = 1
       // A shift register: constant indices let the row stay one wide word.
@@ -52,38 +72,37 @@ void set_field(Word& word, protocol::Field field, unsigned value) {
   word |= Word(value) << field.offset;
 }
 
-Word digit_row(const Row& row, const BlockCursor cursors[kLanes], unsigned window, unsigned rounds,
-               unsigned round, unsigned iterations) {
+Word digit_row(const Row& row, const BlockCursor cursors[kLanes], const Job& job) {
 #pragma HLS INLINE
   constexpr unsigned kBits = protocol::digit::kBits;
+  const Recoding recoding(job.window, job.iterations);
   ap_uint<2 * kLanes * kBits> digits = 0;
   for (unsigned lane = kLanes; lane-- > 0;) {
 #pragma HLS UNROLL
-    const unsigned position = (cursors[lane].plane() * rounds + round) * window;
+    const unsigned position = cursors[lane].plane() * job.stride + job.offset;
     const Half* halves = row.lanes[lane].halves;
-    const std::uint64_t plain = digit_record(halves[0], position, window, iterations);
-    const std::uint64_t mapped = digit_record(halves[1], position, window, iterations);
+    const std::uint64_t plain = recoding.digit_record(halves[0], position);
+    const std::uint64_t mapped = recoding.digit_record(halves[1], position);
     digits = (digits << (2 * kBits)) | ap_uint<2 * kBits>(mapped << kBits | plain);
   }
   return digits;
 }
 
-void send_digits(hls::stream<Row>& in, hls::stream<Word>& digits, unsigned tiles,
-                 unsigned plane_mask, unsigned window, unsigned rounds, unsigned round,
-                 unsigned iterations, unsigned iteration, unsigned aggregate, unsigned tag) {
+void send_digits(hls::stream<Row>& in, hls::stream<std::uint32_t>& checksum,
+                 hls::stream<Word>& digits, Job job) {
   BlockCursor cursors[kLanes];
 #pragma HLS ARRAY_PARTITION variable = cursors type = complete
   for (unsigned lane = 0; lane < kLanes; ++lane) {
 #pragma HLS UNROLL
-    cursors[lane] = BlockCursor(plane_mask, lane);
+    cursors[lane] = BlockCursor(job.plane_mask, lane);
   }
-  const unsigned blocks = tiles * cursors[0].planes_per_tile();
+  const unsigned blocks = job.tiles * cursors[0].planes_per_tile();
 
   Word command = 0;
-  set_field(command, protocol::command::kTag, tag);
+  set_field(command, protocol::command::kTag, job.tag);
   set_field(command, protocol::command::kRows, blocks * kTileRows);
-  set_field(command, protocol::command::kIteration, iteration);
-  set_field(command, protocol::command::kAggregate, aggregate);
+  set_field(command, protocol::command::kIteration, job.iteration);
+  set_field(command, protocol::command::kAggregate, job.aggregate);
   digits.write(command);
 
   Row tile[kTileRows];
@@ -94,13 +113,31 @@ void send_digits(hls::stream<Row>& in, hls::stream<Word>& digits, unsigned tiles
 #pragma HLS DEPENDENCE variable = tile type = inter distance = kTileRows dependent = true
       const Row row = cursors[0].starts_tile() ? in.read() : tile[i];
       if (cursors[0].starts_tile()) tile[i] = row;
-      digits.write(digit_row(row, cursors, window, rounds, round, iterations));
+      digits.write(digit_row(row, cursors, job));
       for (BlockCursor& cursor : cursors) {
 #pragma HLS UNROLL
         if (i == kTileRows - 1) cursor.advance();
       }
     }
   }
+
+  Word trailer = 0;
+  set_field(trailer, protocol::trailer::kScalarChecksum, checksum.read());
+  digits.write(trailer);
+}
+
+// A dataflow region may hold only streams and calls, so the kernel fills in the job outside it.
+void run_job(hls::burst_maxi<Word> scalars, hls::stream<Word>& digits, Job job) {
+#pragma HLS DATAFLOW
+  hls::stream<SplitScalar, 32> halves;
+  hls::stream<Row, 2 * kTileRows> rows;  // the next tile is split while this one is sent
+  hls::stream<std::uint32_t, 4> checksum;
+
+  DATAFLOW_BEGIN;
+  DATAFLOW_PROCESS(split_scalars(scalars, halves, checksum, job));
+  DATAFLOW_PROCESS(gather_rows(halves, rows, job));
+  DATAFLOW_PROCESS(send_digits(rows, checksum, digits, job));
+  DATAFLOW_END;
 }
 
 }  // namespace
@@ -109,23 +146,23 @@ void send_digits(hls::stream<Row>& in, hls::stream<Word>& digits, unsigned tiles
 // A job with tiles must name a plane: otherwise nothing would take its rows.
 void scalar_reader(hls::burst_maxi<Word> scalars, hls::stream<Word>& digits,
                    unsigned first_scalar_tile, unsigned tiles, unsigned plane_mask, unsigned window,
-                   unsigned rounds, unsigned round, unsigned iterations, unsigned iteration,
+                   unsigned stride, unsigned offset, unsigned iterations, unsigned iteration,
                    unsigned aggregate, unsigned tag) {
   // clang-format off
 #pragma HLS INTERFACE mode=m_axi port=scalars bundle=gmem offset=slave max_read_burst_length=64 num_read_outstanding=16
 #pragma HLS INTERFACE mode=axis port=digits
 #pragma HLS INTERFACE mode=ap_ctrl_chain port=return
   // clang-format on
-#pragma HLS DATAFLOW
-  using namespace optimsm;
-
-  hls::stream<SplitScalar, 32> halves;
-  hls::stream<Row, 2 * kTileRows> rows;  // the next tile is split while this one is sent
-
-  DATAFLOW_BEGIN;
-  DATAFLOW_PROCESS(split_scalars(scalars, halves, first_scalar_tile, tiles));
-  DATAFLOW_PROCESS(gather_rows(halves, rows, tiles));
-  DATAFLOW_PROCESS(send_digits(rows, digits, tiles, plane_mask, window, rounds, round, iterations,
-                               iteration, aggregate, tag));
-  DATAFLOW_END;
+  optimsm::protocol::Job job;
+  job.first_scalar_tile = first_scalar_tile;
+  job.tiles = tiles;
+  job.plane_mask = plane_mask;
+  job.window = window;
+  job.stride = stride;
+  job.offset = offset;
+  job.iterations = iterations;
+  job.iteration = iteration;
+  job.aggregate = aggregate;
+  job.tag = tag;
+  optimsm::run_job(scalars, digits, job);
 }

@@ -8,9 +8,7 @@ module msm_kernel #(
 
     input  logic         digits_tvalid,
     output logic         digits_tready,
-    // verilator lint_off UNUSEDSIGNAL
-    input  logic [511:0] digits_tdata,  // a row does not fill its word
-    // verilator lint_on UNUSEDSIGNAL
+    input  logic [511:0] digits_tdata,
 
     input  logic         points0_tvalid,
     output logic         points0_tready,
@@ -39,171 +37,179 @@ module msm_kernel #(
     output logic [511:0] reports_tdata
 );
   import card_pkg::*;
-  import curve_pkg::point_t;
   import protocol_pkg::*;
 
-  logic clk, rst;
+  localparam int unsigned Adders = ProfileAdders[Profile];
+
+  logic clk, port_rst, rst;
 
   assign clk = ap_clk;
-  always_ff @(posedge clk) rst <= !ap_rst_n;
 
-  // Commands and rows.
-  logic digits_valid, digits_ready, row_valid, row_ready, idle;
-  logic aggregate, aggregated, report, reported;
-  logic selection_busy, preparation_busy, engine_busy;
-  row_t row;
-  // verilator lint_off UNUSEDSIGNAL
-  command_t command;  // only job_control reads `rows` and `aggregate`
-  // verilator lint_on UNUSEDSIGNAL
-
-  fifo #(
-      .T    (row_t),
-      .Depth(2)
-  ) u_digits (
-      .clk_i  (clk),
-      .rst_i  (rst),
-      .valid_i(digits_tvalid),
-      .ready_o(digits_tready),
-      .data_i (digits_tdata[$bits(row_t)-1:0]),
-      .valid_o(digits_valid),
-      .ready_i(digits_ready),
-      .data_o (row),
-      .empty_o()
+  reset_relay u_reset (
+      .clk_i     (clk),
+      .rst_ni    (ap_rst_n),
+      .near_rst_o(port_rst),
+      .far_rst_o (rst)
   );
 
-  logic tags_ready;
-  lanes_t base_valid, stray;
-  tag_t tags[Lanes];
+  // The streams in.
+  logic digits_filled, digits_pop, lanes_pop;
+  row_t digit_word;  // or a command, or a trailer
+  lanes_t points_tvalid, points_tready, lanes_filled;
+  word_t points_tdata[Lanes], words[Lanes];
 
-  job_control u_control (
-      .clk_i       (clk),
-      .rst_i       (rst),
-      .valid_i     (digits_valid),
-      .ready_o     (digits_ready),
-      .command_i   ($bits(command_t)'(row)),
-      .row_valid_o (row_valid),
-      .row_ready_i (row_ready),
-      .tags_valid_i(&base_valid),
-      .tags_ready_o(tags_ready),
-      .tags_i      (tags),
-      .stray_o     (stray),
-      .busy_i      (selection_busy || preparation_busy || engine_busy),
-      .aggregate_o (aggregate),
-      .aggregated_i(aggregated),
-      .report_o    (report),
-      .reported_i  (reported),
-      .idle_o      (idle),
-      .command_o   (command)
-  );
-
-  // Points.
-  lanes_t word_valid, word_ready;
-  logic base_ready;
-  word_t words[Lanes];
-  base_t bases[Lanes];
-
-  assign word_valid = {
+  assign points_tvalid = {
     points6_tvalid, points5_tvalid, points4_tvalid, points3_tvalid,
     points2_tvalid, points1_tvalid, points0_tvalid
   };
   assign {
     points6_tready, points5_tready, points4_tready, points3_tready,
     points2_tready, points1_tready, points0_tready
-  } = word_ready;
-  assign words = '{
+  } = points_tready;
+  assign points_tdata = '{
     points0_tdata, points1_tdata, points2_tdata, points3_tdata,
     points4_tdata, points5_tdata, points6_tdata
   };
 
-  for (genvar lane = 0; lane < Lanes; lane++) begin : gen_lanes
-    point_unpacker u_unpacker (
-        .clk_i  (clk),
-        .rst_i  (rst),
-        .valid_i(word_valid[lane]),
-        .ready_o(word_ready[lane]),
-        .word_i (words[lane]),
-        .valid_o(base_valid[lane]),
-        .ready_i(base_ready || tags_ready),
-        .base_o (bases[lane])
-    );
-
-    assign tags[lane] = tag_t'(bases[lane].point.x);
-  end
-
-  // From rows to buckets.
-  logic pair_valid, pair_ready, prepared_valid, prepared_ready, issued, added, stalled;
-  pair_count_t discarded;
-  pair_t pair;
-  bucket_t bucket;
-  point_t prepared, plain, weighted;
-
-  point_selection u_selection (
-      .clk_i       (clk),
-      .rst_i       (rst),
-      .iteration_i (command.iteration),
-      .row_valid_i (row_valid),
-      .row_ready_o (row_ready),
-      .row_i       (row),
-      .base_valid_i(base_valid),
-      .base_ready_o(base_ready),
-      .base_i      (bases),
-      .valid_o     (pair_valid),
-      .ready_i     (pair_ready),
-      .pair_o      (pair),
-      .discarded_o (discarded),
-      .busy_o      (selection_busy)
-  );
-
-  point_preparation u_preparation (
+  stream_inlet #(
+      .Width($bits(row_t))
+  ) u_digits (
       .clk_i   (clk),
       .rst_i   (rst),
-      .valid_i (pair_valid),
-      .ready_o (pair_ready),
-      .pair_i  (pair),
-      .valid_o (prepared_valid),
-      .ready_i (prepared_ready),
-      .bucket_o(bucket),
-      .point_o (prepared),
-      .busy_o  (preparation_busy)
+      .tvalid_i(digits_tvalid),
+      .tready_o(digits_tready),
+      .tdata_i (digits_tdata),
+      .filled_o(digits_filled),
+      .pop_i   (digits_pop),
+      .word_o  (digit_word)
   );
 
-  bucket_engine #(
-      .Merge(ProfileMerges[Profile])
-  ) u_engine (
-      .clk_i       (clk),
-      .rst_i       (rst),
-      .valid_i     (prepared_valid),
-      .ready_o     (prepared_ready),
-      .bucket_i    (bucket),
-      .point_i     (prepared),
-      .busy_o      (engine_busy),
-      .aggregate_i (aggregate),
-      .aggregated_o(aggregated),
-      .plain_o     (plain),
-      .weighted_o  (weighted),
-      .issued_o    (issued),
-      .added_o     (added),
-      .stalled_o   (stalled)
+  for (genvar lane = 0; lane < Lanes; lane++) begin : gen_lanes
+    stream_inlet u_points (
+        .clk_i   (clk),
+        .rst_i   (rst),
+        .tvalid_i(points_tvalid[lane]),
+        .tready_o(points_tready[lane]),
+        .tdata_i (points_tdata[lane]),
+        .filled_o(lanes_filled[lane]),
+        .pop_i   (lanes_pop),
+        .word_o  (words[lane])
+    );
+  end
+
+  // The job, and its rows.
+  logic [Adders-1:0] room, busy, lost;
+  logic tags, report, reported, row_valid;
+  beat_e beat;
+  progress_t progress;
+  // verilator lint_off UNUSEDSIGNAL
+  command_t command;  // only job_control reads `rows` and `aggregate`
+  // verilator lint_on UNUSEDSIGNAL
+  trailer_t trailer;
+  row_t digits;
+  lanes_t finite, stray;
+  table_point_t points[Lanes];
+  checksum_t table_checksum;
+
+  job_control u_control (
+      .clk_i          (clk),
+      .rst_i          (rst),
+      .digits_filled_i(digits_filled),
+      .digits_pop_o   (digits_pop),
+      .command_i      ($bits(command_t)'(digit_word)),
+      .trailer_i      ($bits(trailer_t)'(digit_word)),
+      .lanes_filled_i (lanes_filled),
+      .room_i         (&room),
+      .lanes_pop_o    (lanes_pop),
+      .beat_o         (beat),
+      .tags_o         (tags),
+      .busy_i         (busy != '0),
+      .progress_o     (progress),
+      .report_o       (report),
+      .reported_i     (reported),
+      .command_o      (command),
+      .trailer_o      (trailer)
   );
+
+  row_reader u_rows (
+      .clk_i     (clk),
+      .rst_i     (rst),
+      .clear_i   (progress.idle),
+      .tag_i     (command.tag),
+      .pop_i     (lanes_pop),
+      .beat_i    (beat),
+      .tags_i    (tags),
+      .words_i   (words),
+      .digits_i  (digit_word),
+      .valid_o   (row_valid),
+      .digits_o  (digits),
+      .finite_o  (finite),
+      .points_o  (points),
+      .stray_o   (stray),
+      .checksum_o(table_checksum)
+  );
+
+  // Every adder sees every row.
+  word_index_t index;
+  word_t adder_words[Adders];
+
+  for (genvar adder = 0; adder < Adders; adder++) begin : gen_adders
+    adder_unit #(
+        .Adder(adder),
+        .Merge(ProfileMerges[Profile])
+    ) u_unit (
+        .clk_i      (clk),
+        .rst_i      (rst),
+        .progress_i (progress),
+        .iteration_i(command.iteration),
+        .room_o     (room[adder]),
+        .valid_i    (row_valid),
+        .digits_i   (digits),
+        .finite_i   (finite),
+        .points_i   (points),
+        .busy_o     (busy[adder]),
+        .lost_o     (lost[adder]),
+        .index_i    (index),
+        .word_o     (adder_words[adder])
+    );
+  end
+
+  // The stream out.
+  logic result_room, result_push;
+  word_t result_word;
 
   job_report #(
       .Profile(Profile)
   ) u_report (
-      .clk_i      (clk),
-      .rst_i      (rst),
-      .idle_i     (idle),
-      .discarded_i(discarded),
-      .issued_i   (issued),
-      .added_i    (added),
-      .stalled_i  (stalled),
-      .send_i     (report),
-      .sent_o     (reported),
-      .tag_i      (command.tag),
-      .stray_i    (stray),
-      .plain_i    (plain),
-      .weighted_i (weighted),
-      .valid_o    (reports_tvalid),
-      .ready_i    (reports_tready),
-      .word_o     (reports_tdata)
+      .clk_i            (clk),
+      .rst_i            (rst),
+      .idle_i           (progress.idle),
+      .counting_i       (progress.counting),
+      .row_i            (row_valid),
+      .tag_i            (command.tag),
+      .lost_i           (lost != '0),
+      .stray_i          (stray),
+      .scalar_checksum_i(trailer.scalar_checksum),
+      .table_checksum_i (table_checksum),
+      .send_i           (report),
+      .sent_o           (reported),
+      .index_o          (index),
+      .words_i          (adder_words),
+      .room_i           (result_room),
+      .push_o           (result_push),
+      .word_o           (result_word)
+  );
+
+  stream_outlet #(
+      .Lag(WordLatency + 1)
+  ) u_results (
+      .clk_i   (clk),
+      .rst_i   (port_rst),
+      .room_o  (result_room),
+      .push_i  (result_push),
+      .word_i  (result_word),
+      .tvalid_o(reports_tvalid),
+      .tready_i(reports_tready),
+      .tdata_o (reports_tdata)
   );
 endmodule

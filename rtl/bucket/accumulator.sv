@@ -5,21 +5,25 @@
 // and its partner wait in the issue queue for a cycle that no sum needs.
 //
 // Without Merge the scheduler holds a value back while its bucket is in flight, as in the paper.
-// A sum then always finds its bucket empty, and nothing waits in the queue.
-module accumulator #(
+// A sum then always finds its bucket empty, and there is no queue.
+(* keep_hierarchy = "yes" *)
+module accumulator
+  import bucket_pkg::*;
+#(
     parameter int unsigned Width        = 16,
     parameter int unsigned BucketBits   = 4,
     parameter int unsigned AdderLatency = 129,
-    parameter int unsigned RamLatency   = 3,
+    parameter int unsigned Stages       = BankStages,
     parameter bit          Merge        = 1'b1,
-    parameter int unsigned FifoDepth    = 4,
-    parameter int unsigned QueueDepth   = Merge ? 256 : 16
+    parameter int unsigned FifoDepth    = 8,
+    parameter int unsigned QueueDepth   = 256
 ) (
     input logic clk_i,
     input logic rst_i,
 
-    input  logic                  valid_i,
-    output logic                  ready_o,
+    // From a fifo: a value comes a cycle after its pop.
+    input  logic                  filled_i,
+    output logic                  pop_o,
     input  logic [BucketBits-1:0] bucket_i,
     input  logic [     Width-1:0] value_i,
 
@@ -28,7 +32,7 @@ module accumulator #(
     output logic [Width-1:0] b_o,
     input  logic [Width-1:0] sum_i,  // AdderLatency cycles later
 
-    // Empties a bucket, and answers 2 + RamLatency cycles later. Only while busy_o is low.
+    // Empties a bucket, and answers as bucket_store does. Only while busy_o is low.
     input  logic                  take_i,
     input  logic [BucketBits-1:0] take_bucket_i,
     output logic                  found_o,
@@ -43,37 +47,31 @@ module accumulator #(
     output logic busy_o
 );
   localparam int unsigned New = 0, Sum = 1;  // the store's ports
-  localparam int unsigned QueueLatency = 2;
-  localparam int unsigned Loop = 2 + RamLatency + QueueLatency + AdderLatency;
+  localparam int unsigned StoreLatency = store_latency(Stages);
+  localparam int unsigned Loop = loop_latency(Stages, AdderLatency);
 
   typedef logic [BucketBits-1:0] bucket_t;
   typedef logic [Width-1:0] value_t;
-  typedef logic [$clog2(QueueDepth+Loop+2)-1:0] count_t;
   typedef struct packed {
     bucket_t bucket;
     value_t  a;
     value_t  b;
   } addition_t;
 
-  bucket_t issued_bucket, returning_bucket, returned_bucket_q;
+  bucket_t issued_bucket, returning_bucket, returned_bucket;
   // verilator lint_off PROCASSINIT
   bucket_t top_q = '0;  // set when the FPGA is configured, and by no reset
   // verilator lint_on PROCASSINIT
   value_t issued_value;
-  logic scheduler_busy, returning, returned_q;
+  logic enable, returning, returned, has_values, has_additions, new_paired_q;
 
   logic [1:0] stored, paired;
   // verilator lint_off UNUSEDSIGNAL
   logic [1:0] found;  // only one port takes
-  logic queue_has_room;  // always, as the assertion below shows
   // verilator lint_on UNUSEDSIGNAL
   bucket_t buckets[2];
   value_t values[2], partners[2];
-
-  logic queued, merges, dequeue;
-  addition_t head, addition;
-  count_t reserved_q;  // places in the queue, for new values that are in it or may yet need it
-  count_t loose_q;  // values and additions between the scheduler and a bucket
+  addition_t addition;
 
   collision_scheduler #(
       .Width     (Width),
@@ -83,30 +81,29 @@ module accumulator #(
   ) u_scheduler (
       .clk_i,
       .rst_i,
-      .valid_i,
-      .ready_o,
+      .filled_i,
+      .pop_o,
       .bucket_i,
       .value_i,
-      .enable_i        (reserved_q < count_t'(QueueDepth - 1)),  // it lags the choice by a cycle
+      .enable_i        (enable),
       .claimed_i       (Merge && returning),
       .claimed_bucket_i(returning_bucket),
       .valid_o         (issued_o),
       .bucket_o        (issued_bucket),
       .value_o         (issued_value),
-      .stalled_o,
-      .busy_o          (scheduler_busy)
+      .stalled_o
   );
 
   bucket_store #(
       .Width     (Width),
       .BucketBits(BucketBits),
-      .RamLatency(RamLatency)
+      .Stages    (Stages)
   ) u_store (
       .clk_i,
       .rst_i,
-      .valid_i ({returned_q, issued_o || take_i}),
+      .valid_i ({returned, issued_o || take_i}),
       .take_i  ({1'b0, take_i}),
-      .bucket_i('{take_i ? take_bucket_i : issued_bucket, returned_bucket_q}),
+      .bucket_i('{take_i ? take_bucket_i : issued_bucket, returned_bucket}),
       .value_i ('{issued_value, sum_i}),
       .stored_o(stored),
       .paired_o(paired),
@@ -116,31 +113,45 @@ module accumulator #(
       .taken_o (partners)
   );
 
-  fifo #(
-      .T    (addition_t),
-      .Depth(QueueDepth)
-  ) u_queue (
-      .clk_i,
-      .rst_i,
-      .valid_i(paired[New]),
-      .ready_o(queue_has_room),
-      .data_i ({buckets[New], values[New], partners[New]}),
-      .valid_o(queued),
-      .ready_i(!merges),
-      .data_o (head),
-      .empty_o()
-  );
+  always_ff @(posedge clk_i) new_paired_q <= paired[New] && !rst_i;
 
-  assign merges = Merge && paired[Sum];
-  assign dequeue = queued && !merges;
-  assign addition = merges ? {buckets[Sum], values[Sum], partners[Sum]} : head;
-  assign add_o = merges || queued;
+  if (Merge) begin : gen_merging
+    (* max_fanout = 256 *) logic merges_q;
+    logic queued;
+    addition_t head;
+
+    fifo #(
+        .T    (addition_t),
+        .Depth(QueueDepth),
+        .Lag  (IssueLatency + StoreLatency)
+    ) u_queue (
+        .clk_i,
+        .rst_i,
+        .room_o  (enable),
+        .push_i  (new_paired_q),
+        .data_i  ({buckets[New], values[New], partners[New]}),
+        .filled_o(queued),
+        .pop_i   (queued && !paired[Sum]),
+        .data_o  (head)
+    );
+
+    always_ff @(posedge clk_i) begin
+      merges_q <= paired[Sum];
+      add_o <= (paired[Sum] || queued) && !rst_i;
+    end
+    assign addition = merges_q ? {buckets[Sum], values[Sum], partners[Sum]} : head;
+  end else begin : gen_waiting
+    assign enable = 1'b1;
+    assign add_o = new_paired_q;
+    assign addition = {buckets[New], values[New], partners[New]};
+  end
+
   assign a_o = addition.a;
   assign b_o = addition.b;
 
-  // The scheduler hears of a sum one cycle before it returns.
+  // The scheduler hears of a sum ClaimLead cycles before it returns.
   valid_delay #(
-      .Cycles(AdderLatency - 1)
+      .Cycles(AdderLatency - ClaimLead)
   ) u_returning (
       .clk_i,
       .rst_i,
@@ -148,25 +159,57 @@ module accumulator #(
       .valid_o(returning)
   );
 
+  valid_delay #(
+      .Cycles(ClaimLead)
+  ) u_returned (
+      .clk_i,
+      .rst_i,
+      .valid_i(returning),
+      .valid_o(returned)
+  );
+
   delay #(
       .Width (BucketBits),
-      .Cycles(AdderLatency - 1)
+      .Cycles(AdderLatency - ClaimLead)
   ) u_returning_bucket (
       .clk_i,
       .data_i(addition.bucket),
       .data_o(returning_bucket)
   );
 
-  always_ff @(posedge clk_i) begin
-    returned_q <= returning && !rst_i;
-    returned_bucket_q <= returning_bucket;
-    reserved_q <= reserved_q + count_t'(issued_o) - count_t'(stored[New]) - count_t'(dequeue);
-    loose_q <= loose_q + count_t'(issued_o) - count_t'(stored[New]) - count_t'(stored[Sum]);
-    if (rst_i) begin
-      reserved_q <= '0;
-      loose_q <= '0;
-    end
+  delay #(
+      .Width (BucketBits),
+      .Cycles(ClaimLead)
+  ) u_returned_bucket (
+      .clk_i,
+      .data_i(returning_bucket),
+      .data_o(returned_bucket)
+  );
 
+  // A new value is stored, or becomes an addition. That goes round until its sum is stored.
+  occupancy #(
+      .Capacity(2 * FifoDepth + IssueLatency + StoreLatency)
+  ) u_values (
+      .clk_i,
+      .rst_i,
+      .enter_i(pop_o),
+      .leave_i(stored[New] || paired[New]),
+      .any_o  (has_values),
+      .room_o ()
+  );
+
+  occupancy #(
+      .Capacity(Merge ? QueueDepth + Loop + 1 : Loop)
+  ) u_additions (
+      .clk_i,
+      .rst_i,
+      .enter_i(paired[New]),
+      .leave_i(stored[Sum]),
+      .any_o  (has_additions),
+      .room_o ()
+  );
+
+  always_ff @(posedge clk_i) begin
     if (emptied_i) top_q <= '0;
     else if (issued_o && issued_bucket > top_q) top_q <= issued_bucket;
   end
@@ -174,14 +217,13 @@ module accumulator #(
   assign found_o = found[New];
   assign taken_o = partners[New];
   assign top_o   = top_q;
-  assign busy_o  = scheduler_busy || loose_q != '0;
+  assign busy_o  = has_values || has_additions;
 
 `ifndef SYNTHESIS
   always_ff @(posedge clk_i) begin
     if (!rst_i) begin
-      queue_never_overflows : assert (!paired[New] || queue_has_room);
-      ports_never_meet : assert (!(issued_o && returned_q && issued_bucket == returned_bucket_q));
       waiting_never_merges : assert (Merge || !paired[Sum]);
+      takes_only_when_idle : assert (!(take_i && busy_o));
     end
   end
 `endif

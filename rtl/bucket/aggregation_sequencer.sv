@@ -18,7 +18,7 @@ module aggregation_sequencer
   import protocol_pkg::BucketBits;
   import protocol_pkg::SegmentBits;
 #(
-    parameter int unsigned Period = 129  // at least 128
+    parameter int unsigned Period = EngineLatency
 ) (
     input logic clk_i,
     input logic rst_i,
@@ -28,6 +28,7 @@ module aggregation_sequencer
     input bucket_t top_i,    // the sweep takes whole steps
     // verilator lint_on UNUSEDSIGNAL
 
+    // All are registers.
     output logic              take_o,
     output bucket_t           bucket_o,
     output logic              live_o,
@@ -50,38 +51,46 @@ module aggregation_sequencer
   logic [$clog2(Period+1)-1:0] slot_q;
   logic [BucketBits-SegmentBits-1:0] step_q;
   segment_t joined_q;  // a live slot has all these bits set
-  logic first_q, weighted, upper, pass_ends;
+  segment_t joining_q;  // the bit above those
+  logic first_q, weighted, upper, live, pass_ends_q;
   segment_t place, segment;
+  addend_e addend;
 
   assign {place, weighted} = slot_q[SegmentBits:0];
   assign segment = {<<{place}};
-  assign upper = (place & (joined_q + 1'b1)) != '0;
-  assign pass_ends = 32'(slot_q) == Period - 1;
-
-  assign live_o = pass_q != Idle && 32'(slot_q) < Slots && (place & joined_q) == joined_q;
-  assign take_o = live_o && pass_q == Sweep && !weighted;
-  assign bucket_o = {step_q, segment};
-  assign last_o = pass_q == Collect && pass_ends;
+  assign upper = (place & joining_q) != '0;
+  assign live = pass_q != Idle && slot_q >> $clog2(Slots) == '0 && (place & joined_q) == joined_q;
 
   always_comb begin
-    step_o = '{first: first_q, weighted: weighted, addend: AddNothing};
+    addend = AddNothing;
     unique case (pass_q)
-      Sweep: step_o.addend = weighted ? AddHeldPlain : AddBucket;
-      Double: if (weighted) step_o.addend = AddItself;
-      Lift: if (weighted && upper) step_o.addend = AddHeldPlain;
-      Join: if (upper) step_o.addend = weighted ? AddHeldWeighted : AddHeldPlain;
+      Sweep: addend = weighted ? AddHeldPlain : AddBucket;
+      Double: if (weighted) addend = AddItself;
+      Lift: if (weighted && upper) addend = AddHeldPlain;
+      Join: if (upper) addend = weighted ? AddHeldWeighted : AddHeldPlain;
       default: ;
     endcase
   end
 
   always_ff @(posedge clk_i) begin
-    slot_q <= pass_q == Idle || pass_ends ? '0 : slot_q + 1'b1;
+    live_o <= live;
+    take_o <= live && pass_q == Sweep && !weighted;
+    bucket_o <= {step_q, segment};
+    step_o <= '{first: first_q, weighted: weighted, addend: addend};
+    last_o <= pass_q == Collect && pass_ends_q;
+    if (rst_i) {live_o, take_o, last_o} <= '0;
+  end
+
+  always_ff @(posedge clk_i) begin
+    slot_q <= pass_q == Idle || pass_ends_q ? '0 : slot_q + 1'b1;
+    pass_ends_q <= 32'(slot_q) == Period - 2;
     if (pass_q == Idle) begin
-      step_q   <= top_i[BucketBits-1:SegmentBits];
+      step_q <= top_i[BucketBits-1:SegmentBits];
       joined_q <= '0;
-      first_q  <= 1'b1;
+      joining_q <= segment_t'(1);
+      first_q <= 1'b1;
       if (start_i) pass_q <= Sweep;
-    end else if (pass_ends) begin
+    end else if (pass_ends_q) begin
       first_q <= 1'b0;
       unique case (pass_q)
         Sweep: begin
@@ -91,12 +100,17 @@ module aggregation_sequencer
         Double:  pass_q <= Lift;
         Lift:    pass_q <= Join;
         Join: begin
-          joined_q <= {joined_q[SegmentBits-2:0], 1'b1};
-          pass_q   <= joined_q[SegmentBits-2] ? Collect : Double;
+          joined_q <= joined_q | joining_q;
+          joining_q <= joining_q << 1;
+          pass_q <= joining_q[SegmentBits-1] ? Collect : Double;
         end
         default: pass_q <= Idle;
       endcase
     end
     if (rst_i) pass_q <= Idle;
+  end
+
+  if (Period < Slots) begin : gen_check
+    $error("a period of %0d cycles does not hold the segments' %0d sums", Period, Slots);
   end
 endmodule

@@ -3,23 +3,25 @@
 //
 // The segments' running sums are stored nowhere: each returns from the adder just as its next turn
 // comes. Two registers hold the last plain and weighted sum that passed, and in the end the result.
+(* keep_hierarchy = "yes" *)
 module aggregator
   import card_pkg::*;
 #(
     parameter int unsigned             Width        = 48,
     parameter logic        [Width-1:0] Zero         = '0,
-    parameter int unsigned             AdderLatency = 129
+    parameter int unsigned             AdderLatency = EngineLatency
 ) (
     input logic clk_i,
     input logic rst_i,
 
     input  logic    start_i,
     input  bucket_t top_i,
-    output logic    done_o,
+    output logic    busy_o,
+    output logic    done_o,   // for one cycle, with the result in place
 
     output logic                take_o,
     output bucket_t             bucket_o,
-    input  logic                found_i,   // StoreLatency cycles later
+    input  logic                found_i,   // these two as bucket_store answers
     input  logic    [Width-1:0] taken_i,
 
     output logic             drive_o,  // the adder must take a_o and b_o
@@ -31,8 +33,12 @@ module aggregator
     output logic [Width-1:0] plain_o,
     output logic [Width-1:0] weighted_o
 );
+  localparam int unsigned StoreLatency = bucket_pkg::store_latency(bucket_pkg::BankStages);
+
+  typedef logic [Width-1:0] value_t;
+
   aggregation_step_t early_step, step;
-  logic early_live, last;
+  logic early_live, live, last;
 
   aggregation_sequencer #(
       .Period(AdderLatency)
@@ -50,7 +56,7 @@ module aggregator
 
   delay #(
       .Width ($bits(step)),
-      .Cycles(StoreLatency)
+      .Cycles(StoreLatency - 1)
   ) u_step (
       .clk_i,
       .data_i(early_step),
@@ -58,12 +64,12 @@ module aggregator
   );
 
   valid_delay #(
-      .Cycles(StoreLatency)
+      .Cycles(StoreLatency - 1)
   ) u_live (
       .clk_i,
       .rst_i,
       .valid_i(early_live),
-      .valid_o(drive_o)
+      .valid_o(live)
   );
 
   valid_delay #(
@@ -75,21 +81,52 @@ module aggregator
       .valid_o(done_o)
   );
 
-  assign add_o = drive_o && step.addend != AddNothing;
-  assign a_o   = step.first ? Zero : sum_i;
+  always_ff @(posedge clk_i) busy_o <= (busy_o || start_i) && !done_o && !rst_i;
 
-  always_comb begin
-    unique case (step.addend)
-      AddBucket: b_o = found_i ? taken_i : Zero;
-      AddItself: b_o = sum_i;
-      AddHeldPlain: b_o = plain_o;
-      AddHeldWeighted: b_o = weighted_o;
-      default: b_o = Zero;
-    endcase
-  end
+  // Each of these selects a whole point, so it is a register that can be replicated.
+  (* max_fanout = 256 *) logic drive_q, carries_q, holds_plain_q, holds_weighted_q;
+  (* max_fanout = 256 *) logic adds_bucket_q, adds_itself_q, adds_plain_q, adds_weighted_q;
+  logic adds_zero_q;
 
   always_ff @(posedge clk_i) begin
-    if (drive_o && !step.weighted) plain_o <= a_o;
-    if (drive_o && step.weighted) weighted_o <= a_o;
+    drive_q <= live;
+    add_o <= live && step.addend != AddNothing;
+    carries_q <= !step.first;
+    holds_plain_q <= live && !step.weighted;
+    holds_weighted_q <= live && step.weighted;
+    adds_bucket_q <= step.addend == AddBucket && found_i;
+    adds_itself_q <= step.addend == AddItself;
+    adds_plain_q <= step.addend == AddHeldPlain;
+    adds_weighted_q <= step.addend == AddHeldWeighted;
+    adds_zero_q <= step.addend == AddNothing || step.addend == AddBucket && !found_i;
   end
+
+  function automatic value_t only_if(logic chosen, value_t value);
+    return chosen ? value : '0;
+  endfunction
+
+  assign drive_o = drive_q;
+  assign a_o = carries_q ? sum_i : Zero;
+  assign b_o = only_if(adds_bucket_q, taken_i) | only_if(adds_itself_q, sum_i)
+      | only_if(adds_plain_q, plain_o) | only_if(adds_weighted_q, weighted_o)
+      | only_if(adds_zero_q, Zero);
+
+  always_ff @(posedge clk_i) begin
+    if (holds_plain_q) plain_o <= a_o;
+    if (holds_weighted_q) weighted_o <= a_o;
+  end
+
+`ifndef SYNTHESIS
+  // The sequencer's period must be the adder's latency, or a slot would meet another's sum.
+  logic [AdderLatency-1:0] driven_q, was_weighted_q;
+
+  always_ff @(posedge clk_i) begin
+    driven_q <= AdderLatency'({driven_q, drive_q});
+    was_weighted_q <= AdderLatency'({was_weighted_q, holds_weighted_q});
+    if (drive_q && carries_q && !rst_i) begin
+      each_sum_returns_in_its_slot :
+      assert (driven_q[AdderLatency-1] && was_weighted_q[AdderLatency-1] == holds_weighted_q);
+    end
+  end
+`endif
 endmodule

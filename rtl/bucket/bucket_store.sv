@@ -2,11 +2,16 @@
 // value for a full one takes the stored value out and leaves with it. So every value is in exactly
 // one place, and no access ever waits for another.
 //
-// The ports never name the same bucket in one cycle. Each answers after 2 + RamLatency cycles.
-module bucket_store #(
+// The ports never name the same bucket in one cycle. Each answers after
+// bucket_pkg::store_latency(Stages) cycles. Its flags come a cycle before that, so that whoever
+// selects the values can do so from a register.
+(* keep_hierarchy = "yes" *)
+module bucket_store
+  import bucket_pkg::*;
+#(
     parameter int unsigned Width      = 16,
     parameter int unsigned BucketBits = 4,
-    parameter int unsigned RamLatency = 3
+    parameter int unsigned Stages     = BankStages
 ) (
     input logic clk_i,
     input logic rst_i,
@@ -23,16 +28,15 @@ module bucket_store #(
     output logic [     Width-1:0] value_o [2],
     output logic [     Width-1:0] taken_o [2]
 );
-  // Stage 1 has the full bit; stage 2 drives the RAM.
-  logic [1:0] valid_q, take_q, full, flip, access_q, write_q;
-  logic [BucketBits-1:0] ram_bucket[2];
-  logic [Width-1:0] ram_value[2];
+  localparam int unsigned BankLatency = bank_latency(Stages);
 
-  assign flip = valid_q & (full | ~take_q);
+  logic [1:0] valid, take, full, flip, access_q, write_q;
+  logic [BucketBits-1:0] bank_bucket[2];
+  logic [Width-1:0] bank_value[2];
+
+  assign flip = valid & (full | ~take);
 
   always_ff @(posedge clk_i) begin
-    valid_q  <= rst_i ? '0 : valid_i;
-    take_q   <= take_i;
     access_q <= flip;
     write_q  <= ~full;
   end
@@ -46,51 +50,77 @@ module bucket_store #(
       .flip_i  (flip)
   );
 
-  bucket_ram #(
-      .Width     (Width),
-      .BucketBits(BucketBits),
-      .Latency   (RamLatency)
-  ) u_ram (
-      .clk_i,
-      .enable_i(access_q),
-      .write_i (write_q),
-      .bucket_i(ram_bucket),
-      .value_i (ram_value),
-      .value_o (taken_o)
-  );
+  for (genvar low = 0; low < Width; low += BankWidth) begin : gen_banks
+    localparam int unsigned Bits = Width - low < BankWidth ? Width - low : BankWidth;
+
+    logic [Bits-1:0] taken[2];
+
+    bucket_bank #(
+        .Width     (Bits),
+        .BucketBits(BucketBits),
+        .Stages    (Stages)
+    ) u_bank (
+        .clk_i,
+        .enable_i(access_q),
+        .write_i (write_q),
+        .bucket_i(bank_bucket),
+        .value_i ('{bank_value[0][low+:Bits], bank_value[1][low+:Bits]}),
+        .value_o (taken)
+    );
+
+    assign taken_o[0][low+:Bits] = taken[0];
+    assign taken_o[1][low+:Bits] = taken[1];
+  end
 
   for (genvar port = 0; port < 2; port++) begin : gen_ports
     logic flipped, was_full, was_take;
 
-    delay #(
-        .Width (BucketBits + Width),
-        .Cycles(2)
-    ) u_to_ram (
+    valid_delay #(
+        .Cycles(LookupLatency)
+    ) u_valid (
         .clk_i,
-        .data_i({bucket_i[port], value_i[port]}),
-        .data_o({ram_bucket[port], ram_value[port]})
+        .rst_i,
+        .valid_i(valid_i[port]),
+        .valid_o(valid[port])
+    );
+
+    delay #(
+        .Cycles(LookupLatency)
+    ) u_take (
+        .clk_i,
+        .data_i(take_i[port]),
+        .data_o(take[port])
     );
 
     delay #(
         .Width (BucketBits + Width),
-        .Cycles(RamLatency)
-    ) u_past_ram (
+        .Cycles(LookupLatency + 1)
+    ) u_to_banks (
         .clk_i,
-        .data_i({ram_bucket[port], ram_value[port]}),
+        .data_i({bucket_i[port], value_i[port]}),
+        .data_o({bank_bucket[port], bank_value[port]})
+    );
+
+    delay #(
+        .Width (BucketBits + Width),
+        .Cycles(BankLatency)
+    ) u_past_banks (
+        .clk_i,
+        .data_i({bank_bucket[port], bank_value[port]}),
         .data_o({bucket_o[port], value_o[port]})
     );
 
     delay #(
         .Width (2),
-        .Cycles(1 + RamLatency)
+        .Cycles(BankLatency)
     ) u_kind (
         .clk_i,
-        .data_i({full[port], take_q[port]}),
+        .data_i({full[port], take[port]}),
         .data_o({was_full, was_take})
     );
 
     valid_delay #(
-        .Cycles(1 + RamLatency)
+        .Cycles(BankLatency)
     ) u_flipped (
         .clk_i,
         .rst_i,
@@ -102,4 +132,10 @@ module bucket_store #(
     assign found_o[port]  = flipped && was_full;
     assign paired_o[port] = found_o[port] && !was_take;
   end
+
+`ifndef SYNTHESIS
+  always_ff @(posedge clk_i) begin
+    ports_never_meet : assert (rst_i || valid_i != '1 || bucket_i[0] != bucket_i[1]);
+  end
+`endif
 endmodule

@@ -1,36 +1,54 @@
 // One bit a bucket, which says whether it holds a value. Two ports each look one up every cycle,
-// and may flip it in the next. They never name the same bucket in one cycle.
+// and may flip it when they see it. They never name the same bucket in one cycle.
 //
 // A block RAM has one write port, so each port writes a RAM of its own and the bit is their parity.
 // The bits start clear and outlive a reset, as the buckets do.
-module full_bits #(
+module full_bits
+  import bucket_pkg::LookupLatency;
+#(
     parameter int unsigned BucketBits = 16
 ) (
     input logic clk_i,
 
     input  logic [1:0][BucketBits-1:0] bucket_i,
-    output logic [1:0]                 full_o,    // a cycle after bucket_i
+    output logic [1:0]                 full_o,    // LookupLatency cycles after bucket_i
     input  logic [1:0]                 flip_i     // with full_o
 );
-  logic [1:0][BucketBits-1:0] bucket_q;
+  // A flip is written a cycle after it is made. So a read misses those of the accesses in this many
+  // cycles before it, and they are added afterwards.
+  localparam int unsigned Missed = LookupLatency + 1;
+
   logic [1:0][1:0] share;  // [writer][reader]
 
-  always_ff @(posedge clk_i) bucket_q <= bucket_i;
-
   for (genvar writer = 0; writer < 2; writer++) begin : gen_writers
+    logic [Missed:1][BucketBits-1:0] buckets_q;  // by age
+    logic [Missed:1] flips;  // of the accesses before the one that is being read
+    logic [Missed:2] flips_q;
+    logic written_q;
+
+    assign flips = {flips_q, flip_i[writer]};
+
+    always_ff @(posedge clk_i) begin
+      buckets_q <= {buckets_q[Missed-1:1], bucket_i[writer]};
+      flips_q   <= flips[Missed-1:1];
+      written_q <= !share[writer][writer];
+    end
+
     for (genvar reader = 0; reader < 2; reader++) begin : gen_readers
       // verilator lint_off PROCASSINIT
       (* ram_style = "block" *) logic bits[2**BucketBits] = '{default: 1'b0};  // see above
       // verilator lint_on PROCASSINIT
-      logic read_q, overtaken_q, written_q;
+      logic read_q, stale_q;
+      logic [Missed:1] same_q, missed_q;
 
       always_ff @(posedge clk_i) begin
         read_q <= bits[bucket_i[reader]];
-        if (flip_i[writer]) bits[bucket_q[writer]] <= !share[writer][writer];
-        overtaken_q <= flip_i[writer] && bucket_q[writer] == bucket_i[reader];
-        written_q   <= !share[writer][writer];
+        if (flips_q[2]) bits[buckets_q[Missed]] <= written_q;
+        for (int age = 1; age <= Missed; age++) same_q[age] <= buckets_q[age] == bucket_i[reader];
+        stale_q  <= read_q;
+        missed_q <= same_q & flips;
       end
-      assign share[writer][reader] = overtaken_q ? written_q : read_q;
+      assign share[writer][reader] = stale_q ^ (^missed_q);
     end
   end
 

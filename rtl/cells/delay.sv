@@ -21,7 +21,7 @@ module delay #(
 
     (* ram_style = "distributed" *) logic [Width-1:0] ring_q[Slots];
     // verilator lint_off PROCASSINIT
-    slot_t slot_q = '0;  // any slot will do, so the power-on value needs no reset behind it
+    (* max_fanout = 256 *) slot_t slot_q = '0;  // any slot will do, so it needs no reset
     // verilator lint_on PROCASSINIT
 
     always_ff @(posedge clk_i) begin

@@ -1,48 +1,48 @@
-// A queue of Depth entries and an output register. An entry can leave two cycles after it came.
-// ready_o, valid_o and data_o depend on no input, so the queue also cuts every path through it.
+// A queue of Depth - 1 entries, for data of any width. Its data paths have no enable: the free slot
+// is written in every cycle, and the head is read in every cycle. Only the pointers fan out.
+//
+// data_o shows the head of the cycle before, so an entry appears there a cycle after its pop.
+// If room_o is high in cycle t, every push up to cycle t + Lag fits. A push cannot be refused.
 module fifo #(
     parameter type         T     = logic [7:0],
-    parameter int unsigned Depth = 4             // a power of two, at least 2
+    parameter int unsigned Depth = 4,            // a power of two
+    parameter int unsigned Lag   = 0
 ) (
     input logic clk_i,
     input logic rst_i,
 
-    input  logic valid_i,
-    output logic ready_o,
+    output logic room_o,
+    input  logic push_i,
     input  T     data_i,
 
-    output logic valid_o,
-    input  logic ready_i,
-    output T     data_o,
-
-    output logic empty_o
+    output logic filled_o,
+    input  logic pop_i,     // only while filled_o
+    output T     data_o
 );
-  localparam int unsigned AddressBits = $clog2(Depth);
-
   logic [$bits(T)-1:0] entries[Depth];
-  logic [AddressBits:0] write_q, read_q;  // the top bit tells full from empty
-  logic stored, push, pop;
-
-  assign stored = write_q != read_q;
-  assign ready_o = write_q != {~read_q[AddressBits], read_q[AddressBits-1:0]};
-  assign push = valid_i && ready_o;
-  assign pop = stored && (!valid_o || ready_i);
-  assign empty_o = !stored && !valid_o;
+  (* max_fanout = 256 *) logic [$clog2(Depth)-1:0] write_q, read_q;
 
   always_ff @(posedge clk_i) begin
-    if (pop) data_o <= entries[read_q[AddressBits-1:0]];
-    if (push) entries[write_q[AddressBits-1:0]] <= data_i;
+    data_o <= entries[read_q];
+    entries[write_q] <= data_i;
   end
 
   always_ff @(posedge clk_i) begin
-    if (rst_i) begin
-      write_q <= '0;
-      read_q  <= '0;
-      valid_o <= 1'b0;
-    end else begin
-      if (push) write_q <= write_q + 1'b1;
-      if (pop) read_q <= read_q + 1'b1;
-      valid_o <= pop || (valid_o && !ready_i);
-    end
+    if (push_i) write_q <= write_q + 1'b1;
+    if (pop_i) read_q <= read_q + 1'b1;
+    if (rst_i) {write_q, read_q} <= '0;
   end
+
+  // Its assertions hold the queue's users to the rules above.
+  occupancy #(
+      .Capacity(Depth - 1),
+      .Lag     (Lag)
+  ) u_occupancy (
+      .clk_i,
+      .rst_i,
+      .enter_i(push_i),
+      .leave_i(pop_i),
+      .any_o  (filled_o),
+      .room_o
+  );
 endmodule

@@ -1,4 +1,5 @@
 // Carries data into the next SLR, with a register on either side of the boundary.
+(* keep_hierarchy = "yes" *)
 module slr_crossing #(
     parameter int unsigned Width = 1
 ) (

@@ -1,79 +1,102 @@
-// Counts what a job does, and sends its two sums and then the counts.
+// Counts a job's cycles and rows, and sends its result: the report, then each adder's words.
+//
+// It asks every adder for the same word, and keeps the answer that is due. A word is pushed
+// WordLatency + 1 cycles after room_i allowed it.
+(* keep_hierarchy = "yes" *)
 module job_report
   import card_pkg::*;
   import protocol_pkg::*;
 #(
-    parameter int unsigned Profile = DefaultProfile
+    parameter int unsigned Profile = DefaultProfile,
+    parameter int unsigned Adders  = ProfileAdders[Profile]
 ) (
     input logic clk_i,
     input logic rst_i,
 
-    input logic        idle_i,       // clears the counts
-    input pair_count_t discarded_i,
-    input logic        issued_i,
-    input logic        added_i,
-    input logic        stalled_i,
+    input logic      idle_i,
+    input logic      counting_i,
+    input logic      row_i,
+    input tag_t      tag_i,
+    input logic      lost_i,
+    input lanes_t    stray_i,
+    input checksum_t scalar_checksum_i,
+    input checksum_t table_checksum_i,
 
-    input  logic              send_i,      // held until sent_o
-    output logic              sent_o,
-    input  tag_t              tag_i,
-    input  lanes_t            stray_i,
-    input  curve_pkg::point_t plain_i,
-    input  curve_pkg::point_t weighted_i,
+    input  logic send_i,  // held until sent_o
+    output logic sent_o,
 
-    output logic  valid_o,
-    input  logic  ready_i,
+    output word_index_t index_o,
+    input  word_t       words_i[Adders],  // WordLatency cycles later
+
+    input  logic  room_i,
+    output logic  push_o,
     output word_t word_o
 );
-  report_t report_q;
-  logic [$clog2(ReportWords)-1:0] index_q;
-  logic has_room;
-  word_t word;
+  // One bit for the report, and one for each adder that the protocol has room for.
+  typedef logic [MaxAdders:0] source_t;
 
-  typedef logic [$bits(report_q.cycles)-1:0] count_t;
+  report_t report_q;
+  source_t source_q, source;
+  (* max_fanout = 256 *) source_t due_q;
+  logic asks, asked, ends_source;
+  word_t word;
 
   always_ff @(posedge clk_i) begin
     report_q.version <= $bits(report_q.version)'(Version);
     report_q.curve <= $bits(report_q.curve)'(curve_pkg::CurveId);
     report_q.profile <= $bits(report_q.profile)'(Profile);
     report_q.tag <= tag_i;
+    report_q.lost <= lost_i;
     report_q.stray_lanes <= stray_i;
-    report_q.pairs <= idle_i ? '0 : report_q.pairs + count_t'(discarded_i) + count_t'(issued_i);
-    report_q.additions <= idle_i ? '0 : report_q.additions + count_t'(added_i);
-    report_q.stalls <= idle_i ? '0 : report_q.stalls + count_t'(stalled_i);
-    // The queues at the ports add two cycles on each side, and the first and last count as well.
-    report_q.cycles <= idle_i ? count_t'(6) : report_q.cycles + 1'b1;
-
-    if (rst_i || sent_o) index_q <= '0;
-    else if (send_i && has_room) index_q <= index_q + 1'b1;
+    report_q.scalar_checksum <= scalar_checksum_i;
+    report_q.table_checksum <= table_checksum_i;
+    if (row_i) report_q.rows <= report_q.rows + 1'b1;
+    if (counting_i) report_q.cycles <= report_q.cycles + 1'b1;
+    if (idle_i) begin
+      report_q.rows   <= '0;
+      report_q.cycles <= $bits(report_q.cycles)'(LeadingCycles + TrailingCycles);
+    end
   end
 
-  assign sent_o = send_i && has_room && 32'(index_q) == ReportWords - 1;
+  assign asks = send_i && room_i;
+  assign ends_source = source_q[0] || 32'(index_o) == AdderWords - 1;
+  assign sent_o = asks && ends_source && source_q[MaxAdders];
 
-  always_comb begin
-    unique case (index_q)
-      0: word = word_t'(plain_i.x);
-      1: word = word_t'(plain_i.y);
-      2: word = word_t'(plain_i.z);
-      3: word = word_t'(weighted_i.x);
-      4: word = word_t'(weighted_i.y);
-      5: word = word_t'(weighted_i.z);
-      default: word = word_t'(report_q);
-    endcase
+  always_ff @(posedge clk_i) begin
+    if (asks) index_o <= ends_source ? '0 : index_o + 1'b1;
+    if (asks && ends_source) source_q <= source_q << 1;
+    if (!send_i) begin
+      index_o  <= '0;
+      source_q <= source_t'(1);
+    end
   end
 
-  fifo #(
-      .T    (word_t),
-      .Depth(2)
-  ) u_words (
+  valid_delay #(
+      .Cycles(WordLatency)
+  ) u_asked (
       .clk_i,
       .rst_i,
-      .valid_i(send_i),
-      .ready_o(has_room),
-      .data_i (word),
-      .valid_o,
-      .ready_i,
-      .data_o (word_o),
-      .empty_o()
+      .valid_i(asks),
+      .valid_o(asked)
   );
+
+  delay #(
+      .Width ($bits(source_t)),
+      .Cycles(WordLatency - 1)
+  ) u_source (
+      .clk_i,
+      .data_i(source_q),
+      .data_o(source)
+  );
+
+  always_comb begin
+    word = due_q[0] ? word_t'(report_q) : '0;
+    for (int adder = 0; adder < Adders; adder++) word |= due_q[1+adder] ? words_i[adder] : '0;
+  end
+
+  always_ff @(posedge clk_i) begin
+    due_q  <= source;
+    push_o <= asked && !rst_i;
+    word_o <= word;
+  end
 endmodule

@@ -1,86 +1,85 @@
-// Joins a row of digits with a point from each lane, and keeps the pairs of this iteration.
-// Takes up to a row a cycle and gives up to a pair a cycle, from the lanes in turn.
+// Keeps the pairs of one iteration from each row. Takes up to a row a cycle and gives up to a pair
+// a cycle, from the lanes in turn.
+(* keep_hierarchy = "yes" *)
 module point_selection
   import card_pkg::*;
   import protocol_pkg::Lanes;
-(
+#(
+    parameter int unsigned Adder = 0  // it takes iteration_i + Adder
+) (
     input logic clk_i,
     input logic rst_i,
 
     input iteration_t iteration_i,
 
-    input  logic row_valid_i,
-    output logic row_ready_o,
-    input  row_t row_i,
+    // Room for a row that begins its way in this cycle. Its points come a cycle after the rest.
+    output logic                          room_o,
+    input  logic                          valid_i,
+    input  row_t                          digits_i,
+    input  lanes_t                        finite_i,
+    input  table_point_t                  points_i  [Lanes],
+    output logic         [Lanes-1:0][1:0] selected_o,         // with the points
 
-    input  logic  [Lanes-1:0] base_valid_i,
-    output logic              base_ready_o,        // all lanes move together
-    input  base_t             base_i      [Lanes],
-
-    output logic  valid_o,
-    input  logic  ready_i,
+    input  logic  room_i,
+    output logic  granted_o,  // a cycle after room_i
+    output logic  valid_o,    // GrantLatency cycles after room_i
     output pair_t pair_o,
 
-    output pair_count_t discarded_o,  // of the row taken in the cycle before
-    output logic        busy_o
+    output logic busy_o
 );
   typedef logic [$clog2(Lanes)-1:0] lane_t;
 
-  logic [Lanes-1:0][1:0] selected;
-  logic [Lanes-1:0] has_room, has_pair, empty;
+  logic [$bits(iteration_t):0] iteration_q;  // it must not wrap round to one that exists
+  row_t digits_q;
+  lanes_t has_room, filled, grant;
   pair_t pairs[Lanes];
-  lane_t turn, last_turn_q;
-  logic take_row, take_pair;
-
-  assign row_ready_o = &base_valid_i && &has_room;
-  assign take_row = row_valid_i && row_ready_o;
-  assign base_ready_o = take_row;
+  lane_t turn;
+  (* max_fanout = 256 *) lane_t turn_q;
+  logic granted_q;
 
   for (genvar lane = 0; lane < Lanes; lane++) begin : gen_lanes
     for (genvar half = 0; half < 2; half++) begin : gen_halves
-      assign selected[lane][half] = base_i[lane].finite && row_i[lane][half].nonzero
-          && row_i[lane][half].iteration == iteration_i;
+      always_ff @(posedge clk_i) begin
+        selected_o[lane][half] <= valid_i && finite_i[lane] && digits_i[lane][half].nonzero
+            && {1'b0, digits_i[lane][half].iteration} == iteration_q;
+      end
     end
 
     lane_queue u_queue (
         .clk_i,
         .rst_i,
-        .valid_i   (take_row && selected[lane] != '0),
-        .ready_o   (has_room[lane]),
-        .point_i   (base_i[lane].point),
-        .digits_i  (row_i[lane]),
-        .selected_i(selected[lane]),
-        .valid_o   (has_pair[lane]),
-        .ready_i   (take_pair && turn == lane_t'(lane)),
-        .pair_o    (pairs[lane]),
-        .empty_o   (empty[lane])
+        .room_o    (has_room[lane]),
+        .selected_i(selected_o[lane]),
+        .digits_i  (digits_q[lane]),
+        .point_i   (points_i[lane]),
+        .filled_o  (filled[lane]),
+        .grant_i   (grant[lane]),
+        .pair_o    (pairs[lane])
     );
   end
 
-  // The lowest lane above the last one served that has a pair, or else the lowest of all.
+  lane_arbiter u_arbiter (
+      .clk_i,
+      .rst_i,
+      .enable_i (room_i),
+      .request_i(filled),
+      .grant_o  (grant)
+  );
+
   always_comb begin
     turn = '0;
-    for (int lane = Lanes - 1; lane >= 0; lane--) begin
-      if (has_pair[lane]) turn = lane_t'(lane);
-    end
-    for (int lane = Lanes - 1; lane > 0; lane--) begin
-      if (has_pair[lane] && lane_t'(lane) > last_turn_q) turn = lane_t'(lane);
-    end
+    for (int lane = 0; lane < Lanes; lane++) turn |= grant[lane] ? lane_t'(lane) : '0;
   end
-
-  assign take_pair = has_pair != '0 && (!valid_o || ready_i);
-  assign busy_o = valid_o || !(&empty);
+  assign granted_o = grant != '0;
 
   always_ff @(posedge clk_i) begin
-    if (take_pair) begin
-      pair_o <= pairs[turn];
-      last_turn_q <= turn;
-    end
-    valid_o <= take_pair || (valid_o && !ready_i);
-    discarded_o <= take_row ? pair_count_t'($countones(~selected)) : '0;
-    if (rst_i) begin
-      valid_o <= 1'b0;
-      last_turn_q <= '0;
-    end
+    iteration_q <= iteration_i + $bits(iteration_q)'(Adder);
+    digits_q <= digits_i;
+    room_o <= &has_room;
+    busy_o <= filled != '0;
+    turn_q <= turn;
+    granted_q <= granted_o;
+    valid_o <= granted_q;
+    pair_o <= pairs[turn_q];
   end
 endmodule

@@ -19,6 +19,7 @@ def files(curve: str) -> dict[str, str]:
     lines.append("  // Some of these concern only the host and the HLS kernels.")
     constants = CONSTANTS | {f"{name}_profile": profile.id for name, profile in PROFILES.items()}
     constants["tag_bits"] = RECORDS["command"].widths["tag"]
+    constants["checksum_bits"] = RECORDS["trailer"].widths["scalar_checksum"]
     lines += [f"  localparam int unsigned {camel(k)} = {v};" for k, v in constants.items()]
     lines += _by_profile("bit", "Merges", lambda profile: profile.merge)
     lines += _by_profile("int unsigned", "Adders", lambda profile: profile.adders_on(curve))

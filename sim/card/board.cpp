@@ -38,8 +38,9 @@ std::function<void()> kernel_call(void (*kernel)(hls::burst_maxi<Word>, hls::str
 /// Whether a word moves in this cycle.
 bool feed(hls::stream<Word>& from, const RtlKernel::Stream& to, std::uint64_t now) {
   *to.valid = from.can_pop(now) ? 1 : 0;
-  if (*to.valid == 0 || *to.ready == 0) return false;
+  if (*to.valid == 0) return false;
   std::memcpy(to.data, static_cast<const void*>(&from.front()), sizeof(Word));
+  if (*to.ready == 0) return false;
   from.pop(now);
   return true;
 }

@@ -23,7 +23,7 @@ RtlKernel::RtlKernel() : model_(std::make_unique<Model>()) {
             STREAM(points4), STREAM(points5), STREAM(points6)};
   reports = STREAM(reports);
 
-  constexpr int kResetCycles = 4;
+  constexpr int kResetCycles = 16;
   for (const bool released : {false, true}) {
     top.ap_rst_n = released ? 1 : 0;
     for (int cycle = 0; cycle < kResetCycles; ++cycle) tick();

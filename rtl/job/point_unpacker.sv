@@ -1,0 +1,37 @@
+// Cuts one lane's words into points, of which three words hold two, and finds those at infinity.
+module point_unpacker
+  import card_pkg::*;
+(
+    input logic clk_i,
+
+    input logic  valid_i,
+    input logic  third_i,  // of the three words
+    input word_t word_i,
+
+    // A cycle after the word that ends the point.
+    output table_point_t point_o,
+    output logic         finite_o
+);
+  typedef logic [3:0][protocol_pkg::WordBits/4-1:0] quarters_t;
+
+  quarters_t word, last_q;
+  logic [3:0] nonzero_q;
+  logic last_nonzero_q, third_q;
+
+  assign word = word_i;
+
+  always_ff @(posedge clk_i) begin
+    if (valid_i) last_q <= word;
+    point_o <= third_i ? {word, last_q[3:2]} : {word[1:0], last_q};
+    third_q <= third_i;
+    for (int i = 0; i < 4; i++) nonzero_q[i] <= word[i] != '0;
+    last_nonzero_q <= last_q[3] != '0;
+  end
+
+  // The point's upper half is three quarters of a word.
+  assign finite_o = third_q ? nonzero_q[3:1] != '0 : {nonzero_q[1:0], last_nonzero_q} != '0;
+
+  if (2 * protocol_pkg::PointBits != 3 * protocol_pkg::WordBits) begin : gen_check
+    $error("a point must fill a word and a half");
+  end
+endmodule

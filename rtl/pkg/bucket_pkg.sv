@@ -1,0 +1,31 @@
+// The latencies around the buckets, in cycles. They depend on no curve.
+package bucket_pkg;
+  // verilator lint_off UNUSEDPARAM
+  // A block that is built alone uses only some of these.
+  localparam int unsigned IssueLatency = 2;  // from the scheduler's choice to its outputs
+  localparam int unsigned ClaimLead = 2 + IssueLatency;  // from a claim to the cycle that it takes
+  localparam int unsigned TicketLatency = 2;  // for counting the values ahead of a new one
+  localparam int unsigned LookupLatency = 2;  // of full_bits
+
+  // A bank is a matrix of UltraRAMs. UG901 asks for an output stage for each row and each column.
+  localparam int unsigned BankWidth = 72;
+  localparam int unsigned BankRows = 4;
+  localparam int unsigned BankColumns = 2 ** protocol_pkg::BucketBits / 4096 / BankRows;
+  localparam int unsigned BankStages = BankRows + BankColumns;
+  // verilator lint_on UNUSEDPARAM
+
+  // bucket_bank: its input registers, the read, and the output stages.
+  function automatic int unsigned bank_latency(int unsigned stages);
+    return 2 + stages;
+  endfunction
+
+  // bucket_store: the full bit, a register that drives the banks, and the banks.
+  function automatic int unsigned store_latency(int unsigned stages);
+    return LookupLatency + 1 + bank_latency(stages);
+  endfunction
+
+  // From a value's entering the store to its sum's doing so, if it waits in no queue.
+  function automatic int unsigned loop_latency(int unsigned stages, int unsigned adder_latency);
+    return store_latency(stages) + adder_latency;
+  endfunction
+endpackage

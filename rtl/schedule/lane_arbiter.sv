@@ -1,0 +1,37 @@
+// Grants one of the requesting lanes in each cycle, taking them in turn. The grant is a register.
+// No lane has two grants in a row, since its request does not yet show the first one.
+module lane_arbiter
+  import card_pkg::lanes_t;
+  import protocol_pkg::Lanes;
+(
+    input logic clk_i,
+    input logic rst_i,
+
+    input  logic   enable_i,
+    input  lanes_t request_i,
+    output lanes_t grant_o
+);
+  lanes_t last_q, next;
+
+  // A lane is next if none of the lanes between the last one served and itself requests.
+  for (genvar lane = 0; lane < Lanes; lane++) begin : gen_lanes
+    logic reached;
+
+    always_comb begin
+      reached = last_q[lane] && !grant_o[lane];
+      for (int step = 1; step < Lanes; step++) begin
+        reached = last_q[(lane+step)%Lanes] || (reached && !request_i[(lane+step)%Lanes]);
+      end
+    end
+    assign next[lane] = request_i[lane] && reached;
+  end
+
+  always_ff @(posedge clk_i) begin
+    grant_o <= enable_i ? next : '0;
+    if (enable_i && (request_i & ~grant_o) != '0) last_q <= next;
+    if (rst_i) begin
+      grant_o <= '0;
+      last_q  <= lanes_t'(1);
+    end
+  end
+endmodule
