@@ -4,11 +4,11 @@ import json
 import subprocess
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any
 
 from matplotlib.axes import Axes
 
 from area.netlist import RESOURCES
+from area.report import Report, limits_of
 from codegen import declaration
 from optimsm.options import PROFILES
 
@@ -16,43 +16,60 @@ from .section import CURVE, Inputs, Section, bars, table
 
 ROOT = Path(__file__).resolve().parents[2]
 HEADINGS = [name.upper() for name in RESOURCES]
+CARDS = [
+    *((CURVE, profile) for profile in PROFILES),
+    ("bn254", "default"),
+    ("bls12-377", "default"),
+]
+FIGURES = {"carry bits": "carry_bits", "levels": "levels", "fan-out": "fan_out"}
 
 
-def measure(_: Inputs) -> dict[str, Any]:
-    """Each profile's report."""
-    reports = {}
-    for profile in PROFILES:
-        make = ["make", "--silent", "synth", f"CURVE={CURVE}", f"PROFILE={profile}"]
+def measure(_: Inputs) -> list[Report]:
+    """Each card's report, the default one first."""
+    reports = []
+    for curve, profile in sorted(CARDS, key=lambda card: card != (CURVE, "default")):
+        make = ["make", "--silent", "synth", f"CURVE={curve}", f"PROFILE={profile}"]
         subprocess.run(make, cwd=ROOT, check=True, stdout=subprocess.DEVNULL)
-        reports[profile] = json.loads((ROOT / "build" / "synth.json").read_text(encoding="utf-8"))
+        reports.append(json.loads((ROOT / "build" / "synth.json").read_text(encoding="utf-8")))
     return reports
 
 
-def counts(area: Mapping[str, int]) -> list[str]:
-    """The resources, then the longest carry chain."""
-    return [f"{area[name]:,}" if name in area else "" for name in (*RESOURCES, "carry_bits")]
+def counts(area: Mapping[str, float]) -> list[str]:
+    """The resources, then what bears on timing."""
+    return [f"{area[name]:,}" if name in area else "" for name in (*RESOURCES, *FIGURES.values())]
 
 
-def tabulate(reports: dict[str, Any]) -> str:
-    """By block, in all, and by SLR."""
-    card, default = declaration("u55c"), reports["default"]
-    rows = [[name, block["slr"], *counts(block)] for name, block in default["blocks"].items()]
-    rows += [[f"**profile `{name}`**", "", *counts(report)] for name, report in reports.items()]
-    rows += [["limit", "", *counts(card["limits"])]]
-    rows += [["OPTIMSM, published", "", *counts(card["paper"])]]
+def title(report: Report) -> str:
+    """A card, as a row's heading."""
+    return f"{report['curve']}, `{report['profile']}`"
+
+
+def tabulate(reports: list[Report]) -> str:
+    """By card, by block of the default card, and by SLR of each curve's default card."""
+    cards = [[title(report), *counts(report)] for report in reports]
+    cards += [[f"limit on {CURVE}", *counts(limits_of(CURVE))]]
+    cards += [["OPTIMSM, published", *counts(declaration("u55c")["paper"])]]
+    blocks = (
+        [name, block["slr"].replace("SLR", ""), *counts(block)]
+        for name, block in reports[0]["blocks"].items()
+    )
     slrs = (
-        [name, *(f"{slr['used'][key] / slr['budget'][key]:.0%}" for key in RESOURCES)]
-        for name, slr in default["slrs"].items()
+        [f"{report['curve']}, {name}", *(f"{slr['share'][key]:.0%}" for key in RESOURCES)]
+        for report in reports
+        if report["profile"] == "default"
+        for name, slr in report["slrs"].items()
     )
-    return table(["block of `default`", "", *HEADINGS, "carry bits"], rows) + table(
-        ["share of the budget", *HEADINGS], slrs
+    return (
+        table(["card", *HEADINGS, *FIGURES], cards)
+        + table([f"block of {title(reports[0])}", "SLRs", *HEADINGS, *FIGURES], blocks)
+        + table(["share of the SLR, with the HLS kernels", *HEADINGS], slrs)
     )
 
 
-def plot(reports: dict[str, Any], panels: Sequence[Axes]) -> None:
+def plot(reports: list[Report], panels: Sequence[Axes]) -> None:
     """LUTs and flip-flops, the largest block first."""
     (axes,) = panels
-    blocks = dict(sorted(reports["default"]["blocks"].items(), key=lambda item: -item[1]["lut"]))
+    blocks = dict(sorted(reports[0]["blocks"].items(), key=lambda item: -item[1]["lut"]))
     series: dict[str, Sequence[float]] = {
         label: [block[key] / 1000 for block in blocks.values()]
         for label, key in (("LUTs", "lut"), ("flip-flops", "ff"))
