@@ -21,7 +21,6 @@ REPEATED = (
     "wide_sum$*.u_[ab]_sum",
     "lane_queue$*",
     "point_unpacker$*",
-    "bucket_ram$*",
     "adder_tree$fp_reduce.u_sum.*.u_tree",
     "residue_rom$*",
 )

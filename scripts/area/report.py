@@ -37,7 +37,7 @@ def of_kernel(instances: Sequence[Instance], floorplan: Floorplan, limits: Limit
     report["blocks"] = {n: report["blocks"][n] for n in floorplan.blocks if n in report["blocks"]}
 
     used: dict[str, Area] = defaultdict(Area)
-    homes = defaultdict(set)
+    homes: dict[str, set[str]] = defaultdict(set)
     for instance in instances:
         slrs = set(floorplan.slrs(instance.path))
         homes[blocks[instance]] |= slrs

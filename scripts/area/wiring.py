@@ -60,11 +60,9 @@ class Wiring:
     def routes(self) -> Iterator[tuple[Instance, Route]]:
         """The longest paths, each with the piece in which it ends."""
         for instance in self.instances:
-            for levels, start, end in instance.outline.routes if instance.outline else ():
-                yield (
-                    instance,
-                    Route(levels, below(instance.path, start), below(instance.path, end)),
-                )
+            for route in instance.outline.routes if instance.outline else ():
+                first, last = (below(instance.path, name) for name in (route.start, route.end))
+                yield instance, Route(route.levels, first, last)
         for key, stretches in self.nets.items():
             if start := self._starts.get(key):
                 for instance, net in stretches:

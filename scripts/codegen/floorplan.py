@@ -1,8 +1,9 @@
 """One card's floorplan, from platform/floorplan.toml."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from typing import Any
 
 from . import declaration
 from .protocol import PROFILES
@@ -28,6 +29,15 @@ def _nearest(patterns: Iterable[str], path: str) -> str | None:
     return None
 
 
+def _flat(*tables: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
+    for table in tables:
+        for key, value in table.items():
+            if isinstance(value, str):
+                yield key, value
+            else:
+                yield from ((f"{key}.{rest}", place) for rest, place in _flat(value))
+
+
 @dataclass(frozen=True)
 class Floorplan:
     """Both tables go by patterns of paths below the kernel."""
@@ -42,9 +52,7 @@ class Floorplan:
         declared = declaration("floorplan")
         adders = PROFILES[profile].adders_on(curve)
         places = {}
-        for pattern, place in (
-            declared["places"]["all"] | declared["places"].get(curve, {})
-        ).items():
+        for pattern, place in _flat(declared["places"]["all"], declared["places"].get(curve, {})):
             if all(int(index) < adders for index in re.findall(r"gen_adders\[(\d+)\]", pattern)):
                 slrs = place.split(" to ")
                 places[pattern] = (slrs[0], slrs[-1])
