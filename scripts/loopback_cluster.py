@@ -44,10 +44,11 @@ class LoopbackCluster:
         """The scheduler's."""
         return str(self.client.scheduler.address)
 
-    def add_workers(self, *backends: str, memory_limit: str = "0") -> list[str]:
+    def add_workers(self, *backends: str, memory_limit: str = "0", port: int = 0) -> list[str]:
         """Starts a one-thread worker on each backend, and gives their addresses."""
         arguments = ["worker", self.address, "--no-nanny", "--nthreads", "1"]
         arguments += ["--memory-limit", memory_limit, "--local-directory", str(self.folder)]
+        arguments += ["--worker-port", str(port)]
         wanted = len(self.client.nthreads()) + len(backends)
         started = [
             self.cleanup.enter_context(_dask(self.folder, arguments, OPTIMSM_WORKER_BACKEND=name))

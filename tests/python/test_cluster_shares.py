@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from optimsm.cluster.shares import Capability, divide
+from optimsm.cluster.shares import Capability, divide, fill, gaps_between
 
 CPU, CARDS = ("cpu", 1, 8), ("fpga", 4, 8)
 AMPLE = 10**9
@@ -41,3 +41,31 @@ def test_the_ranges_tile_the_points(size, workers):
     assert all(left.start <= left.stop == right.start for left, right in pairwise(parts))
     if size <= sum(worker.capacity for worker in workers):
         assert all(len(p) <= w.capacity + 1 for p, w in zip(parts, workers, strict=True))
+
+
+@pytest.mark.parametrize(
+    ("held", "gaps", "added"),
+    [
+        ([0, 0], [range(90)], [[range(45)], [range(45, 90)]]),
+        ([30, 30], [range(30, 60)], [[range(30, 45)], [range(45, 60)]]),
+        ([30, 0, 30], [range(30, 60)], [[], [range(30, 60)], []]),
+        ([60], [range(10), range(70, 90)], [[range(10), range(70, 90)]]),
+        ([90, 0], [], [[], []]),
+    ],
+    ids=["at first", "survivors share it", "a newcomer takes it", "two gaps", "none"],
+)
+def test_a_lost_range_goes_to_those_that_hold_too_little(held, gaps, added):
+    assert fill(gaps, held, [Capability(CPU, 1, AMPLE)] * len(held)) == added
+
+
+@given(st.data(), st.integers(0, 200), st.lists(st.floats(1, 1e3), min_size=2, max_size=6))
+def test_after_any_losses_each_point_has_one_worker(data, size, speeds):
+    workers = [Capability(CPU, speed, AMPLE) for speed in speeds]
+    parts = [[] for _ in workers]
+    while workers:
+        gaps = gaps_between([part for own in parts for part in own], size)
+        held = [sum(map(len, own)) for own in parts]
+        parts = [own + more for own, more in zip(parts, fill(gaps, held, workers), strict=True)]
+        assert sorted(index for own in parts for part in own for index in part) == [*range(size)]
+        lost = data.draw(st.integers(0, len(workers) - 1))
+        del workers[lost], parts[lost]

@@ -1,7 +1,11 @@
 """Engines on real Dask workers, each a process of its own on the loopback interface."""
 
 import gc
+import json
+import signal
 import socket
+import subprocess
+import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 
@@ -11,8 +15,7 @@ import optimsm
 import provers_files as files
 from loopback_cluster import loopback_cluster
 from optimsm import DeviceError, Engine, InputError, workloads
-from optimsm.cluster import link
-from optimsm.cluster.worker import survey
+from optimsm.cluster import link, members, worker
 from optimsm.options import Options
 from provers_files import BLS, some_points, some_scalars
 
@@ -40,6 +43,34 @@ def tables_held(cluster):
         return sum(hasattr(runner, "layout") for runner in runners)
 
     return sum(cluster.client.run(count).values())
+
+
+def keys_held(cluster):
+    """Each worker's tables, by keys that no rebuilt one would have."""
+
+    def keys(dask_worker):
+        from optimsm.cluster.residents import residents_of
+
+        return list(map(str, residents_of(dask_worker).held()))
+
+    return {address: set(own) for address, own in cluster.client.run(keys).items()}
+
+
+def pause(cluster, address, is_paused=True):
+    """Through Dask's own monitor, by moving the share of the limit at which it pauses."""
+
+    def move(dask_worker):
+        dask_worker.memory_manager.memory_pause_fraction = 0.001 if is_paused else 0.8
+
+    def status():
+        return cluster.client.scheduler_info(-1)["workers"][address]["status"]
+
+    cluster.client.run(move, workers=[address])
+    eventually(lambda: status() == ("paused" if is_paused else "running"))
+
+
+def is_right(engine):
+    return engine.msm(scalars(len(engine))) == BASES.msm(scalars(len(engine)))
 
 
 @pytest.fixture(scope="module")
@@ -72,7 +103,7 @@ def test_mixed_workers_give_the_local_point(mixed):
     assert (stats.backend, stats.n, len(stats.devices)) == ("cpu+sim", 1050, 1)
     assert stats.cycles == stats.devices[0].cycles > 0
     assert [(w.first, w.points) for w in stats.workers] == [(0, 100), (100, 100), (200, 100)]
-    assert not any(worker.read_file for worker in stats.workers)
+    assert not any(each.read_file for each in stats.workers)
 
 
 @pytest.mark.parametrize("count", [0, 1, 2])
@@ -84,13 +115,19 @@ def test_fewer_points_than_workers(mixed, count):
 def test_a_simulated_card_is_slow_and_gets_the_smallest_share(mixed):
     with Engine(BASES.points(2**12), cluster=mixed.client) as engine:
         assert engine.msm(scalars(2**12)) == BASES.msm(scalars(2**12))
-    assert min(engine.stats.workers, key=lambda worker: worker.points).backend == "sim"
+    assert min(engine.stats.workers, key=lambda each: each.points).backend == "sim"
 
 
 def test_a_table_takes_at_most_half_of_a_workers_memory_limit(own):
     own.add_workers("cpu", memory_limit="1GiB")
-    found = own.client.submit(survey, "bls12-381", Options.of(), False).result()
+    found = own.client.submit(worker.survey, "bls12-381", Options.of(), False).result()
     assert found.capacity == 2**29 // 96
+
+
+def test_a_workers_memory_limit_does_not_bound_a_table_that_is_not_in_its_memory():
+    bounds = {name: worker._bound(name, 2, None, 2**30) for name in ("cpu", "fpga", "cuda")}
+    assert bounds == {"cpu": 2**29, "fpga": 2**28, "cuda": None}
+    assert worker._bound("cuda", 2, 2**36, 2**30) == 2**36
 
 
 def test_workers_read_their_own_range_of_a_shared_file(mixed, cli, tmp_path):
@@ -100,14 +137,14 @@ def test_workers_read_their_own_range_of_a_shared_file(mixed, cli, tmp_path):
     for path in (points, table):
         done = cli("msm", path, values, "--cluster", mixed.address, "--verify", "--json")
         assert done.point == want
-        assert [worker["read_file"] for worker in done.json["workers"]] == [True] * 3
-    assert {worker["plan"]["window"] for worker in done.json["workers"]} == {12}
+        assert [each["read_file"] for each in done.json["workers"]] == [True] * 3
+    assert {each["plan"]["window"] for each in done.json["workers"]} == {12}
 
     part = optimsm.read_points(points)[10:40]
     for is_unchanged in (True, False):
         with Engine(part, cluster=mixed.client) as engine:
             assert engine.msm(scalars(30)) == BASES.msm(scalars(30), 10)
-        assert {worker.read_file for worker in engine.stats.workers} == {is_unchanged}
+        assert {each.read_file for each in engine.stats.workers} == {is_unchanged}
         cli("gen", "--size", 90, "--points", points, "--seed", 1)
 
 
@@ -149,15 +186,15 @@ def test_closing_frees_the_workers_memory(mixed):
 def test_lost_workers(own, monkeypatch):
     own.add_workers("cpu", "cpu", "sim")
     engine = Engine(BASES.points(3000), cluster=own.client)
-    (card,) = (worker.address for worker in engine.stats.workers if worker.backend == "sim")
+    (card,) = (each.address for each in engine.stats.workers if each.backend == "sim")
     batch = [scalars(3000, seed) for seed in range(8)]
     with ThreadPoolExecutor() as pool, pytest.warns(RuntimeWarning, match=f"worker {card}"):
         results = pool.submit(engine.msm_batch, batch)
         eventually(lambda: own.client.processing()[card])
         own.workers.pop(card).kill()
         assert results.result() == list(map(BASES.msm, batch))
-    assert [worker.points for worker in engine.stats.workers] == [1500, 1500]
-    eventually(lambda: tables_held(own) == 2)
+    assert sorted(each.points for each in engine.stats.workers) == [500, 500, 1000, 1000]
+    eventually(lambda: tables_held(own) == 4)
 
     own.workers.popitem()[1].kill()  # between two calls
     with pytest.warns(RuntimeWarning):
@@ -171,6 +208,103 @@ def test_lost_workers(own, monkeypatch):
     with pytest.raises(DeviceError, match="scheduler"):
         engine.msm(batch[0])
     engine.close()
+
+
+def test_paused_workers(own, monkeypatch):
+    monkeypatch.setattr(members, "PAUSE_SECONDS", 1)
+    monkeypatch.setattr(link, "PATIENCE_SECONDS", 3)
+    first, second = own.add_workers("cpu", "cpu", memory_limit="4GiB")
+    engine = Engine(BASES.points(60), cluster=own.client)
+    before = keys_held(own)
+    pause(own, first)
+    with pytest.warns(RuntimeWarning, match=f"{first}: Dask has paused it"):
+        assert is_right(engine)
+    after = keys_held(own)
+    assert not after[first] and after[second] > before[second]
+    with Engine(BASES.points(60), cluster=own.client) as another:
+        assert is_right(another) and [w.address for w in another.stats.workers] == [second]
+
+    pause(own, second)
+    with pytest.raises(DeviceError, match=f"no usable worker.*{second}: Dask has paused it"):
+        is_right(engine)
+    pause(own, second, False)
+    assert is_right(engine) and keys_held(own) == after
+
+
+def test_restarted_frozen_and_retiring_workers(own, monkeypatch):
+    restarted, frozen, retiring, last = own.add_workers("cpu", "cpu", "cpu", "cpu")
+    engine = Engine(BASES.points(120), cluster=own.client)
+    before = keys_held(own)
+
+    own.workers[restarted].kill()
+    eventually(lambda: restarted not in own.client.nthreads())
+    assert own.add_workers("cpu", port=int(restarted.rpartition(":")[2])) == [restarted]
+    with pytest.warns(RuntimeWarning, match=f"{restarted}: it has left"):
+        assert is_right(engine)
+    after = keys_held(own)
+    assert [address for address in before if after[address] != before[address]] == [restarted]
+
+    with monkeypatch.context() as patch, pytest.warns(RuntimeWarning, match=f"{frozen}: .*silent"):
+        patch.setattr(members, "SILENCE_SECONDS", 5)
+        own.workers[frozen].send_signal(signal.SIGSTOP)
+        assert is_right(engine)
+    own.workers[frozen].kill()
+
+    assert list(own.client.retire_workers([retiring], close_workers=False, remove=False)) == [
+        retiring
+    ]
+    with pytest.warns(RuntimeWarning, match=f"{retiring}: it is being retired"):
+        assert is_right(engine)
+    assert keys_held(own)[last] > before[last]
+
+    eventually(lambda: not any(own.client.has_what().values()))
+    assert set(own.client.retire_workers([restarted, last])) == {restarted, last}
+    engine.close()
+
+
+def test_a_bound_on_memory_holds_after_a_loss(own):
+    lost, _ = own.add_workers("cpu", "cpu")
+    with Engine(BASES.points(64), cluster=own.client, memory=64 * 96, window=8) as engine:
+        own.workers[lost].kill()
+        with pytest.warns(RuntimeWarning):
+            assert is_right(engine)
+    assert sum(each.plan.table_bytes for each in engine.stats.workers) <= 64 * 96
+
+
+CLIENT = """if True:
+    import json, sys, optimsm
+    from optimsm import workloads
+    size = int(sys.argv[2])
+    points = workloads.Bases("bls12-381").points(size)
+    with optimsm.Engine(points, cluster=sys.argv[1], devices=2) as engine:
+        for line in sys.stdin:
+            point = engine.msm(workloads.scalars("bls12-381", size, seed=int(line)))
+            print(json.dumps([point.x, len(engine.stats.devices)]), flush=True)
+"""
+
+
+def test_several_processes_share_one_servers_cards(own):
+    own.add_workers("sim")
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True, "bufsize": 1}
+    clients = {
+        size: own.cleanup.enter_context(
+            subprocess.Popen([sys.executable, "-c", CLIENT, own.address, str(size)], **pipes)
+        )
+        for size in (20, 50, 90)
+    }
+
+    def all_compute(seed):
+        for client in clients.values():
+            print(seed, file=client.stdin)
+        for size, client in clients.items():
+            assert json.loads(client.stdout.readline()) == [BASES.msm(scalars(size, seed)).x, 2]
+
+    all_compute(0)
+    assert tables_held(own) == 3
+    clients.pop(20).stdin.close()
+    clients.pop(50).kill()  # which frees its table too
+    eventually(lambda: tables_held(own) == 1)
+    all_compute(1)
 
 
 def test_a_worker_without_its_devices_is_left_out(own):

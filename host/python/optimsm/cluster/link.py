@@ -5,34 +5,48 @@ import concurrent.futures
 import os
 import threading
 import time
+import uuid
 from collections.abc import Callable, Coroutine, Iterable
+from contextlib import suppress
+from dataclasses import dataclass
 from typing import Any, TypeVar
 
 from distributed import Client, Future
 
 from ..errors import DeviceError, InputError
 from ..progress import stage
+from . import residents
+from .members import PAUSED, Member, Roll
 
 PATIENCE_SECONDS = 15.0
-"""For the scheduler to answer, and for a first worker to join it."""
+"""For the scheduler to answer, and for a worker to join it or to resume."""
 
 _POLL_SECONDS = 0.25
+_BRIEF_SECONDS = 2.0
+"""For what a worker answers at once if it can answer at all."""
 
 _T = TypeVar("_T")
 
 
-class WorkerLost(Exception):
-    """A worker has left the cluster, or cannot do its part."""
+@dataclass(frozen=True)
+class Loss:
+    """A worker that did not do its part. If `is_failure`, it tried, and is not asked again."""
 
-    def __init__(self, address: str, cause: str) -> None:
-        super().__init__(f"worker {address}: {cause}")
-        self.address = address
+    member: Member
+    cause: str
+    is_failure: bool
+
+    def __str__(self) -> str:
+        return f"worker {self.member.address}: {self.cause}"
 
 
 class Link:
-    """Every wait here heeds Ctrl-C, and ends if the scheduler or the worker goes away."""
+    """One engine's. Every wait heeds Ctrl-C, and ends if the scheduler or the worker goes away."""
 
     def __init__(self, cluster: Any) -> None:
+        self.engine = f"optimsm-{uuid.uuid4().hex}"
+        self.roll = Roll()
+        self._is_swept = False
         self._process = os.getpid()
         self._is_borrowed = isinstance(cluster, Client)
         self._client = cluster if self._is_borrowed else _connect(cluster)
@@ -42,9 +56,27 @@ class Link:
             raise DeviceError("the Dask client is closed")
         self._name = f"the Dask scheduler at {self._client.scheduler.address}"
 
+    def open(self) -> None:
+        """Arranges that the engine's tables do not outlive this process."""
+
+        async def register() -> None:
+            await self._client.register_plugin(residents.Sweeper(self.engine, self._client.id))
+
+        self._ask(register())
+        self._is_swept = True
+
     def close(self) -> None:
-        """Disconnects, unless the client is the caller's."""
-        if not self._is_borrowed and os.getpid() == self._process:
+        """Frees the engine's tables, and disconnects unless the client is the caller's."""
+        if os.getpid() != self._process:
+            return
+
+        async def unregister() -> None:
+            await self._client.unregister_scheduler_plugin(self.engine)
+
+        if self._is_swept:
+            self.free(self.roll.members(), [residents.Key(self.engine)])
+            self._try(unregister())
+        if not self._is_borrowed:
             self._client.close(timeout=PATIENCE_SECONDS)
 
     def check_process(self) -> None:
@@ -58,84 +90,132 @@ class Link:
             raise DeviceError(f"the connection to {self._name} is closed")
         return asyncio.run_coroutine_threadsafe(job, self._client.loop.asyncio_loop)
 
-    def members(self) -> list[str]:
-        """The addresses of the workers that the scheduler has now."""
-
-        async def ask() -> list[str]:
-            return sorted(await self._client.nthreads(asynchronous=True))
-
-        answer = self._start(ask())
+    def _ask(self, question: Coroutine[Any, Any, _T]) -> _T:
+        answer = self._start(question)
         try:
             return answer.result(PATIENCE_SECONDS)
-        except Exception as error:
+        except (OSError, concurrent.futures.CancelledError) as error:
             answer.cancel()
             raise DeviceError(f"{self._name} does not answer") from error
+        except Exception as error:
+            raise DeviceError(f"{self._name} failed: {error!r}") from error
 
-    def await_workers(self, failed: dict[str, str]) -> list[str]:
-        """At least one worker that is not among those that failed, for the reasons given."""
-        deadline = time.monotonic() + PATIENCE_SECONDS
+    def _try(self, errand: Coroutine[Any, Any, _T]) -> _T | None:
+        """None if it fails or is slow. A slow one goes on, so a frozen worker learns of it too."""
+        with suppress(Exception):
+            return self._start(errand).result(_BRIEF_SECONDS)
+        return None
+
+    async def _run(
+        self, members: list[Member], function: Callable[..., _T], *arguments: Any
+    ) -> list[_T]:
+        """Outside Dask's queue of tasks. Workers that cannot be reached are left out."""
+        addresses = [member.address for member in members]
+        answers = await self._client.run(function, *arguments, workers=addresses, on_error="ignore")
+        return list(answers.values())
+
+    def free(self, members: Iterable[Member], keys: list[residents.Key]) -> None:
+        """Frees tables on those of the workers that are still there."""
+        if present := sorted(set(members) & set(self.roll.members())):
+            self._try(self._run(present, residents.free, keys))
+
+    def call_roll(self) -> None:
+        """Brings `roll` up to date."""
+
+        async def ask() -> Any:
+            return await self._client.scheduler.identity(n_workers=-1)
+
+        self.roll.update(self._ask(ask())["workers"])
+
+    def await_workers(self, losses: list[Loss]) -> list[Member]:
+        """At least one worker that is ready and has not failed."""
+        failed = {loss.member for loss in losses if loss.is_failure}
+        start = time.monotonic()
         while True:
-            members = self.members()
-            if usable := [address for address in members if address not in failed]:
-                return usable
-            # An empty cluster may be starting, or restarting a worker that died.
-            if members or time.monotonic() > deadline:
+            self.call_roll()
+            members = self.roll.members()
+            if ready := [m for m in members if m not in failed and self.roll.is_ready(m)]:
+                return ready
+            # One that has just died is listed for a moment yet, and Dask may then restart it.
+            is_hopeless = members and failed.issuperset(members)
+            if time.monotonic() - start > (_BRIEF_SECONDS if is_hopeless else PATIENCE_SECONDS):
+                causes = {m: Loss(m, why, False) for m in members if (why := self.roll.trouble(m))}
+                causes |= {loss.member: loss for loss in losses}
                 raise DeviceError(
-                    "; ".join([f"{self._name} has no usable worker", *failed.values()])
+                    "; ".join([f"{self._name} has no usable worker", *map(str, causes.values())])
                 )
             time.sleep(_POLL_SECONDS)
 
     def on_each(
-        self, title: str, addresses: Iterable[str], job: Callable[[str], Coroutine[Any, Any, _T]]
-    ) -> dict[str, _T]:
-        """Runs job(address) for all at once, until one raises InputError or WorkerLost."""
-        jobs = {address: self._start(_attempt(job, address)) for address in addresses}
+        self,
+        title: str,
+        members: Iterable[Member],
+        job: Callable[[Member], Coroutine[Any, Any, None]],
+    ) -> list[Loss]:
+        """Runs job(member) for all at once. Bad input ends them all, but a loss ends only one."""
+        jobs = {member: self._start(_attempt(job, member)) for member in members}
+        losses = []
         try:
             with stage(title) as report:
-                while self._wait(jobs):
-                    if report:
-                        report(0, 0)
-            return {address: future.result() for address, future in jobs.items()}
+                while jobs:
+                    concurrent.futures.wait(jobs.values(), _POLL_SECONDS, "FIRST_EXCEPTION")
+                    if not all(_has_succeeded(future) for future in jobs.values()):
+                        self.call_roll()
+                        if report:
+                            report(0, 0)
+                    for member, future in list(jobs.items()):
+                        is_done = future.done()
+                        if loss := self._loss(member, future):
+                            losses.append(loss)
+                        if loss or is_done:
+                            jobs.pop(member).cancel()
+            return losses
         finally:
             for future in jobs.values():
                 future.cancel()
 
-    def _wait(self, jobs: dict[str, concurrent.futures.Future[Any]]) -> bool:
-        """Whether any job is still running after a moment."""
-        _, running = concurrent.futures.wait(jobs.values(), _POLL_SECONDS, "FIRST_EXCEPTION")
-        for address, future in jobs.items():
-            if future.cancelled():
-                raise WorkerLost(address, "Dask cancelled its task")
-            if future.done() and (error := future.exception()):
+    def _loss(self, member: Member, job: concurrent.futures.Future[None]) -> Loss | None:
+        if _has_succeeded(job):
+            return None
+        trouble = self.roll.trouble(member)
+        if job.cancelled():
+            return Loss(member, trouble or "Dask cancelled its task", False)
+        if job.done() and (error := job.exception()):
+            if isinstance(error, InputError):
                 raise error
-        if running:
-            members = self.members()
-            for address, future in jobs.items():
-                if future in running and address not in members:
-                    raise WorkerLost(address, "it has left the cluster")
-        return bool(running)
+            return Loss(member, trouble or str(error), self.roll.is_ready(member))
+        # A pause stops no task that has begun, and one may be nearly through a long build.
+        if trouble == PAUSED and any(self._try(self._run([member], residents.is_busy)) or ()):
+            self.roll.forgive_pause(member)
+            return None
+        return Loss(member, trouble, False) if trouble else None
 
-    def submit(self, address: str, task: Callable[..., Any], *arguments: object) -> Future:
+    def submit(self, member: Member, task: Callable[..., Any], *arguments: object) -> Future:
         """A task that runs on that worker and on no other."""
-        return self._client.submit(task, *arguments, workers=[address], pure=False)
+        return self._client.submit(task, *arguments, workers=[member.address], pure=False)
 
-    async def send(self, address: str, value: object) -> Future:
+    async def send(self, member: Member, value: object) -> Future:
         """Puts bulk data on a worker, without making it part of a task that the scheduler keeps."""
-        sending = self._client.scatter(value, workers=[address], hash=False, asynchronous=True)
+        sending = self._client.scatter(
+            value, workers=[member.address], hash=False, asynchronous=True
+        )
         # If it were cancelled half way, the data would stay there with no future to release it.
         return await asyncio.shield(sending)
 
 
-async def _attempt(job: Callable[[str], Coroutine[Any, Any, _T]], address: str) -> _T:
+def _has_succeeded(job: concurrent.futures.Future[None]) -> bool:
+    return job.done() and not job.cancelled() and job.exception() is None
+
+
+async def _attempt(job: Callable[[Member], Coroutine[Any, Any, None]], member: Member) -> None:
     try:
-        return await job(address)
+        await job(member)
     except Exception as error:
         # Dask keeps a task's error while its future lives, and the traceback holds that future.
         error.__traceback__ = None
         if isinstance(error, InputError):
             raise InputError(str(error)) from None
-        cause = str(error) if isinstance(error, DeviceError) else repr(error)
-        raise WorkerLost(address, cause) from None
+        raise DeviceError(str(error) if isinstance(error, DeviceError) else repr(error)) from None
 
 
 def _connect(cluster: Any) -> Client:

@@ -1,6 +1,6 @@
 """Divides the points among workers."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import accumulate, pairwise
 from statistics import median
@@ -34,6 +34,35 @@ def divide(size: int, workers: Sequence[Capability]) -> list[range]:
         shares[i] = min(capacities[i], left * speeds[i] / speed_left)
         left, speed_left = left - shares[i], speed_left - speeds[i]
     return _ranges(size, shares)
+
+
+def fill(
+    gaps: Sequence[range], held: Sequence[int], workers: Sequence[Capability]
+) -> list[list[range]]:
+    """The ranges that each worker adds to the points that it holds, to cover the gaps.
+
+    They go to the workers that hold less than `divide` would give them, so a newcomer takes the
+    place of the worker that was lost.
+    """
+    missing = sum(map(len, gaps))
+    due = map(len, divide(missing + sum(held), workers))
+    cuts = _ranges(missing, [max(share - has, 0) for share, has in zip(due, held, strict=True)])
+    starts = accumulate(map(len, gaps), initial=0)
+    laid_out = list(zip(gaps, starts, strict=False))
+    return [
+        [
+            part
+            for gap, start in laid_out
+            if (part := gap[max(cut.start - start, 0) : max(cut.stop - start, 0)])
+        ]
+        for cut in cuts
+    ]
+
+
+def gaps_between(parts: Iterable[range], size: int) -> list[range]:
+    """What ranges that do not overlap leave of the points."""
+    ordered = [range(0), *sorted(parts, key=lambda part: part.start), range(size, size)]
+    return [gap for left, right in pairwise(ordered) if (gap := range(left.stop, right.start))]
 
 
 def _steadied(worker: Capability, workers: Sequence[Capability]) -> float:

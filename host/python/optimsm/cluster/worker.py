@@ -1,11 +1,10 @@
 """The tasks that run on a Dask worker."""
 
+import math
 import os
-import threading
 import time
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import cache
-from weakref import WeakKeyDictionary, WeakValueDictionary
 
 from distributed import get_worker
 
@@ -18,51 +17,33 @@ from ..formats.source import Source
 from ..options import BACKENDS, Options, one_of, thread_count
 from ..points import Points
 from ..runner import LocalRunner, Outcome
-from ..scalars import LIMB_BYTES, Scalars, as_scalars
+from ..scalars import Scalars, as_scalars
 from ..stats import Layout
+from .residents import Key, Resident, residents_of
 from .shares import Capability
 
 _TRIAL_SIZES = (2**8, 2**10, 2**12, 2**14, 2**16, 2**18)
 _TRIAL_SECONDS = 0.05
 
+_LEAST_TABLE = 2**20
+"""Bytes beyond the bare points, for the padding of a small table."""
+
 
 @dataclass(frozen=True)
 class Assignment:
-    """One range of an engine's points. `division` counts the times that they were shared out."""
+    """One range of an engine's points."""
 
-    engine: str
-    division: int
+    key: Key
     part: range
     options: Options
 
 
-@dataclass(eq=False)
-class Resident:
-    """A range with its table. It is a task's result, so it lives as long as the client's future."""
+@dataclass(frozen=True)
+class Settled:
+    """What a worker says of a table that it has built."""
 
-    runner: LocalRunner | None
-
-
-@dataclass
-class _State:
-    turn: threading.Lock = field(default_factory=threading.Lock)
-    """One task uses all of a worker's devices or threads, so tasks take turns."""
-    residents: WeakValueDictionary[tuple[str, int], Resident] = field(
-        default_factory=WeakValueDictionary
-    )
-
-    def evict_before(self, assignment: Assignment) -> None:
-        """Frees the ranges that earlier divisions of the same engine put here."""
-        for (engine, division), resident in list(self.residents.items()):
-            if engine == assignment.engine and division < assignment.division:
-                resident.runner = None
-
-
-_STATES: WeakKeyDictionary[object, _State] = WeakKeyDictionary()
-
-
-def _state() -> _State:
-    return _STATES.setdefault(get_worker(), _State())
+    layout: Layout
+    warnings: list[str]
 
 
 def _own(options: Options) -> Options:
@@ -74,30 +55,39 @@ def _own(options: Options) -> Options:
     return replace(options, backend=backend, threads=options.threads or get_worker().state.nthreads)
 
 
-def _bounded(curve: str, options: Options) -> tuple[Options, int]:
-    """The same with the backend and its memory settled, and the number of its devices."""
-    backend, devices, memory = _native.probe(curve, options.native())
-    is_card = BACKENDS[backend].kind == _native.DeviceKind.card
-    limit = get_worker().memory_manager.memory_limit
-    if limit:
-        # The table is in this process too, twice under XRT, and Dask spills at 60% of its limit.
-        memory = min(memory, limit // (4 if is_card else 2) // devices)
-    precompute = options.precompute
-    if precompute is None:
-        precompute = is_card or options.memory is not None
-    memory = memory if options.memory is None else min(memory, options.memory)
-    return replace(options, backend=backend, memory=memory, precompute=precompute), devices
+def _host_copies(backend: str) -> int:
+    kind = BACKENDS[backend].kind
+    return {_native.DeviceKind.card: 2, _native.DeviceKind.gpu: 0}.get(kind, 1)
+
+
+def _host_allowance() -> float:
+    """The bytes of this process that tables may take. Dask spills at 60% of its limit."""
+    return (get_worker().memory_manager.memory_limit or math.inf) / 2
+
+
+def _bound(backend: str, devices: int, memory: int | None, host_bytes: float) -> int | None:
+    """A bound on each device's table, lowered until its copies in this process fit `host_bytes`."""
+    copies = devices * _host_copies(backend)
+    if not copies or math.isinf(host_bytes):
+        return memory
+    return int(min(host_bytes / copies, math.inf if memory is None else memory))
+
+
+def _point_bytes(curve: str) -> int:
+    return _native.point_bytes(curve, "montgomery", False)
 
 
 def survey(curve: str, options: Options, timed: bool) -> Capability:
     """Opens the backend and, if `timed`, measures its speed."""
-    with _state().turn:
-        options, devices = _bounded(curve, _own(options))
-        trial = replace(options, window=None, memory=None, precompute=None)
+    with residents_of(get_worker()).turn:
+        options = _own(options)
+        backend, devices, memory = _native.probe(curve, options.native())
+        trial = replace(options, backend=backend, window=None, memory=None, precompute=None)
         speed = _speed(curve, trial) if timed else 1
-    point_bytes = 2 * find_curve(curve).limbs * LIMB_BYTES
-    kind = (options.backend, devices, thread_count(options.threads))
-    return Capability(kind, speed, devices * (options.memory or 0) // point_bytes)
+    bound = _bound(backend, devices, options.memory, _host_allowance())
+    memory = memory if bound is None else min(memory, bound)
+    kind = (backend, devices, thread_count(options.threads))
+    return Capability(kind, speed, devices * memory // _point_bytes(curve))
 
 
 @cache
@@ -118,42 +108,61 @@ def _speed(curve: str, options: Options) -> float:
     return size / min(seconds)
 
 
-def hold_from_file(assignment: Assignment, origin: Origin, with_planes: bool) -> Resident:
-    """Leaves the resident empty if this worker lacks that very file, or finds a fault in it."""
+def hold_from_file(assignment: Assignment, origin: Origin, with_planes: bool) -> Settled | None:
+    """None if this worker lacks that very file, or finds a fault in it."""
     part = range(origin.first + assignment.part.start, origin.first + assignment.part.stop)
-    try:
-        source = Source.of(origin.path)
-        if source.stamp != origin.stamp:
-            return Resident(None)
-        curve = find_curve(origin.curve)
-        file = open_points(source, curve, origin.format, origin.section, origin.count)
-        threads = thread_count(_own(assignment.options).threads)
-        points = replace(file, validate=origin.validate).read(threads, part, with_planes)
-    except InputError:
-        return Resident(None)
-    return hold(assignment, points)
+    with residents_of(get_worker()).turn:
+        try:
+            source = Source.of(origin.path)
+            if source.stamp != origin.stamp:
+                return None
+            curve = find_curve(origin.curve)
+            file = open_points(source, curve, origin.format, origin.section, origin.count)
+            threads = thread_count(_own(assignment.options).threads)
+            points = replace(file, validate=origin.validate).read(threads, part, with_planes)
+        except InputError:
+            return None
+        return _settle(assignment, points)
 
 
-def hold(assignment: Assignment, points: Points) -> Resident:
-    """Makes the points resident, in the place of the range that this engine had here before."""
-    state = _state()
-    with state.turn:
-        state.evict_before(assignment)
-        options, _ = _bounded(points.curve, _own(assignment.options))
-        resident = Resident(LocalRunner(points._bases, options))
-        state.residents[assignment.engine, assignment.division] = resident
-    return resident
+def hold(assignment: Assignment, points: Points) -> Settled:
+    """Makes the points resident."""
+    with residents_of(get_worker()).turn:
+        return _settle(assignment, points)
 
 
-def describe(resident: Resident) -> tuple[Layout, list[str]] | None:
-    """Its layout and warnings, unless it is empty."""
-    runner = resident.runner
-    return (runner.layout, runner.warnings) if runner else None
+def _settle(assignment: Assignment, points: Points) -> Settled:
+    """Plans the table within what the tables that are here already have left."""
+    residents = residents_of(get_worker())
+    held = residents.held()
+    options = _own(assignment.options)
+    backend, devices, _ = _native.probe(points.curve, options.native())
+
+    precompute, memory = options.precompute, options.memory
+    if precompute is None:  # a bound that the caller did not set asks for no table
+        precompute = _host_copies(backend) == 2 or memory is not None
+    if memory is not None:
+        siblings = (each for key, each in held.items() if key.engine == assignment.key.engine)
+        memory = max(memory - sum(each.runner.layout.plan.table_bytes for each in siblings), 0)
+    # Other tables may leave this one no planes, but never leave it no room.
+    least = _host_copies(backend) * (
+        len(points) * _point_bytes(points.curve) + devices * _LEAST_TABLE
+    )
+    left = _host_allowance() - sum(each.host_bytes for each in held.values())
+    memory = _bound(backend, devices, memory, max(left, min(least, _host_allowance())))
+
+    options = replace(options, backend=backend, memory=memory, precompute=precompute)
+    runner = LocalRunner(points._bases, options)
+    host_bytes = devices * _host_copies(backend) * runner.layout.plan.table_bytes
+    residents.add(assignment.key, Resident(runner, host_bytes))
+    return Settled(runner.layout, runner.warnings)
 
 
-def compute(resident: Resident, scalars: Scalars, offset: int) -> Outcome:
-    """This worker's part of one MSM."""
-    with _state().turn:
-        if resident.runner is None:
-            raise DeviceError("its range has been replaced")
-        return resident.runner.run([(as_scalars(scalars, resident.runner.curve), offset)])
+def compute(key: Key, scalars: Scalars, offset: int) -> Outcome:
+    """One range's part of one MSM."""
+    residents = residents_of(get_worker())
+    with residents.turn:
+        if (resident := residents.held().get(key)) is None:
+            raise DeviceError("it no longer has its table")
+        runner = resident.runner
+        return runner.run([(as_scalars(scalars, runner.curve), offset)])

@@ -1,5 +1,6 @@
 """The bytes of a file, a pipe or a buffer, of which only the parts asked for are touched."""
 
+import errno
 import hashlib
 import io
 import mmap
@@ -21,7 +22,9 @@ if TYPE_CHECKING:
 SourceLike: TypeAlias = "str | os.PathLike[str] | ReadableBuffer"
 
 MAX_PIPE_BYTES = 2**36
-_LEAST_MAPPED = 1 << 16
+_STAMPED = 1 << 16
+_MOST_COPIED = 1 << 28
+"""A longer range is mapped, to save its copy. Only then can cutting the file end the process."""
 # No repetition gives back what it has matched, so the time is linear in the length.
 _CONTENTS = re.compile(
     r"""
@@ -89,7 +92,7 @@ class Source:
 class _File(Source):
     """A regular file, from its descriptor's position on.
 
-    Each read maps its own range, so a huge file takes no address space.
+    Each read takes only its own range, so a huge file takes no address space.
     """
 
     def __init__(self, name: str, descriptor: int, status: os.stat_result) -> None:
@@ -100,8 +103,8 @@ class _File(Source):
         self._descriptor = os.dup(descriptor)
         weakref.finalize(self, os.close, self._descriptor)
         digest = hashlib.sha256(f"{status.st_size} {status.st_mtime_ns}".encode())
-        for offset in (0, max(self.size - _LEAST_MAPPED, 0)):
-            digest.update(self.read(offset, _LEAST_MAPPED))
+        for offset in (0, max(self.size - _STAMPED, 0)):
+            digest.update(self.read(offset, _STAMPED))
         self.stamp = digest.digest()
 
     def read(self, offset: int, length: int) -> memoryview:
@@ -109,7 +112,7 @@ class _File(Source):
         offset += self._start
         lead = offset % mmap.ALLOCATIONGRANULARITY
         try:
-            if length <= _LEAST_MAPPED:
+            if length <= _MOST_COPIED:
                 data = memoryview(os.pread(self._descriptor, length, offset))
             else:
                 mapped = mmap.mmap(
@@ -117,6 +120,8 @@ class _File(Source):
                 )
                 data = memoryview(mapped)[lead:]
         except OSError as error:
+            if error.errno == errno.ENOMEM:
+                raise MemoryError from None
             raise InputError(f"{self.name}: cannot read: {error.strerror}") from None
         except ValueError:
             data = memoryview(b"")
