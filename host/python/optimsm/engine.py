@@ -32,14 +32,15 @@ class Engine:
 
     Args:
         backend: auto, fpga, cuda, cpu, sim, sim-exact or cuda-emu.
-        devices: how many cards or GPUs, or their ids.
-        profile: the card's design, default or paper.
+        devices: how many free cards or GPUs, or their ids.
+        profile: the card's design, such as default or paper.
         xclbin: the card's binary, or a folder of them.
         split: how devices share an MSM: auto, iterations, points or slices.
         window: bits of a digit. The planner chooses by default.
         memory: bounds the table on each device, in bytes or as a string such as "8GiB".
         threads: bounds the CPU threads.
         precompute: False keeps the bare points, which is quicker to set up and slower to use.
+        verify: computes each MSM on the CPU too, and raises DeviceError if they differ.
         cluster: a Dask client, or its scheduler's address.
 
     Any thread may use an engine. Calls take turns.

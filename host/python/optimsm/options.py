@@ -1,4 +1,4 @@
-"""An engine's options, checked once for Python callers and the command line."""
+"""An engine's options, from Python's values to the library's, which has the rules for them."""
 
 import operator
 import os
@@ -7,17 +7,18 @@ from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 from decimal import Decimal
+from itertools import islice
 from typing import Any, TypedDict
 
 from . import _native
-from .errors import InputError
+from .errors import InputError, printable
 from .sequences import first_masked
 
 BACKENDS = {backend.name: backend for backend in _native.BACKENDS}
 PROFILES = _native.PROFILES
-SPLITS = ("auto", "iterations", "points", "slices")
+SPLITS = _native.SPLITS
 
-_MAX_WINDOW = 64
+_MAX_UNSIGNED = 2**32 - 1
 _MAX_BYTES = 2**63
 _SIZE = re.compile(r"(\d{1,20}(?:\.\d{1,20})?)\s*(?:([kmgt])(i?))?(b?)", re.I | re.ASCII)
 _PATH_MAX = 4096
@@ -33,6 +34,7 @@ class EngineArguments(TypedDict, total=False):
     window: int | None
     memory: int | str | None
     threads: int | None
+    verify: bool
 
 
 def whole_number(name: str, value: Any, low: int, high: int) -> int:
@@ -60,7 +62,9 @@ def thread_count(threads: int | None) -> int:
     """Every processor that the process may use, unless the caller says otherwise."""
     if threads is None:
         return _native.default_threads()
-    return whole_number("threads", threads, 1, _native.MAX_THREADS)
+    count = _unsigned(threads)
+    _native.Options(threads=count)
+    return count
 
 
 def parse_size(size: int | str) -> int:
@@ -87,23 +91,32 @@ def path_bytes(path: Any) -> bytes:
     raise InputError(f"{name!r} is not a path")
 
 
+def _unsigned(value: Any, low: int = 0) -> int:
+    """Any other value becomes the largest, which the library refuses with the option's bounds."""
+    try:
+        return whole_number("", value, low, _MAX_UNSIGNED)
+    except InputError:
+        return _MAX_UNSIGNED
+
+
+def _name(value: Any) -> str:
+    return printable(value if isinstance(value, str) else repr(value))
+
+
 def _device_ids(devices: Any) -> tuple[int, ...]:
-    if devices is None:
-        return ()
-    if not is_many(devices):
-        return tuple(range(whole_number("devices", devices, 1, _native.MAX_DEVICES)))
-    ids = tuple(whole_number("a device id", id_, 0, _native.MAX_DEVICES - 1) for id_ in devices)
-    if not ids:
-        raise InputError("the list of devices is empty")
-    return ids
+    if ids := tuple(map(_unsigned, islice(devices, _native.MAX_DEVICES + 1))):
+        return ids
+    raise InputError("the list of devices is empty")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Options:
     """Checked options. On a cluster's worker, None means that worker's own default."""
 
     backend: str
     device_ids: tuple[int, ...]
+    device_count: int
+    """Asks for so many devices that are free, unless it is 0."""
     profile: str
     xclbin: bytes
     split: str
@@ -111,7 +124,8 @@ class Options:
     memory: int | None
     threads: int | None
     precompute: bool | None
-    """None builds a table for cards, and elsewhere only under a memory budget."""
+    """None builds a table if the backend needs one, or if `memory` is set."""
+    verify: bool
 
     @staticmethod
     def of(
@@ -125,32 +139,26 @@ class Options:
         memory: int | str | None = None,
         threads: int | None = None,
         precompute: bool | None = True,
+        verify: bool = False,
     ) -> "Options":
         """Raises InputError for what no backend could accept."""
+        are_listed = is_many(devices)
         options = Options(
-            one_of("backend", backend, ("auto", *BACKENDS)),
-            _device_ids(devices),
-            one_of("profile", profile, PROFILES),
-            b"" if xclbin is None else path_bytes(xclbin),
-            one_of("split", split, SPLITS),
-            None if window is None else whole_number("window", window, 1, _MAX_WINDOW),
-            None if memory is None else parse_size(memory),
-            None if threads is None else thread_count(threads),
-            precompute,
+            backend=_name(backend),
+            device_ids=_device_ids(devices) if are_listed else (),
+            device_count=0 if are_listed or devices is None else _unsigned(devices, low=1),
+            profile=_name(profile),
+            xclbin=b"" if xclbin is None else path_bytes(xclbin),
+            split=_name(split),
+            window=None if window is None else _unsigned(window),
+            memory=None if memory is None else parse_size(memory),
+            threads=None if threads is None else _unsigned(threads),
+            precompute=precompute,
+            verify=bool(verify),
         )
         options.native()
         return options
 
     def native(self) -> _native.Options:
-        """The same, for the library."""
-        return _native.Options(
-            self.backend,
-            self.device_ids,
-            self.profile,
-            self.xclbin,
-            thread_count(self.threads),
-            self.memory,
-            self.window,
-            self.split,
-            self.precompute,
-        )
+        """The same, for the library, which checks them."""
+        return _native.Options(**vars(self) | {"threads": thread_count(self.threads)})

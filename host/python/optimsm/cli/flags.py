@@ -78,7 +78,7 @@ xclbin = click.option(
     "--xclbin", metavar="PATH", help="The card's binary, or a folder of them [$OPTIMSM_XCLBIN]."
 )
 devices = _together(
-    click.option("--devices", type=int, metavar="N", help="Use devices 0 to N - 1."),
+    click.option("--devices", type=int, metavar="N", help="Use any N devices that are free."),
     click.option("--device-ids", metavar="0,2", help="Use these devices."),
 )
 window = click.option("--window", type=int, metavar="C", help="Bits of a digit.")

@@ -8,7 +8,7 @@ import click
 
 from ..curves import DEFAULT_CURVE, Curve
 from ..engine import Engine
-from ..errors import DeviceError, InputError
+from ..errors import InputError
 from ..formats import (
     POINT_FORMATS,
     PointFile,
@@ -19,9 +19,8 @@ from ..formats import (
     open_points,
 )
 from ..formats.source import Source
-from ..options import BACKENDS, Options, thread_count
+from ..options import BACKENDS, thread_count
 from ..points import COMPRESSIBLE, Point, Points
-from ..scalars import Scalars
 from ..stats import Stats
 from . import counters, flags, pairing, terminal
 from .terminal import counted, duration
@@ -76,7 +75,7 @@ def command(
     POINTS is a prover's file or a table from `optimsm precompute`. Fewer scalars than points use
     the first points.
     """
-    options = flags.options(**backend, precompute=None)
+    options = flags.options(**backend, precompute=None, verify=verify)
     if output_format and output is None:
         raise InputError("--output-format needs --output")
     result_file = None if output is None else flags.output_file(output, points_path, scalars_path)
@@ -100,14 +99,14 @@ def command(
     pairing.check_count(file, len(scalars), scalars_source)
     if result_file:  # a format that the curve lacks is refused before the work
         _encode(Point(file.curve.name, None, None), file, output_format)
-    points = file if cluster is not None else _read(file, options)
+    points: Points | PointFile = file
+    if cluster is None:
+        points = file.read(thread_count(options.threads), with_planes=True)
     loading = time.perf_counter() - start
 
     with Engine._of(points, options, cluster) as engine:
         result = engine.msm(scalars)
     stats = replace(engine.stats, seconds=replace(engine.stats.seconds, load=loading))
-    if verify:
-        _verify(result, stats.backend, _read(points, options), scalars, options)
     if result_file:
         result_file.write(_encode(result, file, output_format))
         result_file.commit()
@@ -118,23 +117,6 @@ def command(
         terminal.show_json(head | terminal.point_fields(result) | stats.as_dict() | verified)
     else:
         terminal.show(_rows(result, stats, verify))
-
-
-def _read(points: Points | PointFile, options: Options) -> Points:
-    if isinstance(points, Points):
-        return points
-    return points.read(thread_count(options.threads), with_planes=True)
-
-
-def _verify(result: Point, backend: str, points: Points, scalars: Scalars, used: Options) -> None:
-    """From the bare points, so that a fault in the table shows too."""
-    with Engine(points[: len(scalars)], "cpu", precompute=False, threads=used.threads) as engine:
-        expected = engine.msm(scalars)
-    if result != expected:
-        raise DeviceError(
-            f"verification failed: {backend} gave {result.to_bytes().hex()}, and the CPU "
-            f"{expected.to_bytes().hex()}"
-        )
 
 
 def _encode(result: Point, file: PointFile, format: str | None) -> bytes:

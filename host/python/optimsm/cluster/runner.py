@@ -3,7 +3,7 @@
 import threading
 import weakref
 from collections.abc import Callable, Sequence
-from itertools import zip_longest
+from dataclasses import replace
 from typing import Any
 
 from distributed import Future
@@ -37,11 +37,16 @@ class ClusterRunner:
         self._turn = threading.Lock()
         self._link = Link(cluster)
         self._disconnect = weakref.finalize(self, self._link.close)
-        self._placement = Placement(self._link, points, options)
+        # The check is made here and not by the workers, since it must not trust them.
+        self._placement = Placement(self._link, points, replace(options, verify=False))
+        self._verifier: LocalRunner | None = None
         self.warnings: list[str] = []
         try:
             self._link.open()
             self._despite_losses(list, self.warnings)
+            if options.verify:
+                everything = self._placement.read(range(self._placement.size))
+                self._verifier = _on_the_cpu(everything, options.threads)
         except BaseException:
             self.close()
             raise
@@ -57,19 +62,21 @@ class ClusterRunner:
                 raise InputError("the engine is closed")
             self._despite_losses(lambda: self._compute(tasks, done), warnings)
             shares = sorted(self._placement.shares, key=lambda share: share.part.start)
-        by_worker: dict[Member, list[Outcome]] = {}
+        outcomes = [outcome for share in shares for outcome in done[share]]
+        cards: dict[tuple[Member, int], list[Card]] = {}
         for share in shares:
-            by_worker.setdefault(share.member, []).extend(done[share])
-        outcomes = [outcome for own in by_worker.values() for outcome in own]
-        cards = (
-            Card.total(card)
-            for own in by_worker.values()
-            for card in zip_longest(*(o.cards for o in own), fillvalue=Card(0, 0, 0))
-        )
+            for card in (card for outcome in done[share] for card in outcome.cards):
+                cards.setdefault((share.member, card.id), []).append(card)
         by_task = zip(*(done[share] for share in shares), strict=True)
+        points = [_sum([outcome.points[0] for outcome in parts]) for parts in by_task]
+        if (verifier := self._verifier) and verifier.run(tasks).points != points:
+            raise DeviceError(
+                "verification failed: the cluster gave another point than the CPU does from the "
+                "bare points"
+            )
         return Outcome(
-            [_sum([outcome.points[0] for outcome in parts]) for parts in by_task],
-            tuple(cards),
+            points,
+            tuple(map(Card.total, cards.values())),
             min((outcome.clock_mhz for outcome in outcomes if outcome.clock_mhz), default=None),
             warnings + [warning for outcome in outcomes for warning in outcome.warnings],
         )
@@ -130,5 +137,9 @@ def _sum(parts: list[Point]) -> Point:
     """Also checks that each worker's point is in the group."""
     points = as_points(parts)
     ones = as_scalars([1] * len(parts), find_curve(points.curve))
-    options = Options.of(backend="cpu", threads=1, precompute=False)
-    return LocalRunner(points._bases, options).run([(ones, 0)]).points[0]
+    return _on_the_cpu(points, threads=1).run([(ones, 0)]).points[0]
+
+
+def _on_the_cpu(points: Points, threads: int | None) -> LocalRunner:
+    options = Options.of(backend=_native.REFERENCE_BACKEND, threads=threads, precompute=False)
+    return LocalRunner(points._bases, options)

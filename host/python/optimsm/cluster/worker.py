@@ -55,11 +55,6 @@ def _own(options: Options) -> Options:
     return replace(options, backend=backend, threads=options.threads or get_worker().state.nthreads)
 
 
-def _host_copies(backend: str) -> int:
-    kind = BACKENDS[backend].kind
-    return {_native.DeviceKind.card: 2, _native.DeviceKind.gpu: 0}.get(kind, 1)
-
-
 def _host_allowance() -> float:
     """The bytes of this process that tables may take. Dask spills at 60% of its limit."""
     return (get_worker().memory_manager.memory_limit or math.inf) / 2
@@ -67,7 +62,7 @@ def _host_allowance() -> float:
 
 def _bound(backend: str, devices: int, memory: int | None, host_bytes: float) -> int | None:
     """A bound on each device's table, lowered until its copies in this process fit `host_bytes`."""
-    copies = devices * _host_copies(backend)
+    copies = devices * BACKENDS[backend].host_copies
     if not copies or math.isinf(host_bytes):
         return memory
     return int(min(host_bytes / copies, math.inf if memory is None else memory))
@@ -140,20 +135,19 @@ def _settle(assignment: Assignment, points: Points) -> Settled:
 
     precompute, memory = options.precompute, options.memory
     if precompute is None:  # a bound that the caller did not set asks for no table
-        precompute = _host_copies(backend) == 2 or memory is not None
+        precompute = BACKENDS[backend].needs_table or memory is not None
     if memory is not None:
         siblings = (each for key, each in held.items() if key.engine == assignment.key.engine)
         memory = max(memory - sum(each.runner.layout.plan.table_bytes for each in siblings), 0)
     # Other tables may leave this one no planes, but never leave it no room.
-    least = _host_copies(backend) * (
-        len(points) * _point_bytes(points.curve) + devices * _LEAST_TABLE
-    )
+    copies = BACKENDS[backend].host_copies
+    least = copies * (len(points) * _point_bytes(points.curve) + devices * _LEAST_TABLE)
     left = _host_allowance() - sum(each.host_bytes for each in held.values())
     memory = _bound(backend, devices, memory, max(left, min(least, _host_allowance())))
 
     options = replace(options, backend=backend, memory=memory, precompute=precompute)
     runner = LocalRunner(points._bases, options)
-    host_bytes = devices * _host_copies(backend) * runner.layout.plan.table_bytes
+    host_bytes = devices * copies * runner.layout.plan.table_bytes
     residents.add(assignment.key, Resident(runner, host_bytes))
     return Settled(runner.layout, runner.warnings)
 
