@@ -161,4 +161,5 @@ class Options:
 
     def native(self) -> _native.Options:
         """The same, for the library, which checks them."""
-        return _native.Options(**vars(self) | {"threads": thread_count(self.threads)})
+        values: dict[str, Any] = vars(self) | {"threads": thread_count(self.threads)}
+        return _native.Options(**values)
