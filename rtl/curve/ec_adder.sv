@@ -1,5 +1,5 @@
 // Adds two projective points, whichever they are, in exactly ec_pkg::AdderLatency cycles, and takes
-// a new pair in every cycle. The coordinates of the sum are below p.
+// a new pair in every cycle.
 //
 // These are the complete formulas of Renes, Costello and Batina for a = 0. With xx = X1 X2,
 // xy = X1 Y2 + X2 Y1 and so on:
@@ -8,11 +8,11 @@
 //   Y3 = (yy + 3b zz) (yy - 3b zz) + (3 xx) (3b xz)
 //   Z3 = yz (yy + 3b zz) + (3 xx) xy
 //
-// Montgomery's reduction leaves the same factor 1/R on all six products of the first layer. That
-// scales the three coordinates of the sum alike, so it names the same point.
+// The curve's form of the field supplies the first layer, which makes the six factors on the right,
+// and fp_dot, which sums a pair of products. Each leaves one constant factor on all its results.
+// That scales the three coordinates of the sum alike, so it names the same point.
 //
-// The ports lie in the middle SLR. The products xx, yy and zz are made in one neighbour while the
-// other three wait for their sums, and the second layer is in the other neighbour.
+// The first layer and each pair may lie in the SLR of the ports, or in one next to it.
 module ec_adder
   import curve_pkg::*;
   import field_pkg::*;
@@ -24,71 +24,71 @@ module ec_adder
     output point_t sum_o
 );
   localparam int unsigned RoundTrip = 2 * CrossingLatency;
-  localparam int unsigned Busy = RoundTrip + MontLatency + LinearLatency + RoundTrip + DotLatency;
+  localparam int unsigned Busy = RoundTrip + FirstLatency + RoundTrip + DotLatency;
 
-  point_t far_a, far_b, far_direct, direct, crossed;
-  mixed_t mixed, far_mixed;
-  point_t far_sum, padded_sum;
+  typedef struct packed {operand_t a, b, c, d;} pair_t;
 
-  slr_crossing #(.Width(2 * $bits(point_t))) u_to_direct (
+  point_t far_a, far_b;
+  mixed_t far_mixed, mixed;
+  pair_t pairs[3];
+
+  slr_crossing #(.Width(2 * $bits(point_t))) u_to_first (
       .clk_i,
       .data_i({a_i, b_i}),
       .data_o({far_a, far_b})
   );
 
-  ec_direct_products u_direct (
+  ec_first_layer u_first (
       .clk_i,
       .a_i(far_a),
       .b_i(far_b),
-      .products_o(far_direct)
+      .mixed_o(far_mixed)
   );
 
-  slr_crossing #(.Width($bits(point_t))) u_from_direct (
+  slr_crossing #(.Width($bits(mixed_t))) u_from_first (
       .clk_i,
-      .data_i(far_direct),
-      .data_o(direct)
+      .data_i(far_mixed),
+      .data_o(mixed)
   );
 
-  ec_crossed_products #(.Latency(RoundTrip + MontLatency)) u_crossed (
-      .clk_i,
-      .a_i,
-      .b_i,
-      .products_o(crossed)
-  );
+  assign pairs[0] = '{a: mixed.xy, b: mixed.yy_minus, c: mixed.yz, d: mixed.xz_3b};
+  assign pairs[1] = '{a: mixed.yy_plus, b: mixed.yy_minus, c: mixed.xx_3, d: mixed.xz_3b};
+  assign pairs[2] = '{a: mixed.yz, b: mixed.yy_plus, c: mixed.xx_3, d: mixed.xy};
 
-  ec_mix u_mix (
-      .clk_i,
-      .direct_i (direct),
-      .crossed_i(crossed),
-      .mixed_o  (mixed)
-  );
+  for (genvar axis = 0; axis < 3; axis++) begin : gen_pair
+    pair_t far_pair;
+    coord_t far_sum, sum;
 
-  slr_crossing #(.Width($bits(mixed_t))) u_to_second (
-      .clk_i,
-      .data_i(mixed),
-      .data_o(far_mixed)
-  );
+    slr_crossing #(.Width($bits(pair_t))) u_there (
+        .clk_i,
+        .data_i(pairs[axis]),
+        .data_o(far_pair)
+    );
 
-  ec_second_layer u_second (
-      .clk_i,
-      .mixed_i(far_mixed),
-      .sum_o  (far_sum)
-  );
+    fp_dot #(.Subtract(axis == 0)) u_dot (
+        .clk_i,
+        .a_i  (far_pair.a),
+        .b_i  (far_pair.b),
+        .c_i  (far_pair.c),
+        .d_i  (far_pair.d),
+        .sum_o(far_sum)
+    );
 
-  delay #(
-      .Width ($bits(point_t)),
-      .Cycles(AdderLatency - Busy)
-  ) u_pad (
-      .clk_i,
-      .data_i(far_sum),
-      .data_o(padded_sum)
-  );
+    slr_crossing #(.Width(CoordBits)) u_back (
+        .clk_i,
+        .data_i(far_sum),
+        .data_o(sum)
+    );
 
-  slr_crossing #(.Width($bits(point_t))) u_from_second (
-      .clk_i,
-      .data_i(padded_sum),
-      .data_o(sum_o)
-  );
+    delay #(
+        .Width (CoordBits),
+        .Cycles(AdderLatency - Busy)
+    ) u_pad (
+        .clk_i,
+        .data_i(sum),
+        .data_o(sum_o[axis*CoordBits+:CoordBits])
+    );
+  end
 
   if (Busy > AdderLatency) begin : gen_too_slow
     $error("the arithmetic takes %0d cycles, more than AdderLatency", Busy);

@@ -1,11 +1,10 @@
 // Half of the adder's first layer: each coordinate is added to the next, and the sums multiplied.
 // The results are (X1 + Y1) (X2 + Y2) / R, then the same for Y and Z, then for Z and X.
+// Latency: field_pkg::ProductsLatency.
 module ec_crossed_products
   import curve_pkg::*;
   import field_pkg::*;
-#(
-    parameter int unsigned Latency = sum_latency(2) + MontLatency
-) (
+(
     input  logic         clk_i,
     input  coord_t [2:0] a_i,
     input  coord_t [2:0] b_i,
@@ -38,7 +37,7 @@ module ec_crossed_products
 
     delay #(
         .Width (CoordBits),
-        .Cycles(Latency - sum_latency(2) - MontLatency)
+        .Cycles(ProductsLatency - sum_latency(2) - MontLatency)
     ) u_pad (
         .clk_i,
         .data_i(product),

@@ -1,4 +1,5 @@
 // Half of the adder's first layer: (X1 X2, Y1 Y2, Z1 Z2) / R. Latency: field_pkg::MontLatency.
+(* keep_hierarchy = "yes" *)
 module ec_direct_products
   import curve_pkg::*;
   import field_pkg::*;

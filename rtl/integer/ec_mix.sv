@@ -25,12 +25,6 @@ module ec_mix
       .sum_o  (mixed_o.yz)
   );
 
-  fp_linear #(.Factors('{-1, 1, 1})) u_minus_yz (
-      .clk_i,
-      .terms_i('{crossed_i.y, yy, zz}),
-      .sum_o  (mixed_o.minus_yz)
-  );
-
   fp_linear #(.Factors('{ThreeB, -ThreeB, -ThreeB})) u_xz_3b (
       .clk_i,
       .terms_i('{crossed_i.z, zz, xx}),

@@ -1,8 +1,12 @@
-// (a b + c d) mod p, with one reduction for both products. Latency: field_pkg::DotLatency.
+// (a b + c d) mod p, or (a b - c d) mod p, with one reduction for both products.
+// Latency: field_pkg::DotLatency.
+(* keep_hierarchy = "yes" *)
 module fp_dot
   import curve_pkg::*;
   import field_pkg::*;
-(
+#(
+    parameter bit Subtract = 0
+) (
     input  logic     clk_i,
     input  operand_t a_i,
     input  operand_t b_i,
@@ -29,9 +33,13 @@ module fp_dot
       .product_o(cd)
   );
 
-  wide_sum #(.Width($bits(dot_t))) u_sum (
+  // DotOffset - c d = ~(c d) + (DotOffset + 1), which is not negative.
+  wide_sum #(
+      .Width($bits(dot_t)),
+      .Terms(3)
+  ) u_sum (
       .clk_i,
-      .terms_i('{dot_t'(ab), dot_t'(cd)}),
+      .terms_i('{dot_t'(ab), dot_t'(cd) ^ {$bits(dot_t){Subtract}}, Subtract ? DotOffset + 1'b1 : '0}),
       .sum_o  (sum)
   );
 

@@ -10,7 +10,7 @@ module fp_reduce
     input  dot_t   value_i,
     output coord_t residue_o
 );
-  localparam int unsigned KeptBits = FieldBits - 1;
+  localparam int unsigned KeptBits = CoordBits - 1;
   typedef logic [RomSumBits-1:0] sum_t;
 
   logic [Roms-1:0][RomBits-1:0] groups;

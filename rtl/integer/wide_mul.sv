@@ -13,10 +13,11 @@ module wide_mul
 );
   localparam int unsigned Coefficients = 2 * MulLimbs - 1;
   localparam int unsigned Rows = 3;
+  localparam int unsigned CoefficientBits = 2 * MulLimbBits + $clog2(MulLimbs);
   typedef logic [MulLimbBits-1:0] limb_t;
 
   logic signed [MulLimbBits:0] a_q[MulLimbs], b_q[MulLimbs];
-  coefficient_t coefficients[Coefficients];
+  logic [CoefficientBits-1:0] coefficients[Coefficients];
   logic [2*MulBits-1:0] rows[Rows];
 
   // The operands may come from far across the die.
@@ -30,6 +31,7 @@ module wide_mul
   karatsuba #(
       .Limbs(MulLimbs),
       .Bits(MulLimbBits + 1),
+      .SumBits(CoefficientBits),
       .Positive(1)
   ) u_karatsuba (
       .clk_i,

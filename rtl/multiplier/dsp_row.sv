@@ -1,10 +1,10 @@
 // The signed product of 27 bits and Bits bits, by one cascade of DSPs.
-// Latency: field_pkg::RowLatency.
+// Latency: mul_pkg::cascade_latency(row_tiles(Bits)).
 //
 // b_i is cut into digits of 17 bits, of which only the last has a sign. Each DSP works a cycle
 // after the one before it, and adds that one's result without the 17 bits that are final.
 module dsp_row
-  import field_pkg::*;
+  import mul_pkg::*;
 #(
     parameter int unsigned Bits = 18
 ) (
@@ -13,8 +13,7 @@ module dsp_row
     input  logic signed [ Bits-1:0] b_i,
     output logic signed [Bits+26:0] product_o
 );
-  localparam int unsigned DigitBits = 17;
-  localparam int unsigned Tiles = (Bits - 1 + DigitBits - 1) / DigitBits;
+  localparam int unsigned Tiles = row_tiles(Bits);
 
   // verilator lint_off UNUSEDSIGNAL
   logic [47:0] cascade[Tiles+1];  // nothing follows the last DSP
@@ -62,15 +61,11 @@ module dsp_row
 
     delay #(
         .Width (FinalBits),
-        .Cycles(MaxCascade - 1 - t)
+        .Cycles(Tiles - 1 - t)
     ) u_align (
         .clk_i,
         .data_i(p[FinalBits-1:0]),
         .data_o(product_o[Low+:FinalBits])
     );
-  end
-
-  if (Tiles > MaxCascade) begin : gen_too_wide
-    $error("%0d bits need a longer cascade than MaxCascade", Bits);
   end
 endmodule

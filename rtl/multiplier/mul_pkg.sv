@@ -14,6 +14,11 @@ package mul_pkg;
     return 3 + (tiles - 1);
   endfunction
 
+  // dsp_edge: a cascade of two, and a sum.
+  function automatic int unsigned edge_latency();
+    return cascade_latency(2) + 1;
+  endfunction
+
   // tiled_mul: its rows, their sum, and one more sum if two rows do not cover a factor.
   function automatic int unsigned tiled_latency(int unsigned bits);
     return cascade_latency(row_tiles(bits)) + (bits > 2 * WideBits ? 2 : 1);

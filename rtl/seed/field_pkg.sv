@@ -16,6 +16,10 @@ package field_pkg;
   typedef logic [Coefficients-1:0][FoldBits-1:0] folded_t;
   typedef logic [Coefficients-1:0][MixBits-1:0] unshrunk_t;
 
+  function automatic factor_t as_factor(operand_t operand);
+    for (int i = 0; i < Coefficients; i++) as_factor[i] = FactorBits'($signed(operand[i]));
+  endfunction
+
   // weighted_sum: two rows become one in each cycle.
   function automatic int unsigned sum_latency(int unsigned rows);
     return rows > 2 ? $clog2(rows) : 1;

@@ -77,16 +77,18 @@ constexpr int kThreeB = {3 * curve.b};
 """
 
 
-def _list(values: list[int]) -> str:
+def _list(values: list[int] | list[str]) -> str:
     return "{" + ", ".join(map(str, values)) + "}"
 
 
 def _matrix(name: str, rows: list[list[int]]) -> str:
     """With the most set bits in a row, which decide the latency of its weighted sum."""
-    lines = ",\n".join(f"    '{_list(row)}" for row in rows)
+    sized = ([f"{'-' * (n < 0)}32'd{abs(n)}" for n in row] for row in rows)
+    lines = ",\n".join(f"    '{_list(row)}" for row in sized)
+    shape = f"[0:{len(rows) - 1}][0:{len(rows[0]) - 1}][31:0]"
     most = max(sum(map(int.bit_count, row)) + (max(row) <= 0) for row in rows)
     return (
-        f"  localparam int {name}Factors[{len(rows)}][{len(rows[0])}] = '{{\n{lines}\n  }};\n"
+        f"  localparam bit {shape} {name}Factors = '{{\n{lines}\n  }};\n"
         f"  localparam int unsigned {name}Rows = {most};"
     )
 
@@ -111,9 +113,11 @@ def _seed_field(curve: Curve) -> _Field:
 
   // scripts/codegen/seed_form.py derives these, and says what each is.
 {widths}
+  // verilator lint_off ASCRANGE
 {_matrix("Quotient", field.quotient_factors)}
 {_matrix("Remainder", field.remainder_factors)}
-{_matrix("Beta", field.beta_factors)}"""
+{_matrix("Beta", field.beta_factors)}
+  // verilator lint_on ASCRANGE"""
     count = seed_form.COEFFICIENTS
     beta_rows = ", ".join(map(_list, field.beta_factors))
     twin = f"""\

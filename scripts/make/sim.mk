@@ -5,7 +5,8 @@ SIM_CXX := $(shell command -v ccache) $(CXX)
 SIM_FLAGS := -std=c++20 -O2 -fPIC -fvisibility=hidden -Wall -Wextra -Isim/card -Ihost/src
 # ap_int.h leaves a value unset on purpose, which GCC warns of once it is inlined.
 SIM_FLAGS += -Wno-maybe-uninitialized -Wno-uninitialized
-SIM_HEADERS := $(HLS_HEADERS) $(wildcard sim/card/*.hpp) host/src/backends/fpga/card.hpp
+SIM_HEADERS := $(HLS_HEADERS) $(wildcard sim/card/*.hpp) host/src/backends/plugin.hpp \
+  $(addprefix host/src/backends/fpga/,card.hpp card_status.hpp rack.hpp)
 
 # $(call twin_sources,CURVE) and $(call exact_sources,CURVE) are the whole kernel, for Verilator.
 # They read a generated file, so they belong in recipes.

@@ -1,0 +1,123 @@
+// Divides a polynomial's value by 2^Shift modulo p, and so shortens its coefficients c.
+// Latency: field_pkg::divide_latency(Shift).
+//
+// Two changes keep the value. A coefficient may give some t to the one below, where it counts X
+// times. And m E may be subtracted, if the top coefficient takes in t[5] = -m for E's last term:
+//
+//   quotient[i] = (c[i] + t[i] X - t[i-1] - m E[i]) / 2^Shift,      with t[-1] = 0
+//
+// m and t are the signed numbers of Shift bits that make all six divisions exact. Below bit
+// SeedShift, t X is only t moved up a column, so they can be found a column at a time.
+//
+// As |m| and |t| are at most 2^(Shift-1), |quotient| < |c| / 2^Shift + X / 2 + 2. The caller chooses
+// OutBits to hold that.
+module poly_divide
+  import curve_pkg::*;
+  import field_pkg::*;
+#(
+    parameter int unsigned InBits  = MixBits,
+    parameter int unsigned Shift   = SeedShift,  // whole columns, and at most SeedShift
+    parameter int unsigned OutBits = InBits - Shift + 1
+) (
+    input  logic                                 clk_i,
+    input  logic [Coefficients-1:0][ InBits-1:0] dividend_i,
+    output logic [Coefficients-1:0][OutBits-1:0] quotient_o
+);
+  localparam int unsigned Columns = Shift / ColumnBits;
+  localparam int unsigned Top = Coefficients - 1;
+
+  // A column of c and one of t, at most two of m, and a carry of a few units.
+  typedef logic signed [ColumnBits+3:0] sum_t;
+
+  // passed[s][i] is what the columns below s add to column s of coefficient i. digits[s][i] is
+  // column s of t[i], or of m for the top coefficient.
+  sum_t passed[Columns+1][Coefficients];
+  sum_t digits[Columns][Coefficients];
+
+  assign passed[0] = '{default: '0};
+
+  for (genvar s = 0; s < Columns; s++) begin : gen_column
+    // The last column carries the sign. Read as negative, it leaves one more to carry.
+    localparam bit Signed = s == Columns - 1;
+
+    function automatic sum_t digit(logic [ColumnBits-1:0] bits);
+      return Signed ? sum_t'($signed(bits)) : sum_t'(bits);
+    endfunction
+
+    sum_t sum_q[Coefficients];
+
+    for (genvar i = 0; i < Coefficients; i++) begin : gen_coefficient
+      logic [ColumnBits-1:0] column;
+      sum_t rest, carry;
+
+      delay #(
+          .Width (ColumnBits),
+          .Cycles(2 * s)
+      ) u_wait (
+          .clk_i,
+          .data_i(dividend_i[i][s*ColumnBits+:ColumnBits]),
+          .data_o(column)
+      );
+
+      always_ff @(posedge clk_i) sum_q[i] <= sum_t'(column) + passed[s][i];
+
+      // The lowest coefficient's column is m's. The others subtract m E, and give away what is left.
+      weighted_sum #(
+          .Width  ($bits(sum_t)),
+          .Factors('{1, i == 0 ? 0 : -E[i]})
+      ) u_rest (
+          .clk_i,
+          .terms_i('{sum_q[i], digit(sum_q[0][ColumnBits-1:0])}),
+          .sum_o  (rest)
+      );
+
+      assign digits[s][i==0?Top : i-1] = digit(rest[ColumnBits-1:0]);
+      assign carry = (rest >>> ColumnBits) + sum_t'(Signed && rest[ColumnBits-1]);
+      assign passed[s+1][i] = i == Top ? carry - digits[s][i] : carry + digits[s][i];
+    end
+  end
+
+  // What is left of t X is SeedTop t 2^SeedShift, which lies wholly above the bits that cancel.
+  for (genvar i = 0; i < Coefficients; i++) begin : gen_quotient
+    typedef logic signed [CoefficientBits-1:0] addend_t;  // below X / 2 + 2
+
+    logic signed [Shift-1:0] t;
+    logic signed [InBits-Shift-1:0] upper;
+    addend_t addend;
+    sum_t passed_q;
+
+    for (genvar s = 0; s < Columns; s++) begin : gen_digit
+      delay #(
+          .Width (ColumnBits),
+          .Cycles(2 * (Columns - s) - 1)
+      ) u_wait (
+          .clk_i,
+          .data_i(digits[s][i][ColumnBits-1:0]),
+          .data_o(t[s*ColumnBits+:ColumnBits])
+      );
+    end
+
+    always_ff @(posedge clk_i) passed_q <= passed[Columns][i];
+
+    weighted_sum #(
+        .Width  ($bits(addend_t)),
+        .Factors('{i == Top ? -SeedTop : SeedTop, 1}),
+        .Latency(SeedLatency)
+    ) u_addend (
+        .clk_i,
+        .terms_i('{addend_t'(t) << SeedShift - Shift, addend_t'(passed_q)}),
+        .sum_o  (addend)
+    );
+
+    delay #(
+        .Width ($bits(upper)),
+        .Cycles(divide_latency(Shift) - 1)
+    ) u_wait (
+        .clk_i,
+        .data_i(dividend_i[i][InBits-1:Shift]),
+        .data_o(upper)
+    );
+
+    always_ff @(posedge clk_i) quotient_o[i] <= OutBits'(upper) + OutBits'(addend);
+  end
+endmodule
