@@ -22,6 +22,8 @@ from codegen.rtl_curve import form
 ROOT = Path(__file__).resolve().parents[1]
 BUILD = ROOT / "build" / "cocotb"
 RUNTIME = ("verilated", "verilated_dpi", "verilated_threads", "verilated_vpi")
+REPEATING = ("ec_adder", "fp_mont_mul")
+"""These hold several of the blocks in exact.vlt, which are then compiled once."""
 WAVES = os.environ.get("OPTIMSM_WAVES")
 """A folder, in which each run then leaves a waveform named after its pytest test."""
 
@@ -44,6 +46,7 @@ def simulate(
     """
     arguments = [f"-G{name}={value}" for name, value in (parameters or {}).items()]
     arguments += [*kernel_sources(curve, exact), *map(str, sources)]
+    arguments += ["--hierarchical"] if exact and top in REPEATING else []
     arguments += ["-CFLAGS", f"-I{BUILD / curve}"]
     arguments += ["--trace-vcd", "--trace-structs", "--trace-max-width", "4096"] if WAVES else []
     variant = hashlib.sha256(repr(arguments).encode()).hexdigest()[:8]

@@ -75,3 +75,17 @@ $(BUILD)/tidy/sim/%: TIDY_FLAGS = $(CARD_TIDY_FLAGS)
 TIDY_SOURCES += $(wildcard sim/twin/*.cpp)
 lint-tidy: $(call generated,bn254)/.ready
 $(BUILD)/tidy/sim/twin/integer%: TIDY_FLAGS = -I$(call generated,bn254)
+
+# The kernel is linted with the twins. This covers the real arithmetic: a whole adder of each form,
+# and what differs on the third curve.
+ARITHMETIC_LINTS := $(addsuffix +ec_adder,bls12-381 bn254) bls12-377+fp_dot $(CARD_CURVES:=+ec_prepare)
+
+.PHONY: lint-arithmetic
+lint: lint-arithmetic
+lint-arithmetic: $(ARITHMETIC_LINTS:%=$(BUILD)/lint-arithmetic/%.ok)
+
+$(BUILD)/lint-arithmetic/%.ok: $(SIM_RTL_SOURCES) $$(call generated,$$(firstword $$(subst +, ,$$*)))/.ready | tools
+	@mkdir -p $(@D)
+	verilator --lint-only --quiet -Wall -Wno-UNUSEDPARAM rtl/lint.vlt \
+	  $(call exact_sources,$(firstword $(subst +, ,$*))) --top-module $(lastword $(subst +, ,$*))
+	@touch $@

@@ -102,3 +102,14 @@ async def any_bits_give_the_exact_bits(dut):
 @pytest.mark.parametrize("curve", ["bls12-381", "bn254", "bls12-377"])
 def test_twin(curve):
     simulate("ec_adder", __name__, curve=curve)
+
+
+@pytest.mark.parametrize(
+    "curve",
+    [
+        *(pytest.param(name, marks=pytest.mark.full) for name in ("bls12-381", "bn254")),
+        pytest.param("bls12-377", marks=pytest.mark.long),
+    ],
+)
+def test_real_adder(curve):
+    simulate("ec_adder", __name__, curve=curve, exact=True)

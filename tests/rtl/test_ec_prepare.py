@@ -79,3 +79,10 @@ async def any_bits_give_the_exact_bits(dut):
 @pytest.mark.parametrize("curve", ["bls12-381", "bn254", "bls12-377"])
 def test_twin(curve):
     simulate("ec_prepare", __name__, curve=curve)
+
+
+@pytest.mark.parametrize(
+    "curve", ["bls12-381", "bn254", pytest.param("bls12-377", marks=pytest.mark.full)]
+)
+def test_real_preparation(curve):
+    simulate("ec_prepare", __name__, curve=curve, exact=True)

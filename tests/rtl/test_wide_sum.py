@@ -26,4 +26,6 @@ async def every_length_of_carry(dut):
 
 
 def test_wide_sum():
-    simulate("wide_sum", __name__, parameters={"Width": WIDTH, "Terms": TERMS})
+    simulate(
+        "wide_sum", __name__, curve="bn254", parameters={"Width": WIDTH, "Terms": TERMS}, exact=True
+    )
