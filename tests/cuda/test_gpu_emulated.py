@@ -7,6 +7,7 @@ import os
 import re
 import threading
 import time
+import warnings
 from itertools import count, pairwise
 from pathlib import Path
 
@@ -32,6 +33,7 @@ class Controls(ctypes.Structure):
         ("launches", ctypes.c_uint64),
         ("additions", ctypes.c_uint64),
         ("busiest_additions", ctypes.c_uint64),
+        ("broken", ctypes.c_uint64),
     )
 
 
@@ -47,7 +49,7 @@ def gpu():
     gc.collect()
     before = Controls.from_buffer_copy(controls)
     yield controls
-    for name in ("multiprocessors", "resident_blocks", "memory", "calls_until_failure"):
+    for name in ("multiprocessors", "resident_blocks", "memory", "calls_until_failure", "broken"):
         setattr(controls, name, getattr(before, name))
     assert (controls.resources, controls.device_bytes) == (before.resources, before.device_bytes)
 
@@ -186,19 +188,84 @@ def test_a_table_goes_from_the_gpu_to_a_file_and_back(gpu, tmp_path, options):
 
 @pytest.mark.parametrize("devices", [1, 2])
 def test_any_call_may_fail(gpu, devices):
-    problem = Problem(2)
+    problem, survived = Problem(20), 0
     for failing in count(1, devices**3):
         gpu.calls_until_failure = failing
         try:
-            with problem.engine(window=8, memory=256, devices=devices) as engine:
+            with (
+                warnings.catch_warnings(record=True, action="always") as caught,
+                problem.engine(window=8, memory=20 * 64, devices=devices) as engine,
+            ):
                 problem.check(engine, "boolean")
-                assert gpu.calls_until_failure > 0, f"call {failing} failed unnoticed"
-                gpu.calls_until_failure = 0
+                failed, gpu.calls_until_failure = gpu.calls_until_failure <= 0, 0
         except optimsm.DeviceError as error:
             assert re.search("cannot .*: an injected failure", str(error))
-        else:
+            continue
+        if not failed:
             break
+        survived += 1
+        assert "injected" in "".join(str(each.message) for each in caught), f"call {failing}"
     assert failing > 100
+    assert survived == 0 if devices == 1 else survived > 10
+
+
+@pytest.mark.parametrize("split", ["iterations", "points", "slices"])
+def test_the_others_take_over_from_a_gpu_that_fails(gpu, split):
+    first, second = Problem(200), Problem(90)
+    options = {"devices": [5, 2, 7], "split": split}
+    with first.engine(**options) as one, second.engine(**options) as other:
+        first.check(one)
+        gpu.broken = 1 << 2
+        for problem, engine in (first, one), (second, other):
+            with pytest.warns(match="GPU 2: .*injected failure; the other GPUs took over"):
+                problem.check(engine)
+            gpu.broken = 0  # the other engine learns of it all the same
+            problem.check(engine)
+        gpu.broken = 1 << 5 | 1 << 7
+        for _ in range(2):
+            with pytest.raises(optimsm.DeviceError, match=r"no GPU is left: GPU 2.*GPU 5.*GPU 7"):
+                first.check(one)
+        gpu.broken = 0
+        with first.engine(**options) as reopened:
+            first.check(reopened)
+
+
+def test_the_gpus_that_are_left_keep_to_the_budget(gpu):
+    problem = Problem(2400)
+    with problem.engine(devices=2, memory=1200 * 64, split="points") as engine:
+        assert engine.stats.plan.chunks == 1
+        both = gpu.device_bytes
+        gpu.broken = 1
+        with pytest.warns(match="GPU 0"):
+            problem.check(engine, "words")
+        assert gpu.device_bytes < 0.7 * both
+
+
+def test_a_count_of_gpus_means_any_that_are_free(gpu):
+    problem, gpu.broken = Problem(40), 0b101
+    with problem.engine(devices=2) as engine:
+        problem.check(engine)
+        gpu.broken |= 0b1000
+        with pytest.warns(match="GPU 3"):
+            problem.check(engine)
+    with pytest.raises(optimsm.DeviceError, match=r"GPU 2: .* leaves 1 of the 2 GPUs"):
+        problem.engine(devices=[1, 2])
+
+
+def test_keys_that_do_not_fit_together_are_planned_smaller_and_then_refused(gpu):
+    gpu.memory = MIB
+    problem, engines = Problem(1000), []
+    with pytest.raises(optimsm.DeviceError, match=r"GPU 0: it has \d+ bytes free .* 1000 points"):
+        while True:
+            engines.append(problem.engine())
+    planes = [engine.stats.plan.planes for engine in engines]
+    assert planes == sorted(planes, reverse=True)
+    assert planes[0] > planes[-1]
+    engines[0].close()
+    engines[0] = problem.engine()
+    for engine in engines:
+        problem.check(engine, "words")
+        engine.close()
 
 
 def test_an_engine_goes_on_after_an_interrupt(gpu):

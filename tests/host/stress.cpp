@@ -1,106 +1,34 @@
 // Drives the threaded code in ways that the Python package cannot: any shape of table, cancelling
-// at any moment, and under the sanitizers. Its argument is a path to write a table to, and
-// $OPTIMSM_PLUGIN_PATH leads to the simulated card.
+// at any moment, and under the sanitizers. Its argument is a path to write a table to.
 
 #include <chrono>
 #include <future>
 #include <iostream>
-#include <random>
+#include <latch>
 #include <set>
-#include <source_location>
 #include <string>
 #include <thread>
 
-#include "backends/cpu/cpu.hpp"
 #include "curves.hpp"
 #include "engine/engine.hpp"
+#include "problem.hpp"
 #include "support/parallel.hpp"
 
 namespace optimsm {
 namespace {
 
-void check(bool holds, std::source_location where = std::source_location::current()) {
-  if (!holds) throw std::logic_error("failed at line " + std::to_string(where.line()));
+/// A table of any shape on the CPU.
+std::unique_ptr<FanOut> on_cpu(const Problem& problem, Shape shape, unsigned threads) {
+  BackendOptions options;
+  options.threads = threads;
+  Progress progress;
+  const Table table = precompute(problem.bases(), shape, {threads, progress});
+  check(progress.done() == progress.total());
+  auto key = std::make_unique<FanOut>(open_backend("cpu", table.group(), options, {}, progress),
+                                      table.group(), threads);
+  key->load(table, problem.request(), progress);
+  return key;
 }
-
-template <class Error>
-bool throws(const std::function<void()>& action) {
-  try {
-    action();
-  } catch (const Error&) {
-    return true;
-  }
-  return false;
-}
-
-/// Bases with known logarithms, and uniform scalars for them.
-class Problem {
- public:
-  Problem(const Group& group, std::size_t size)
-      : group_(group),
-        curve_(group.info()),
-        first_(random_scalars(1)),
-        step_(random_scalars(1)),
-        scalars_(random_scalars(size)),
-        points_(size * curve_.point_limbs()) {
-    Progress progress;
-    group.progression(first_, step_, points_, {3, progress});
-  }
-
-  [[nodiscard]] const std::vector<Limb>& points() const { return points_; }
-  [[nodiscard]] std::size_t size() const { return points_.size() / curve_.point_limbs(); }
-
-  [[nodiscard]] Task task(std::size_t offset, std::size_t count) const {
-    return {std::span(scalars_).first(count * curve_.scalar_limbs), offset};
-  }
-
-  [[nodiscard]] std::unique_ptr<Backend> backend(Shape shape, unsigned threads) const {
-    BackendOptions options;
-    options.threads = threads;
-    auto backend = open_cpu(group_, options);
-    Progress progress;
-    const Table table = precompute({&group_, points_, nullptr}, shape, {threads, progress});
-    check(progress.done() == progress.total());
-    backend->load(table, {.shape = shape, .points = size()}, progress);
-    return backend;
-  }
-
-  template <class Runner>
-  void run_and_check(Runner& runner, const std::vector<Task>& tasks) const {
-    Progress progress;
-    const std::vector<Outcome> outcomes = runner.run(tasks, progress);
-    check(outcomes.size() == tasks.size());
-    check(progress.done() == progress.total());
-    for (std::size_t i = 0; i < tasks.size(); ++i) {
-      std::vector<Limb> padded(tasks[i].offset * curve_.scalar_limbs);
-      padded.insert(padded.end(), tasks[i].scalars.begin(), tasks[i].scalars.end());
-      check(affine(outcomes[i].sum) == affine(group_.progression_msm(first_, step_, padded)));
-    }
-  }
-
- private:
-  [[nodiscard]] std::vector<Limb> affine(const Sum& sum) const {
-    std::vector<Limb> point(curve_.point_limbs());
-    group_.to_affine(sum, point);
-    return point;
-  }
-
-  std::vector<Limb> random_scalars(std::size_t count) {
-    std::vector<Limb> raw(count * curve_.scalar_limbs);
-    std::ranges::generate(raw, std::ref(random_));
-    std::vector<Limb> scalars(raw.size());
-    const ScalarLayout layout{.bytes = static_cast<unsigned>(curve_.scalar_bytes()),
-                              .reduce = true};
-    check(!group_.decode_scalars(std::as_bytes(std::span(raw)), layout.bytes, layout, scalars));
-    check(!group_.check_scalars(scalars));
-    return scalars;
-  }
-
-  const Group& group_;
-  const CurveInfo& curve_;
-  std::mt19937_64 random_{curve_.id};
-  std::vector<Limb> first_, step_, scalars_, points_;
-};
 
 void jobs_run_once_on_no_more_threads_than_allowed() {
   for (const unsigned threads : {1U, 3U}) {
@@ -114,6 +42,27 @@ void jobs_run_once_on_no_more_threads_than_allowed() {
     distinct.insert(std::this_thread::get_id());
     check(calls == runners.size() && distinct.size() <= threads && !distinct.contains({}));
   }
+}
+
+/// Each call wants more threads than there are processors, so that number is the budget.
+void calls_at_once_share_the_processors() {
+  const unsigned threads = 2 * default_threads();
+  std::latch first_is_running(1);
+  std::latch second_has_ended(1);
+  const std::jthread first([&] {
+    run_jobs(threads, threads, [&](std::size_t job) {
+      if (job == 0) first_is_running.count_down();
+      second_has_ended.wait();
+    });
+  });
+  first_is_running.wait();
+  std::vector<std::thread::id> runners(20 * std::size_t{threads});
+  run_jobs(runners.size(), threads, [&](std::size_t job) {
+    runners[job] = std::this_thread::get_id();
+    std::this_thread::sleep_for(std::chrono::microseconds(200));
+  });
+  second_has_ended.count_down();
+  check(std::set(runners.begin(), runners.end()).size() <= threads / 2);
 }
 
 void an_exception_in_any_job_reaches_the_caller() {
@@ -137,13 +86,13 @@ void any_shape_gives_the_sum(const Group& group) {
   for (const Shape shape :
        {Shape{3, 1, curve.digits(3)}, Shape{22, 3, curve.digits(22) / 3 + 1},
         Shape{10, curve.digits(10) + 1, 1}, Shape{16, 3, curve.digits(16) - 1}}) {
-    problem.run_and_check(*problem.backend(shape, ++threads), tasks);
+    problem.run_and_check(*on_cpu(problem, shape, ++threads), tasks);
   }
 }
 
 void threads_share_a_pass_and_a_long_batch(const Group& group) {
   const Problem problem(group, 3000);
-  const auto backend = problem.backend({8, 1, group.info().digits(8)}, 7);
+  const auto backend = on_cpu(problem, {8, 1, group.info().digits(8)}, 7);
   problem.run_and_check(*backend, {problem.task(0, problem.size())});
   std::vector<Task> batch(300);
   for (std::size_t i = 0; i < batch.size(); ++i) batch[i] = problem.task(i, i % 100 == 0 ? 100 : 1);
@@ -152,7 +101,7 @@ void threads_share_a_pass_and_a_long_batch(const Group& group) {
 
 void a_cancelled_backend_stays_usable(const Group& group) {
   const Problem problem(group, 2000);
-  const auto backend = problem.backend({9, 1, group.info().digits(9)}, 3);
+  const auto backend = on_cpu(problem, {9, 1, group.info().digits(9)}, 3);
   const std::vector<Task> endless(2000, problem.task(0, problem.size()));
   for (const std::uint64_t done : {0, 1, 3000}) {
     Progress progress;
@@ -172,7 +121,7 @@ void callers_share_an_engine_whose_table_was_saved(const Group& group, const std
   options.backend = "cpu";
   options.threads = 3;
   AtomicFile file(path);
-  const Bases bare = Bases::bare({&group, problem.points(), nullptr});
+  const Bases bare = Bases::bare(problem.bases());
   write_table(Engine(bare, options, progress).bases(), file, progress);
 
   Engine engine(TableFile(path).load(0, problem.size(), {3, progress}), options, progress);
@@ -186,19 +135,20 @@ void callers_share_an_engine_whose_table_was_saved(const Group& group, const std
   for (std::future<void>& caller : callers) caller.get();
 }
 
-void cards_share_a_batch_in_chunks(const Group& group) {
-  const Problem problem(group, 2300);
+void verification_catches_a_wrong_plane(const Group& group) {
+  const Problem problem(group, 300);
   Progress progress;
   EngineOptions options;
-  options.backend = "sim";
-  options.device_ids = {0, 1};
-  options.split = Split::kPoints;
-  options.window = 10;
-  options.memory = 1200 * group.info().point_bytes();
-  Engine engine(Bases::bare({&group, problem.points(), nullptr}), options, progress);
-  check(engine.plan().chunks == 2);
-  problem.run_and_check(engine,
-                        {problem.task(1100, 100), problem.task(0, 0), problem.task(2250, 50)});
+  options.backend = "cpu";
+  options.verify = true;
+  const std::vector<Task> tasks{problem.task(0, 0), problem.task(7, 200)};
+  Engine right(Bases::bare(problem.bases()), options, progress);
+  problem.run_and_check(right, tasks);
+
+  Bases damaged = right.bases();
+  damaged.table.planes[1] = damaged.table.planes[0];
+  Engine wrong(damaged, options, progress);
+  check(throws<DeviceError>([&] { wrong.run(tasks, progress); }));
 }
 
 void decoding_reports_the_lowest_fault(const Group& group) {
@@ -235,6 +185,7 @@ int main(int count, char** arguments) try {
   using namespace optimsm;
   check(count == 2);
   jobs_run_once_on_no_more_threads_than_allowed();
+  calls_at_once_share_the_processors();
   an_exception_in_any_job_reaches_the_caller();
   const auto on_curve = [](const Group& group) {
     std::cout << group.info().name << '\n';
@@ -245,7 +196,7 @@ int main(int count, char** arguments) try {
   threads_share_a_pass_and_a_long_batch(find_group("bn254"));
   a_cancelled_backend_stays_usable(find_group("bn254"));
   callers_share_an_engine_whose_table_was_saved(find_group("bn254"), arguments[1]);
-  cards_share_a_batch_in_chunks(find_group("bn254"));
+  verification_catches_a_wrong_plane(find_group("bn254"));
 } catch (const std::exception& error) {
   std::cerr << error.what() << '\n';
   return 1;

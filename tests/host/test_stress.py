@@ -1,4 +1,4 @@
-"""stress.cpp, as the library ships and under each sanitizer, and the C interface under ASan."""
+"""The stress programs, plain and under each sanitizer, and the C interface under ASan."""
 
 import os
 import subprocess
@@ -10,17 +10,26 @@ import optimsm
 from reference import CURVES
 
 SANITIZERS = [pytest.param(name, marks=pytest.mark.full) for name in ("asan", "tsan")]
+each_variant = pytest.mark.parametrize("variant", ["plain", *SANITIZERS])
 
 
-@pytest.mark.parametrize("variant", ["plain", *SANITIZERS])
-def test_threads_shapes_and_cancelling(root, tmp_path, variant):
-    command = [build(root, "stress", variant), tmp_path / "table"]
+def run_cleanly(*command):
     env = os.environ | {"OPTIMSM_PLUGIN_PATH": str(optimsm.library_prefix() / "lib" / "plugins")}
     run = subprocess.run(command, env=env, capture_output=True, text=True)
     # The simulated card's kernels are coroutines, of which ASan gives notice.
     reports = [line for line in run.stderr.splitlines() if "support makecontext" not in line]
     assert (run.returncode, reports) == (0, []), run.stdout
-    assert run.stdout.split() == list(CURVES)
+    return run.stdout
+
+
+@each_variant
+def test_threads_shapes_and_cancelling(root, tmp_path, variant):
+    assert run_cleanly(build(root, "stress", variant), tmp_path / "table").split() == list(CURVES)
+
+
+@each_variant
+def test_shares_turns_and_failures_of_devices(root, variant):
+    assert run_cleanly(build(root, "stress_devices", variant)) == ""
 
 
 @pytest.mark.full

@@ -178,7 +178,6 @@ def test_infinity_among_the_bases(row, precompute):
     case.check(uniform(row))
     case.check([1] * row.size)
     case.check(uniform(row, 5))
-    case.engine.close()  # a card serves one engine at a time
     Case(row, [INFINITY] * row.size, precompute=precompute).check(uniform(row))
 
 
@@ -192,7 +191,6 @@ def test_equal_and_opposite_points_meet_in_a_bucket(row, precompute):
     doubling.check([k, k])
     doubling.check([k, curve.r - k] * pairs)
     doubling.check(uniform(row))
-    doubling.engine.close()
 
     bases = [each for b in distinct_bases(curve, pairs) for each in (b, negated(curve, b))]
     cancelling = Case(row, bases, precompute=precompute)

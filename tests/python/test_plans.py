@@ -69,6 +69,19 @@ def test_less_memory_means_fewer_planes_and_more_rounds(cli):
     assert [each["cycles"] for each in plans] == sorted(each["cycles"] for each in plans)
 
 
+@pytest.mark.parametrize(("split", "speedup"), [("auto", 3.7), ("iterations", 3.6)])
+def test_four_cards_are_planned_to_be_nearly_four_times_one(cli, split, speedup):
+    one = cli("plan", "--size", "2^18", "--json").json
+    four = cli("plan", "--size", "2^18", "--devices", 4, "--split", split, "--json").json
+    assert one["cycles"] >= speedup * four["cycles"]
+
+
+def test_a_card_holds_96_bytes_a_point_of_any_curve(cli):
+    size = 100 * 224
+    plan = cli("plan", "--curve", "bn254", "--size", size, "--json").json["plan"]
+    assert plan["table_bytes"] == size * plan["planes"] * POINT_BYTES
+
+
 def test_2_to_the_26_points_fit_one_card(cli):
     plan = cli("plan", "--size", "2^26", "--json").json["plan"]
     assert plan["chunks"] == 1

@@ -22,6 +22,9 @@ struct Controls {
   std::atomic<std::uint64_t> launches{0};
   std::atomic<std::uint64_t> additions{0};
   std::atomic<std::uint64_t> busiest_additions{0};  // if every thread did as many as the busiest
+
+  /// A bit for each device on which every call fails that is not a release.
+  std::atomic<std::uint64_t> broken{0};
 };
 
 }  // namespace optimsm::gpu::emulator

@@ -58,6 +58,7 @@ cudaError_t guarded(const std::function<void(Device&)>& body) {
 cudaError_t call(const std::function<void(Device&)>& body) {
   return guarded([&](Device& device) {
     require(--controls().calls_until_failure != 0, "an injected failure");
+    require((controls().broken >> current & 1) == 0, "an injected failure");
     body(device);
   });
 }
@@ -104,10 +105,9 @@ cudaError_t cudaDriverGetVersion(int* version) { return answer(version, CUDART_V
 cudaError_t cudaGetDeviceCount(int* count) { return answer(count, kDevices); }
 
 cudaError_t cudaSetDevice(int device) {
-  return call([&](Device&) {
-    require(device >= 0 && device < kDevices, "no such device");
-    current = device;
-  });
+  const bool exists = device >= 0 && device < kDevices;
+  if (exists) current = device;
+  return call([&](Device&) { require(exists, "no such device"); });
 }
 
 cudaError_t cudaDeviceGetAttribute(int* value, cudaDeviceAttr /*attribute*/, int /*device*/) {
