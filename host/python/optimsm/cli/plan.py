@@ -98,6 +98,7 @@ def _on_cards(
         "msm_seconds": seconds,
         "upload_seconds": forecast.upload_seconds,
         "table_upload_seconds": forecast.table_upload_seconds,
+        "conversion_seconds": forecast.conversion_seconds,
         "host_bytes": forecast.host_bytes,
     }
     how_often = "for each MSM, since it does not fit" if plan.chunks > 1 else "once"
@@ -106,5 +107,6 @@ def _on_cards(
         ("time", f"{duration(seconds)} at an assumed {forecast.clock_mhz:g} MHz, modelled"),
         ("upload", f"scalars {duration(forecast.upload_seconds)}, beside the work, modelled"),
         ("", f"table {duration(forecast.table_upload_seconds)}, {how_often}, modelled"),
+        ("", f"converting it {duration(forecast.conversion_seconds)} of one thread, modelled"),
         ("host", f"{terminal.size(forecast.host_bytes)} of memory beside the cards, modelled"),
     ]
