@@ -144,6 +144,7 @@ def test_unusual_sequences_give_their_values(engine, scalars):
         (Frame(), "not Frame, which has labels"),
         (Counter([1, 2]), "not Counter, which has labels"),
         (types.MappingProxyType({1: 2}), "labels"),
+        ({1: 2}.keys(), "labels"),
         (frozenset([1, 2]), "no order"),
         (np.ma.array([1, 2, 3], mask=[0, 1, 0]), "entry 1 of the array is masked"),
         (np.ma.array(np.ones((2, 4), np.uint64), mask=np.eye(2, 4, -1)), "entry 1 .* masked"),
@@ -174,7 +175,9 @@ def test_bytes_from_ctypes_are_packed_scalars_with_a_warning(engine):
     assert (pair(result), caught[0].filename) == (expected([1, 2]), __file__)
 
 
-@pytest.mark.parametrize("batch", [{(1,), (2,)}, {(1,): [2]}, Frame(), "12", np.array(1)])
+@pytest.mark.parametrize(
+    "batch", [{(1,), (2,)}, {(1,): [2]}, {1: 2}.items(), Frame(), "12", np.array(1)]
+)
 def test_a_batch_is_a_sequence(engine, batch):
     with pytest.raises(InputError, match="a batch must be a sequence"):
         engine.msm_batch(batch)

@@ -2,7 +2,7 @@
 
 import re
 import sys
-from collections.abc import Iterator, Reversible, Set
+from collections.abc import ItemsView, Iterator, KeysView, Reversible, Set
 from typing import Any, cast
 
 from .errors import InputError
@@ -28,7 +28,9 @@ def in_order(values: Any, what: str) -> Iterator[Any]:
 def values_of(values: Any, what: str) -> Iterator[Any]:
     """`in_order`, where a label could pass for a value: a mapping or a frame yields its labels."""
     is_labelled = hasattr(values, "keys") or hasattr(values, "columns")
-    if is_labelled and getattr(values, "ndim", None) != 1:
+    if isinstance(values, KeysView | ItemsView) or (
+        is_labelled and getattr(values, "ndim", None) != 1
+    ):
         raise InputError(
             f"{what} must be a sequence, not {type(values).__name__}, which has labels: "
             "pass its values, or one of its columns"
