@@ -1,15 +1,29 @@
-// Decoding and encoding of points and scalars.
+// Decoding of points and scalars, and the headers of snarkjs's files.
 
 #include <bit>
 
 #include "binding.hpp"
 #include "engine/encodings.hpp"
+#include "formats/iden3.hpp"
 #include "table/table.hpp"
 
 namespace optimsm::python {
 namespace {
 
+using namespace py::literals;
+
+std::optional<std::size_t> first_infinity(const Bases& bases) {
+  const std::span<const Limb> points = bases.table.planes.front().limbs;
+  const std::size_t limbs = bases.table.group().info().point_limbs();
+  for (std::size_t i = 0; i < bases.table.size(); ++i) {
+    if (all_zero(points.subspan(i * limbs, limbs))) return i;
+  }
+  return std::nullopt;
+}
+
 void bind_points(py::module_& module) {
+  module.def("can_compress", can_compress);
+  module.def("first_infinity", first_infinity);
   module.def("point_bytes", [](Name curve, Name encoding, bool compressed) {
     return point_layout(find_group(curve).info(), encoding, compressed).bytes();
   });
@@ -34,17 +48,59 @@ void bind_scalars(py::module_& module) {
         return py::buffer_info(reinterpret_cast<const std::uint8_t*>(buffer.limbs.data()),
                                static_cast<py::ssize_t>(buffer.limbs.size_bytes()));
       });
-  module.def("decode_scalars", [](Name curve, const py::buffer& buffer, std::size_t stride,
-                                  unsigned width, bool big_endian, bool reduce) {
-    const Group& group = find_group(curve);
-    const Bytes input(buffer);
-    return watched(py::none(), [&](Progress& progress) {
-      return decode_scalars(group, {input.bytes(), stride}, {width, big_endian, reduce}, progress);
-    });
-  });
+  module.def(
+      "decode_scalars",
+      [](Name curve, const py::buffer& buffer, std::size_t stride, unsigned width, bool big_endian,
+         bool reduce, bool montgomery) {
+        const Group& group = find_group(curve);
+        const Bytes input(buffer);
+        const ScalarLayout layout{width, big_endian, reduce, montgomery};
+        return watched(py::none(), [&](Progress& progress) {
+          return decode_scalars(group, {input.bytes(), stride}, layout, progress);
+        });
+      },
+      "curve"_a, "records"_a, "stride"_a, "width"_a, "big_endian"_a = false, "reduce"_a = false,
+      "montgomery"_a = false);
   module.def("is_aligned", [](const py::buffer& buffer) {
     return std::bit_cast<std::uintptr_t>(Bytes(buffer).bytes().data()) % alignof(Limb) == 0;
   });
+}
+
+/// `source` is a formats.source.Source.
+iden3::Input input_of(const py::object& source) {
+  return {source.attr("size").cast<std::uint64_t>(),
+          [source](std::uint64_t offset, std::size_t length) {
+            const Bytes read(source.attr("read")(offset, length));
+            return std::vector(read.bytes().begin(), read.bytes().end());
+          }};
+}
+
+void bind_iden3(py::module_& module) {
+  using namespace iden3;
+  py::class_<Array>(module, "Array")
+      .def_readonly("offset", &Array::offset)
+      .def_readonly("count", &Array::count);
+  py::class_<PowersOfTau>(module, "PowersOfTau")
+      .def(py::init([](const py::object& source) { return read_ptau(input_of(source)); }))
+      .def_property_readonly("curve",
+                             [](const PowersOfTau& file) { return file.group->info().name; })
+      .def_readonly("powers", &PowersOfTau::powers)
+      .def_readonly("bases", &PowersOfTau::bases);
+  py::class_<ProvingKey>(module, "ProvingKey")
+      .def(py::init([](const py::object& source) { return read_zkey(input_of(source)); }))
+      .def_property_readonly("curve",
+                             [](const ProvingKey& file) { return file.group->info().name; })
+      .def_readonly("public_values", &ProvingKey::public_values)
+      .def_readonly("a", &ProvingKey::a)
+      .def_readonly("b1", &ProvingKey::b1)
+      .def_readonly("c", &ProvingKey::c)
+      .def_readonly("h", &ProvingKey::h)
+      .def_readonly("powers", &ProvingKey::powers);
+  py::class_<Witness>(module, "Witness")
+      .def(py::init([](const py::object& source) { return read_wtns(input_of(source)); }))
+      .def_property_readonly("curve", [](const Witness& file) { return file.curve->name(); })
+      .def_readonly("value_bytes", &Witness::value_bytes)
+      .def_readonly("values", &Witness::values);
 }
 
 }  // namespace
@@ -52,6 +108,7 @@ void bind_scalars(py::module_& module) {
 void bind_formats(py::module_& module) {
   bind_points(module);
   bind_scalars(module);
+  bind_iden3(module);
 }
 
 }  // namespace optimsm::python

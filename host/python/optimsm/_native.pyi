@@ -4,6 +4,8 @@ from typing import TypeAlias
 
 from _typeshed import ReadableBuffer
 
+from .formats.source import Source
+
 Report: TypeAlias = Callable[[int, int], None] | None
 
 BACKENDS: list[BackendType]
@@ -54,9 +56,43 @@ class Limbs:
     def __buffer__(self, flags: int, /) -> memoryview: ...
 
 def decode_scalars(
-    curve: str, records: ReadableBuffer, stride: int, width: int, big_endian: bool, reduce: bool, /
+    curve: str,
+    records: ReadableBuffer,
+    stride: int,
+    width: int,
+    big_endian: bool = False,
+    reduce: bool = False,
+    montgomery: bool = False,
 ) -> Limbs: ...
 def is_aligned(buffer: ReadableBuffer, /) -> bool: ...
+def can_compress(encoding: str, /) -> bool: ...
+def first_infinity(bases: Bases, /) -> int | None: ...
+
+class Array:
+    offset: int
+    count: int
+
+class PowersOfTau:
+    curve: str
+    powers: Array
+    bases: Array
+    def __init__(self, source: Source, /) -> None: ...
+
+class ProvingKey:
+    curve: str
+    public_values: int
+    a: Array
+    b1: Array
+    c: Array
+    h: Array
+    powers: Array
+    def __init__(self, source: Source, /) -> None: ...
+
+class Witness:
+    curve: str
+    value_bytes: int
+    values: Array
+    def __init__(self, source: Source, /) -> None: ...
 
 class Shape:
     window: int

@@ -36,7 +36,7 @@ class PointCodec {
     }
     const std::optional<Fp> root = Affine<C>::y_squared(point.x).square_root();
     if (!root) return Fault::kOffCurve;
-    point.y = root->is_large() == record.large_y ? *root : -*root;
+    point.y = sign(*root) == record.sign ? *root : -*root;
     return std::nullopt;
   }
 
@@ -45,11 +45,15 @@ class PointCodec {
     store_limbs((point.x * to_stored_).limbs, record.x);
     store_limbs((point.y * to_stored_).limbs, record.y);
     record.infinity = point.is_infinity();
-    record.large_y = point.y.is_large();
+    record.sign = sign(point.y);
     write_record(record, layout_, bytes);
   }
 
  private:
+  [[nodiscard]] bool sign(const Fp& y) const {
+    return layout_.flags == PointFlags::kParity ? (y.to_integer()[0] & 1) != 0 : y.is_large();
+  }
+
   PointLayout layout_;
   Fp to_stored_{};  // a product with this has the stored integer as its limbs
   Fp from_stored_{};

@@ -12,6 +12,8 @@ enum class PointFlags : std::uint8_t {
   kZcash,     // the top three bits of x: compressed, infinity, y is large
   kArkworks,  // the top two bits of the last coordinate: y is large, infinity
   kGnark,     // the top two bits of x, as gnark-crypto writes them where three do not fit
+  kBellman,   // the top two bits of x: y is large, infinity; uncompressed zeros are infinity too
+  kParity,    // compressed only: x = 0 is infinity, and either of its top two bits says y is odd
 };
 
 /// How a point lies in bytes: x, then y unless it is compressed.
@@ -21,6 +23,7 @@ struct PointLayout {
   bool big_endian = true;
   bool montgomery = false;        // a coordinate is stored times 2^(8 * coordinate_bytes)
   unsigned coordinate_bytes = 0;  // zeros pad a coordinate that is narrower
+  bool swapped_limbs = false;     // the bytes of each limb are in the other order than the limbs
 
   [[nodiscard]] constexpr std::size_t bytes() const {
     return std::size_t{coordinate_bytes} * (compressed ? 1 : 2);
@@ -30,7 +33,8 @@ struct PointLayout {
 struct ScalarLayout {
   unsigned bytes = 0;
   bool big_endian = false;
-  bool reduce = false;  // take a value that is not below r modulo r, instead of refusing it
+  bool reduce = false;      // take a value that is not below r modulo r, instead of refusing it
+  bool montgomery = false;  // a value is stored times 2^64 for each limb of r, modulo r
 };
 
 /// How far a point is checked. Its flags, its range and the curve's equation always are.

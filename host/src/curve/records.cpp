@@ -13,8 +13,8 @@ static_assert(std::endian::native == std::endian::little);
 constexpr unsigned kZcashCompressed = 0b100;
 constexpr unsigned kZcashInfinity = 0b010;
 constexpr unsigned kZcashLarge = 0b001;
-constexpr unsigned kArkworksLarge = 0b10;
-constexpr unsigned kArkworksInfinity = 0b01;
+constexpr unsigned kSignBit = 0b10;
+constexpr unsigned kInfinityBit = 0b01;
 constexpr unsigned kGnarkRaw = 0b00;
 constexpr unsigned kGnarkInfinity = 0b01;
 constexpr unsigned kGnarkSmall = 0b10;
@@ -45,33 +45,47 @@ unsigned take_flags(PointRecord& record, const PointLayout& layout) {
   return static_cast<unsigned>(flags);
 }
 
+bool is_zero(const PointRecord& record) { return all_zero(record.x) && all_zero(record.y); }
+
 std::optional<Fault> interpret_flags(PointRecord& record, const PointLayout& layout) {
   const unsigned flags = take_flags(record, layout);
-  const bool zero = all_zero(record.x) && all_zero(record.y);
   bool compressed = layout.compressed;
   switch (layout.flags) {
     case PointFlags::kNone:
-      record.infinity = zero;
+      record.infinity = is_zero(record);
       break;
     case PointFlags::kZcash:
       compressed = (flags & kZcashCompressed) != 0;
       record.infinity = (flags & kZcashInfinity) != 0;
-      record.large_y = (flags & kZcashLarge) != 0;
-      if (record.large_y && !compressed) return Fault::kFlags;
+      record.sign = (flags & kZcashLarge) != 0;
+      if (record.sign && !compressed) return Fault::kFlags;
       break;
     case PointFlags::kArkworks:
-      record.infinity = (flags & kArkworksInfinity) != 0;
-      record.large_y = (flags & kArkworksLarge) != 0;
+      record.infinity = (flags & kInfinityBit) != 0;
+      record.sign = (flags & kSignBit) != 0;
+      // arkworks 0.3 writes infinity as (0, 1).
+      if (record.infinity && record.y == Limbs<kMaxLimbs>{1}) record.y = {};
+      break;
+    case PointFlags::kBellman:
+      record.infinity = (flags & kInfinityBit) != 0 || (is_zero(record) && !compressed);
+      record.sign = (flags & kSignBit) != 0;
+      if (record.sign && !compressed) return Fault::kFlags;
+      break;
+    case PointFlags::kParity:
+      // The two flags have changed places between releases of halo2curves.
+      if (flags == (kSignBit | kInfinityBit)) return Fault::kFlags;
+      record.infinity = is_zero(record);
+      record.sign = flags != 0 && !record.infinity;
       break;
     case PointFlags::kGnark:
       compressed = flags != kGnarkRaw;
-      record.infinity = compressed ? flags == kGnarkInfinity : zero;
-      record.large_y = flags == kGnarkLarge;
+      record.infinity = compressed ? flags == kGnarkInfinity : is_zero(record);
+      record.sign = flags == kGnarkLarge;
       break;
   }
-  if (record.infinity && record.large_y) return Fault::kFlags;
+  if (record.infinity && record.sign) return Fault::kFlags;
   if (compressed != layout.compressed) return Fault::kCompressionFlag;
-  if (record.infinity && !zero) return Fault::kDirtyInfinity;
+  if (record.infinity && !is_zero(record)) return Fault::kDirtyInfinity;
   return std::nullopt;
 }
 
@@ -81,15 +95,24 @@ unsigned flags_of(const PointRecord& record, const PointLayout& layout) {
       break;
     case PointFlags::kZcash:
       return (layout.compressed ? kZcashCompressed : 0) | (record.infinity ? kZcashInfinity : 0) |
-             (layout.compressed && record.large_y ? kZcashLarge : 0);
+             (layout.compressed && record.sign ? kZcashLarge : 0);
     case PointFlags::kArkworks:
-      return (record.infinity ? kArkworksInfinity : 0) | (record.large_y ? kArkworksLarge : 0);
+    case PointFlags::kParity:
+      return (record.infinity ? kInfinityBit : 0) | (record.sign ? kSignBit : 0);
+    case PointFlags::kBellman:
+      return (record.infinity ? kInfinityBit : 0) |
+             (layout.compressed && record.sign ? kSignBit : 0);
     case PointFlags::kGnark:
       if (!layout.compressed) return kGnarkRaw;
       if (record.infinity) return kGnarkInfinity;
-      return record.large_y ? kGnarkLarge : kGnarkSmall;
+      return record.sign ? kGnarkLarge : kGnarkSmall;
   }
   return 0;
+}
+
+void swap_limbs(PointRecord& record) {
+  for (Limb& limb : record.x) limb = __builtin_bswap64(limb);
+  for (Limb& limb : record.y) limb = __builtin_bswap64(limb);
 }
 
 void write_integer(std::span<const Limb> limbs, bool big_endian, std::span<std::byte> bytes) {
@@ -99,7 +122,7 @@ void write_integer(std::span<const Limb> limbs, bool big_endian, std::span<std::
 
 }  // namespace
 
-void require_room(const PointLayout& layout, const CurveInfo& curve) {
+void require_room(const PointLayout& layout, const GroupInfo& curve) {
   if (layout.coordinate_bytes > kMaxLimbs * sizeof(Limb) ||
       8 * layout.coordinate_bytes < curve.field_bits + flag_bits(layout) ||
       (layout.compressed && layout.flags == PointFlags::kNone)) {
@@ -133,6 +156,7 @@ PointRecord read_record(std::span<const std::byte> bytes, const PointLayout& lay
   PointRecord record;
   read_integer(bytes.first(layout.coordinate_bytes), layout.big_endian, record.x);
   read_integer(bytes.subspan(layout.coordinate_bytes), layout.big_endian, record.y);
+  if (layout.swapped_limbs) swap_limbs(record);
   record.fault = interpret_flags(record, layout);
   const bool fits =
       all_zero(std::span(record.x).subspan(limbs)) && all_zero(std::span(record.y).subspan(limbs));
@@ -145,6 +169,7 @@ void write_record(PointRecord record, const PointLayout& layout, std::span<std::
     const auto [limb, shift] = flag_field(record, layout);
     limb |= flags << shift;
   }
+  if (layout.swapped_limbs) swap_limbs(record);
   write_integer(record.x, layout.big_endian, bytes.first(layout.coordinate_bytes));
   write_integer(record.y, layout.big_endian, bytes.subspan(layout.coordinate_bytes));
 }

@@ -13,12 +13,12 @@ struct PointRecord {
   Limbs<kMaxLimbs> x{};
   Limbs<kMaxLimbs> y{};
   bool infinity = false;
-  bool large_y = false;
+  bool sign = false;  // y is large, or with PointFlags::kParity odd
   std::optional<Fault> fault;
 };
 
 /// Throws InputError unless the layout has room for the curve's coordinates and for its flags.
-void require_room(const PointLayout& layout, const CurveInfo& curve);
+void require_room(const PointLayout& layout, const GroupInfo& curve);
 
 /// Throws InputError unless `available` bytes hold `count` records that begin `stride` apart.
 void require_records(std::size_t available, std::size_t count, std::size_t stride,

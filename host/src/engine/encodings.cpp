@@ -10,9 +10,6 @@
 namespace optimsm {
 namespace {
 
-constexpr unsigned kZcashFlagBits = 3;
-constexpr unsigned kEip2537CoordinateBytes = 64;
-
 /// Calls check(begin, count) on runs of scalars that are short enough to heed a cancellation.
 template <class Check>
 void each_run(std::size_t scalars, Workers workers, const Check& check) {
@@ -31,30 +28,6 @@ void each_run(std::size_t scalars, Workers workers, const Check& check) {
 
 }  // namespace
 
-PointLayout point_layout(const CurveInfo& curve, std::string_view encoding, bool compressed) {
-  const std::string name(encoding);
-  const unsigned bytes = (curve.field_bits + 7) / 8;
-  const bool zcash_fits = 8 * bytes - curve.field_bits >= kZcashFlagBits;
-  const bool is_bls12_381 = curve.name == "bls12-381";
-
-  if ((name == "zcash" && !zcash_fits) || (name == "eip2537" && !is_bls12_381)) {
-    throw InputError("there is no " + name + " encoding of " + std::string(curve.name) + " points");
-  }
-  if (name == "zcash" || (name == "gnark" && zcash_fits) || (name == "arkworks" && is_bls12_381)) {
-    return {PointFlags::kZcash, compressed, true, false, bytes};
-  }
-  if (name == "gnark") return {PointFlags::kGnark, compressed, true, false, bytes};
-  if (name == "arkworks") return {PointFlags::kArkworks, compressed, false, false, bytes};
-
-  if (name != "montgomery" && name != "eip2537" && name != "xy") {
-    throw InputError("unknown point encoding '" + name +
-                     "': choose from zcash, arkworks, gnark, montgomery, eip2537, xy");
-  }
-  if (compressed) throw InputError("the " + name + " encoding has no compressed form");
-  if (name == "montgomery") return {PointFlags::kNone, false, false, true, bytes};
-  return {PointFlags::kNone, false, true, false, name == "xy" ? bytes : kEip2537CoordinateBytes};
-}
-
 Points decode_points(const Group& group, Records records, const PointLayout& layout,
                      Validation validation, Workers workers) {
   if (records.size() > kMaxPoints) throw InputError("there are more than 2^32 points");
@@ -71,8 +44,11 @@ LimbBuffer decode_scalars(const Group& group, Records records, const ScalarLayou
   const std::size_t limbs = group.info().scalar_limbs;
   LimbBuffer scalars(records.size() * limbs);
   each_run(records.size(), {1, progress}, [&](std::size_t begin, std::size_t count) {
-    return group.decode_scalars(records.bytes.subspan(begin * records.stride), records.stride,
-                                layout, scalars.limbs.subspan(begin * limbs, count * limbs));
+    const std::span run = scalars.limbs.subspan(begin * limbs, count * limbs);
+    const std::optional<Rejection> bad = group.curve().decode_scalars(
+        records.bytes.subspan(begin * records.stride), records.stride, layout, run);
+    if (layout.montgomery && !bad) group.curve().scalars_from_montgomery(run);
+    return bad;
   });
   return scalars;
 }
@@ -80,7 +56,7 @@ LimbBuffer decode_scalars(const Group& group, Records records, const ScalarLayou
 void check_scalars(const Group& group, std::span<const Limb> scalars, Workers workers) {
   const std::size_t limbs = group.info().scalar_limbs;
   each_run(scalars.size() / limbs, workers, [&](std::size_t begin, std::size_t count) {
-    return group.check_scalars(scalars.subspan(begin * limbs, count * limbs));
+    return group.curve().check_scalars(scalars.subspan(begin * limbs, count * limbs));
   });
 }
 

@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include "curve/group.hpp"
+#include "formats/point_encodings.hpp"
 #include "support/errors.hpp"
 #include "table/table.hpp"
 
@@ -24,10 +25,6 @@ struct RejectedValue : InputError {
 
   Rejection rejection;
 };
-
-/// The layout that a name stands for on this curve: zcash, arkworks, gnark, montgomery, eip2537, or
-/// xy (plain big-endian coordinates). Throws InputError if there is no such layout.
-PointLayout point_layout(const CurveInfo& curve, std::string_view encoding, bool compressed);
 
 /// Records that begin `stride` bytes apart. The last may end early, with its value.
 struct Records {
