@@ -46,7 +46,7 @@ set_property(SOURCE src/c_api/optimsm.cpp PROPERTY COMPILE_DEFINITIONS
              OPTIMSM_VERSION="${PROJECT_VERSION}")
 # Packing limbs into vectors only to store them slows field arithmetic by 8% (measured).
 target_compile_options(optimsm PRIVATE -fno-semantic-interposition -fno-tree-slp-vectorize)
-target_link_libraries(optimsm PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
+target_link_libraries(optimsm PRIVATE Threads::Threads ${CMAKE_DL_LIBS} -l:libz.so.1)
 include(cmake/install.cmake)
 
 # What needs a vendor's library is a plugin, so that liboptimsm starts on any machine. Its folder,

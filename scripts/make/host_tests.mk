@@ -26,10 +26,10 @@ $(HOST_TESTS)/$1/%.o: % | host
 
 $(HOST_PROGRAMS:%=$(HOST_TESTS)/$1/%): $(HOST_TESTS)/$1/%: $(HOST_TESTS)/$1/tests/host/%.cpp.o \
     $(SANITIZED_SOURCES:%=$(HOST_TESTS)/$1/%.o)
-	$(CXX) -pthread $($1_FLAGS) $$^ -ldl -o $$@
+	$(CXX) -pthread $($1_FLAGS) $$^ -ldl -l:libz.so.1 -o $$@
 
 $(HOST_TESTS)/$1/c_api_test: tests/host/c_api_test.c $(SANITIZED_SOURCES:%=$(HOST_TESTS)/$1/%.o)
-	$(CC) -pthread -Ihost/include $($1_FLAGS) $$^ -lstdc++ -lm -ldl -o $$@
+	$(CC) -pthread -Ihost/include $($1_FLAGS) $$^ -lstdc++ -lm -ldl -l:libz.so.1 -o $$@
 endef
 $(foreach sanitizer,asan tsan,$(eval $(call sanitizer_rules,$(sanitizer))))
 

@@ -59,7 +59,7 @@ def test_a_table_remembers_what_its_section_takes_of_a_witness(cli, folder):
     for section in "ach":
         cli("precompute", "key", "--section", section, "-o", section)
     assert cli("msm", "c", "scalars", "--json").point == BLS.msm(scalars[3:], points[3:12])
-    assert "other: has 4 values, and the circuit of a has 12" in cli("msm", "a", "other").refusal()
+    assert "has 4 values, and the circuit of a has 12" in cli("msm", "a", "other").refusal()
     assert "takes a quotient's values" in cli("msm", "h", "other").refusal()
     bench = cli("bench", "--points", "key", "--section", "c", "--scalars", "scalars", "--json")
     assert bench.json["runs"][0]["n"] == 9
@@ -124,7 +124,10 @@ def test_a_witness_names_the_curve_and_section_c_takes_its_private_part(cli, fol
 
     (folder / "scalars").write_bytes(files.wtns(BN, scalars[:5]))
     refusals = [cli("msm", "key", "scalars", "--section", name).refusal() for name in "ach"]
-    assert refusals[:2] == ["error: scalars: has 5 values, and the circuit of key has 12"] * 2
+    assert (
+        refusals[:2]
+        == ["error: scalars: the witness has 5 values, and the circuit of key has 12"] * 2
+    )
     assert "not a witness" in refusals[2]
     assert "holds points and no scalars" in cli("msm", "key", "key", "--section", "a").refusal()
 
@@ -177,7 +180,7 @@ def test_the_result_is_written_in_the_callers_encoding(cli, folder):
         ("msm points 12,34", 2, "SCALARS: there is no such file. Its name is not shown"),
         ("msm points scalars -o -", 2, "-: name a file"),
         ("msm points absent", 2, "absent: cannot read: No such file"),
-        ("msm points scalars --count 5", 2, "more scalars (12) than there are points (5)"),
+        ("msm points scalars --count 5", 2, "12 scalars are too many for 5 points"),
         ("msm points scalars --curve bn254", 2, "points: does not hold bn254 points, but may hold"),
         ("msm points scalars --devices 2 --device-ids 0", 2, "either"),
         ("msm points scalars --device-ids 0,x", 2, "a list such as 0,2"),

@@ -1,18 +1,22 @@
 """Tables on disk: the format, and what happens to damaged ones."""
 
+import os
 from pathlib import Path
 
 import pytest
 
 import optimsm
 import provers_files as files
-from optimsm import Engine, InputError, workloads
-from provers_files import pair, some_points, some_scalars
+from optimsm import Engine, InputError, _native, workloads
+from provers_files import BLS, pair, some_points, some_scalars
 from reference import CURVES
 
 BN = CURVES["bn254"]
 VERSION_1 = Path(__file__).parent / "data" / "version-1.table"
 """Six BN254 points, with a window of 16 bits, 4 planes and 2 rounds. It must load for ever."""
+RELEASE = VERSION_1.with_name("release-0.1")
+"""What optimsm 0.1.0 wrote: four of `some_points` on each curve, the sections of `files.groth16`,
+and the Lagrange basis of size 4 of a ptau whose section holds fifteen of `some_points`."""
 
 
 def refusal(tmp_path, data):
@@ -32,6 +36,33 @@ def test_version_1_is_as_documented_and_is_written_back_unchanged(tmp_path):
         assert (engine.curve, plan.window, plan.planes, plan.rounds) == ("bn254", 16, 4, 2)
         engine.save(tmp_path / "again")
     assert (tmp_path / "again").read_bytes() == VERSION_1.read_bytes()
+
+
+@pytest.mark.parametrize("path", sorted(RELEASE.iterdir()), ids=lambda path: path.stem)
+def test_a_table_of_the_release_opens_whole(path, tmp_path):
+    curve = CURVES.get(path.stem, BLS)
+    places = {"a": (0, 12), "c": (3, 12), "c-prefix": (3, 8), "h": (6, 14), "lagrange": (3, 7)}
+    begin, end = places.get(path.stem, (0, 4))
+    points = some_points(curve, 15 if path.stem in places else 4)[begin:end]
+    scalars = some_scalars(curve)[: len(points)]
+    with Engine.load(path, "cpu") as engine:
+        assert pair(engine.msm(scalars)) == curve.msm(scalars, points)
+        engine.save(tmp_path / "again")
+    # Version 1 cannot say that it holds a part of a section.
+    assert (tmp_path / "again").read_bytes() == path.read_bytes() or path.stem == "c-prefix"
+    assert files.pairs(optimsm.read_points(tmp_path / "again")) == points
+
+
+def test_a_table_of_the_release_keeps_what_it_knew_of_its_section(cli, tmp_path):
+    witness, other = tmp_path / "witness", tmp_path / "other"
+    witness.write_bytes(files.wtns(BLS, some_scalars(BLS)))
+    other.write_bytes(files.wtns(BLS, some_scalars(BLS)[:3]))
+    want = BLS.msm(some_scalars(BLS)[3:], some_points(BLS, 15)[3:12])
+    assert cli("msm", RELEASE / "c.table", witness, "--json").point == want
+    for name, cause in (("a", "has 12"), ("h", "not a witness"), ("lagrange", "Lagrange basis")):
+        assert cause in cli("msm", RELEASE / f"{name}.table", other).refusal()
+    document = cli("inspect", RELEASE / "c-prefix.table", "--json").json
+    assert (document["version"], document["origin"]["witness"]) == (1, {"first": 3, "size": 12})
 
 
 @pytest.mark.parametrize("curve", CURVES.values(), ids=CURVES)
@@ -64,9 +95,11 @@ def test_every_block_of_a_long_table_is_verified(tmp_path, cli):
     assert Engine.load(path).msm(values, offset=4090) == bases.msm(values, 4090)
 
     damaged = bytearray(path.read_bytes())
-    damaged[-20] ^= 4
+    damaged[64 + 2 * 4101 * 64 - 1] ^= 4
     assert "plane 1 fails its checksum in the block from point 4096" in refusal(tmp_path, damaged)
     scalars.write_text("1\n")
+    with pytest.raises(InputError, match="plane 1 fails"):
+        optimsm.read_points(tmp_path / "damaged.table")
     for arguments in (["msm", scalars], ["inspect"]):
         line = cli(arguments[0], tmp_path / "damaged.table", *arguments[1:]).refusal()
         assert "damaged.table: the table is corrupt" in line
@@ -82,7 +115,7 @@ def test_a_wrong_length_is_refused(tmp_path):
 @pytest.mark.parametrize(
     ("header", "cause"),
     [
-        ({"version": 2}, "version 2, newer than"),
+        ({"version": 3}, "version 3, newer than"),
         ({"number": 99}, "curve number 99"),
         ({"planes": 3}, "describes no table"),
         ({"rounds": 0}, "describes no table"),
@@ -97,6 +130,56 @@ def test_a_header_with_a_good_checksum_is_still_checked(tmp_path, header, cause)
 def test_the_window_is_the_tables():
     with pytest.raises(InputError, match="built for a window of 16 bits, not 12"):
         Engine.load(VERSION_1, window=12)
+
+
+def overwrite(path):
+    """With a sound table of the same length, in place."""
+    with path.open("r+b") as file:
+        file.write(files.table(BN, 2, some_points(BN, 12)[6:], 17, 4, 2))
+
+
+def cut(path):
+    os.truncate(path, 0)
+
+
+def damage(path):
+    with path.open("r+b") as file:
+        file.seek(64)
+        file.write(bytes(64))
+
+
+@pytest.mark.parametrize("change", [overwrite, cut, damage, Path.unlink])
+def test_what_happens_to_the_file_later_changes_no_result(tmp_path, change):
+    path = tmp_path / "table"
+    path.write_bytes(VERSION_1.read_bytes())
+    engine, points = Engine.load(path, "cpu"), optimsm.read_points(path)
+    change(path)
+    assert pair(engine.msm(some_scalars(BN, 6))) == files.expected(BN, 6)
+    assert files.pairs(points) == some_points(BN, 6)
+    engine.save(tmp_path / "again")
+    assert (tmp_path / "again").read_bytes() == VERSION_1.read_bytes()
+
+
+@pytest.mark.parametrize("change", [overwrite, cut, damage])
+def test_a_change_between_the_header_and_the_points_is_refused(tmp_path, change):
+    path = tmp_path / "table"
+    path.write_bytes(VERSION_1.read_bytes())
+    os.utime(path, (0, 0))
+    opened = _native.TableFile(bytes(path))
+    change(path)
+    with pytest.raises(InputError, match="table: changed while it was being read"):
+        opened.load(0, 6, True, 1, None)
+
+
+def test_another_table_with_the_same_time_of_change_is_refused(tmp_path):
+    path = tmp_path / "table"
+    path.write_bytes(VERSION_1.read_bytes())
+    os.utime(path, (0, 0))
+    opened = _native.TableFile(bytes(path))
+    overwrite(path)
+    os.utime(path, (0, 0))
+    with pytest.raises(InputError, match="table: changed while it was being read"):
+        opened.load(0, 6, True, 1, None)
 
 
 def test_saving_replaces_a_table_that_is_in_use(tmp_path):

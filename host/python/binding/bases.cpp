@@ -7,15 +7,60 @@
 namespace optimsm::python {
 namespace {
 
-Bases slice(const Bases& bases, std::uint64_t begin, std::uint64_t end, bool with_planes) {
+/// Bare, whatever planes the bases have.
+Bases slice(const Bases& bases, std::uint64_t begin, std::uint64_t end) {
   if (begin > end || end > bases.table.size()) throw py::index_error();
-  Bases part = with_planes ? bases : Bases::bare(bases.table.planes.front(), bases.indivisible);
-  part.indivisible &= end - begin == bases.table.size();
   const std::size_t limbs = bases.table.group().info().point_limbs();
-  for (Points& plane : part.table.planes) {
-    plane.limbs = plane.limbs.subspan(begin * limbs, (end - begin) * limbs);
+  Points part = bases.table.planes.front();
+  part.limbs = part.limbs.subspan(begin * limbs, (end - begin) * limbs);
+  return {{Shape{}, {part}}, bases.origin.from(begin)};
+}
+
+/// The sum of the points before index `added`, less the others.
+py::bytes signed_sum(const Bases& bases, std::uint64_t added) {
+  const Group& group = bases.table.group();
+  const std::size_t limbs = group.info().point_limbs();
+  Sum total;
+  for (std::uint64_t i = 0; i < bases.table.size(); ++i) {
+    const Sum term = group.from_affine(bases.table.planes.front().limbs.subspan(i * limbs, limbs));
+    total = group.add(total, i < added ? term : group.negated(term));
   }
-  return part;
+  return to_xy(group, total);
+}
+
+void bind_origin(py::module_& module) {
+  py::enum_<Role>(module, "Role")
+      .value("plain", Role::kPlain)
+      .value("lagrange", Role::kLagrange)
+      .value("quotient", Role::kQuotient)
+      .value("witness", Role::kWitness)
+      .value("blob", Role::kBlob);
+
+  py::class_<Origin>(module, "Origin")
+      .def(py::init<std::string, std::string, Role, std::uint64_t, std::uint64_t, std::uint64_t>(),
+           py::arg("format") = "", py::arg("section") = "", py::arg("role") = Role::kPlain,
+           py::arg("size") = 0, py::arg("first") = 0, py::arg("witness_begin") = 0)
+      .def_readonly("format", &Origin::format)
+      .def_readonly("section", &Origin::section)
+      .def_readonly("role", &Origin::role)
+      .def_readonly("size", &Origin::size)
+      .def_readonly("first", &Origin::first)
+      .def_readonly("witness_begin", &Origin::witness_begin)
+      .def_property_readonly("witness_end", &Origin::witness_end)
+      .def("skipping", &Origin::from)
+      .def("__reduce__",
+           [](const Origin& origin) {
+             const auto& [format, section, role, size, first, witness_begin] = origin;
+             return py::make_tuple(
+                 py::type::of<Origin>(),
+                 py::make_tuple(format, section, role, size, first, witness_begin));
+           })
+      .def("pair", [](const Origin& origin, std::uint64_t points, std::uint64_t offset,
+                      std::uint64_t count, bool is_witness, const py::str& name) {
+        const auto path = py::module_::import("os").attr("fsencode")(name).cast<std::string>();
+        const auto [skipped, warning] = origin.pair(points, {offset, count, is_witness}, path);
+        return py::make_tuple(skipped, decoded(warning));
+      });
 }
 
 }  // namespace
@@ -28,11 +73,18 @@ py::bytes to_xy(const Group& group, const Sum& sum) {
 }
 
 void bind_bases(py::module_& module) {
+  bind_origin(module);
   py::class_<Bases>(module, "Bases")
       .def("__len__", [](const Bases& bases) { return bases.table.size(); })
       .def_property_readonly("curve",
                              [](const Bases& bases) { return bases.table.group().info().name; })
-      .def_readonly("indivisible", &Bases::indivisible)
+      .def_property_readonly("origin", [](const Bases& bases) { return bases.origin; })
+      .def("with_origin",
+           [](const Bases& bases, const Origin& origin) {
+             origin.check(bases.table.size());
+             return Bases{bases.table, origin};
+           })
+      .def("signed_sum", signed_sum)
       .def("slice", slice)
       .def("encode", [](const Bases& bases, Name encoding, bool compressed) {
         const Group& group = bases.table.group();

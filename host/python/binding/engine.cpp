@@ -90,9 +90,9 @@ void bind_engine(py::module_& module) {
 
   py::class_<Batch>(module, "Batch")
       .def(py::init<const std::vector<std::pair<py::buffer, std::uint64_t>>&>())
-      .def("check", [](const Batch& batch, Name curve, std::uint64_t points, bool indivisible) {
+      .def("check", [](const Batch& batch, Name curve, std::uint64_t points, const Origin& origin) {
         watched(py::none(), [&](Progress& progress) {
-          check_tasks(find_group(curve), points, indivisible, batch.tasks, {1, progress});
+          check_tasks(find_group(curve), points, origin, batch.tasks, {1, progress});
         });
       });
 

@@ -27,19 +27,17 @@ void bind_points(py::module_& module) {
   module.def("point_bytes", [](Name curve, Name encoding, bool compressed) {
     return point_layout(find_group(curve).info(), encoding, compressed).bytes();
   });
-  module.def("decode_points", [](Name curve, const py::buffer& buffer, std::size_t stride,
-                                 Name encoding, bool compressed, bool validate, bool indivisible,
-                                 unsigned threads, Report report) {
-    const Group& group = find_group(curve);
-    const Bytes input(buffer);
-    return watched(report, [&](Progress& progress) {
-      return Bases::bare(
-          decode_points(group, {input.bytes(), stride},
-                        point_layout(group.info(), encoding, compressed),
-                        validate ? Validation::kSubgroup : Validation::kCurve, {threads, progress}),
-          indivisible);
-    });
-  });
+  module.def(
+      "decode_points", [](Name curve, const py::buffer& buffer, std::size_t stride, Name encoding,
+                          bool compressed, bool validate, unsigned threads, Report report) {
+        const Group& group = find_group(curve);
+        const Bytes input(buffer);
+        return watched(report, [&](Progress& progress) {
+          return Bases::bare(decode_points(
+              group, {input.bytes(), stride}, point_layout(group.info(), encoding, compressed),
+              validate ? Validation::kSubgroup : Validation::kCurve, {threads, progress}));
+        });
+      });
 }
 
 void bind_scalars(py::module_& module) {

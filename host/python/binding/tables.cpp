@@ -7,7 +7,6 @@ namespace optimsm::python {
 
 void bind_tables(py::module_& module) {
   module.attr("TABLE_MAGIC") = py::bytes(kTableMagic);
-  module.attr("TABLE_VERSION") = kTableVersion;
 
   py::class_<Shape>(module, "Shape")
       .def_readonly("window", &Shape::window)
@@ -20,16 +19,17 @@ void bind_tables(py::module_& module) {
       .def_property_readonly("curve",
                              [](const TableFile& file) { return file.group().info().name; })
       .def_property_readonly("shape", &TableFile::shape)
-      .def_property_readonly("indivisible", &TableFile::indivisible)
-      .def_property_readonly("section",
-                             [](const TableFile& file) {
-                               const auto [begin, end, quotient] = file.section();
-                               return std::tuple{begin, end, quotient};
-                             })
-      .def("load", [](const TableFile& file, std::uint64_t begin, std::uint64_t end,
-                      unsigned threads, Report report) {
-        return watched(
-            report, [&](Progress& progress) { return file.load(begin, end, {threads, progress}); });
+      .def_property_readonly("version", &TableFile::version)
+      .def_property_readonly("origin", [](const TableFile& file) { return file.origin(); })
+      .def("load",
+           [](const TableFile& file, std::uint64_t begin, std::uint64_t end, bool with_planes,
+              unsigned threads, Report report) {
+             return watched(report, [&](Progress& progress) {
+               return file.load(begin, end, with_planes, {threads, progress});
+             });
+           })
+      .def("verify", [](const TableFile& file, unsigned threads, Report report) {
+        watched(report, [&](Progress& progress) { file.verify({threads, progress}); });
       });
 
   py::class_<AtomicFile>(module, "AtomicFile")
@@ -38,17 +38,13 @@ void bind_tables(py::module_& module) {
            [](AtomicFile& file, const py::buffer& data) { file.write(Bytes(data).bytes()); })
       .def("commit", &AtomicFile::commit);
 
-  module.def(
-      "write_table", [](const Bases& bases, AtomicFile& file,
-                        std::tuple<std::uint32_t, std::uint32_t, bool> section, Report report) {
-        const auto [begin, end, quotient] = section;
-        const KeySection key{begin, end, quotient};
-        watched(report, [&](Progress& progress) { write_table(bases, file, progress, key); });
-      });
+  module.def("write_table", [](const Bases& bases, AtomicFile& file, Report report) {
+    watched(report, [&](Progress& progress) { write_table(bases, file, progress); });
+  });
   module.def("precompute", [](const Bases& bases, Shape shape, unsigned threads, Report report) {
     return watched(report, [&](Progress& progress) {
       return Bases{precompute(bases.table.planes.front(), shape, {threads, progress}),
-                   bases.indivisible};
+                   bases.origin};
     });
   });
 }

@@ -15,15 +15,45 @@ MAX_POINTS: int
 MAX_THREADS: int
 PROFILES: tuple[str, ...]
 TABLE_MAGIC: bytes
-TABLE_VERSION: int
 
 def default_threads() -> int: ...
 
+class Role(Enum):
+    plain = 0
+    lagrange = 1
+    quotient = 2
+    witness = 3
+    blob = 4
+
+class Origin:
+    format: str
+    section: str
+    role: Role
+    size: int
+    first: int
+    witness_begin: int
+    witness_end: int
+    def __init__(
+        self,
+        format: str = "",
+        section: str = "",
+        role: Role = ...,
+        size: int = 0,
+        first: int = 0,
+        witness_begin: int = 0,
+    ) -> None: ...
+    def skipping(self, points: int, /) -> Origin: ...
+    def pair(
+        self, points: int, offset: int, count: int, is_witness: bool, name: str, /
+    ) -> tuple[int, str]: ...
+
 class Bases:
     curve: str
-    indivisible: bool
+    origin: Origin
     def __len__(self) -> int: ...
-    def slice(self, begin: int, end: int, with_planes: bool, /) -> Bases: ...
+    def with_origin(self, origin: Origin, /) -> Bases: ...
+    def slice(self, begin: int, end: int, /) -> Bases: ...
+    def signed_sum(self, added: int, /) -> bytes: ...
     def encode(self, encoding: str, compressed: bool, /) -> bytes: ...
 
 def point_bytes(curve: str, encoding: str, compressed: bool, /) -> int: ...
@@ -34,7 +64,6 @@ def decode_points(
     encoding: str,
     compressed: bool,
     validate: bool,
-    indivisible: bool,
     threads: int,
     report: Report,
     /,
@@ -102,20 +131,21 @@ class Shape:
 class TableFile:
     curve: str
     shape: Shape
-    section: tuple[int, int, bool]
-    indivisible: bool
+    version: int
+    origin: Origin
     def __init__(self, path: bytes, /) -> None: ...
     def __len__(self) -> int: ...
-    def load(self, begin: int, end: int, threads: int, report: Report, /) -> Bases: ...
+    def load(
+        self, begin: int, end: int, with_planes: bool, threads: int, report: Report, /
+    ) -> Bases: ...
+    def verify(self, threads: int, report: Report, /) -> None: ...
 
 class AtomicFile:
     def __init__(self, path: bytes, /) -> None: ...
     def write(self, data: ReadableBuffer, /) -> None: ...
     def commit(self) -> None: ...
 
-def write_table(
-    bases: Bases, file: AtomicFile, section: tuple[int, int, bool], report: Report, /
-) -> None: ...
+def write_table(bases: Bases, file: AtomicFile, report: Report, /) -> None: ...
 def precompute(bases: Bases, shape: Shape, threads: int, report: Report, /) -> Bases: ...
 
 class Options:
@@ -166,7 +196,7 @@ def probe(curve: str, options: Options, /) -> tuple[str, int, int]: ...
 
 class Batch:
     def __init__(self, tasks: Sequence[tuple[ReadableBuffer, int]], /) -> None: ...
-    def check(self, curve: str, points: int, indivisible: bool, /) -> None: ...
+    def check(self, curve: str, points: int, origin: Origin, /) -> None: ...
 
 class Engine:
     plan: Plan

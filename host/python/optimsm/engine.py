@@ -130,7 +130,7 @@ class Engine:
         file = _native.AtomicFile(path_bytes(path))
         table = self._open_runner().table()
         with stage("Writing the table") as report:
-            _native.write_table(table, file, (0, 0, False), report)
+            _native.write_table(table, file, report)
 
     def close(self) -> None:
         """Frees the table and the devices."""
@@ -208,7 +208,7 @@ def msm(
     curve = find_curve(points.curve)
     offset = whole_number("offset", offset, 0, len(points))
     checked = as_scalars(scalars, curve, reduce, wanted=len(points))
-    native_batch([(checked, offset)]).check(curve.name, len(points), points._bases.indivisible)
+    native_batch([(checked, offset)]).check(curve.name, len(points), points._bases.origin)
     used = points[offset : offset + len(checked)]
     with Engine(used, backend, precompute=False, cluster=cluster, **options) as engine:
         return engine.msm(checked)

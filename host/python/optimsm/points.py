@@ -9,9 +9,10 @@ from . import _native
 from .curves import Curve, customary_encoding, find_curve
 from .errors import InputError
 from .options import thread_count
+from .sequences import in_order
 
 if TYPE_CHECKING:
-    from .formats.origin import Origin
+    from .formats.location import Location
 
 # Formats that hold their points in another format's encoding.
 _CONTAINED = {"ptau": "montgomery", "zkey": "montgomery", "kzg-setup": "zcash"}
@@ -20,7 +21,10 @@ COMPRESSIBLE = ("zcash", "arkworks", "gnark")
 
 @dataclass(frozen=True)
 class Point:
-    """An affine point. Both coordinates are None at infinity."""
+    """An affine point. Both coordinates are None at infinity.
+
+    Points of one curve add, subtract and negate, and `sum` takes them.
+    """
 
     curve: str
     x: int | None
@@ -30,6 +34,19 @@ class Point:
     def is_infinity(self) -> bool:
         """Whether this is the group's identity."""
         return self.x is None
+
+    def __add__(self, other: "Point") -> "Point":
+        return _signed_sum([self, other], []) if isinstance(other, Point) else NotImplemented
+
+    def __radd__(self, other: int) -> "Point":
+        # `sum` starts from 0.
+        return self if isinstance(other, int) and other == 0 else NotImplemented
+
+    def __sub__(self, other: "Point") -> "Point":
+        return _signed_sum([self], [other]) if isinstance(other, Point) else NotImplemented
+
+    def __neg__(self) -> "Point":
+        return _signed_sum([], [self])
 
     def to_bytes(self, format: str | None = None, compressed: bool | None = None) -> bytes:
         """The point as a file of that format holds it, with no count before it.
@@ -49,10 +66,10 @@ class Points:
     """Checked points of one curve, from `read_points`. A slice shares their memory."""
 
     def __init__(
-        self, bases: _native.Bases, origin: "Origin | None" = None, seconds: float = 0
+        self, bases: _native.Bases, location: "Location | None" = None, seconds: float = 0
     ) -> None:
         self._bases = bases
-        self._origin = origin
+        self._location = location
         self._seconds = seconds
 
     @property
@@ -73,10 +90,10 @@ class Points:
     def __getitem__(self, key: int | slice) -> "Point | Points":
         if isinstance(key, slice):
             begin, end = bounds(key, len(self))
-            origin = self._origin and self._origin.skipping(begin)
-            return Points(self._bases.slice(begin, end, False), origin)
+            location = self._location and self._location.skipping(begin)
+            return Points(self._bases.slice(begin, end), location)
         index = range(len(self))[key]
-        encoded = self._bases.slice(index, index + 1, False).encode("xy", False)
+        encoded = self._bases.slice(index, index + 1).encode("xy", False)
         return point_from_xy(find_curve(self.curve), encoded)
 
     def __repr__(self) -> str:
@@ -88,16 +105,18 @@ class Points:
 
     def __reduce__(self) -> tuple[object, ...]:
         encoded = self._bases.encode("montgomery", False)
-        return _unpickle, (self.curve, encoded, self._bases.indivisible)
+        return _unpickle, (self.curve, encoded, self._bases.origin)
 
 
-def _unpickle(curve: str, encoded: bytes, indivisible: bool) -> Points:
+def _unpickle(curve: str, encoded: bytes, origin: _native.Origin) -> Points:
     stride = _native.point_bytes(curve, "montgomery", False)
-    return Points(
-        _native.decode_points(
-            curve, encoded, stride, "montgomery", False, False, indivisible, 1, None
-        )
-    )
+    bases = _native.decode_points(curve, encoded, stride, "montgomery", False, False, 1, None)
+    return Points(bases.with_origin(origin))
+
+
+def _signed_sum(added: list[Point], subtracted: list[Point]) -> Point:
+    bases = _decode(added + subtracted, validate=True)
+    return point_from_xy(find_curve(bases.curve), bases.signed_sum(len(added)))
 
 
 def bounds(key: slice, size: int) -> tuple[int, int]:
@@ -120,7 +139,8 @@ def as_points(points: Points | Iterable[Point], threads: int | None = 1) -> Poin
     """Checks and packs Point objects."""
     if isinstance(points, Points):
         return points
-    listed = list(points) if isinstance(points, Iterable) else []
+    is_collection = isinstance(points, Iterable) and not isinstance(points, str)
+    listed = list(in_order(points, "points")) if is_collection else []
     if not listed or not all(isinstance(point, Point) for point in listed):
         raise InputError("points must come from read_points, or be one or more Point objects")
     return Points(_decode(listed, validate=True, threads=thread_count(threads)))
@@ -140,5 +160,5 @@ def _decode(points: list[Point], validate: bool, threads: int = 1) -> _native.Ba
         except (TypeError, OverflowError):
             raise InputError(f"point {index} has a coordinate outside the field") from None
     return _native.decode_points(
-        curve.name, encoded, 2 * size, "xy", False, validate, False, threads, None
+        curve.name, encoded, 2 * size, "xy", False, validate, threads, None
     )

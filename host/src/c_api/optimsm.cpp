@@ -195,7 +195,7 @@ optimsm_status optimsm_engine_load(const char* path, const optimsm_options* opti
                                    optimsm_engine** engine, optimsm_message* message) {
   return start(options, engine, message, [&](Workers workers) {
     const TableFile file(given(path, "path"));
-    return file.load(0, file.size(), workers);
+    return file.load(0, file.size(), true, workers);
   });
 }
 

@@ -35,21 +35,6 @@ OpenBackend open(const Group& group, const EngineOptions& options, Shape stored 
                       stored == Shape{} ? options.window : stored.window);
 }
 
-void check_range(std::uint64_t points, bool indivisible, std::uint64_t offset,
-                 std::uint64_t count) {
-  const auto scalars = [&] {
-    return std::to_string(count) + " scalars" +
-           (offset != 0 ? " at offset " + std::to_string(offset) : "");
-  };
-  if (offset > points || count > points - offset) {
-    throw InputError(scalars() + " are too many for " + std::to_string(points) + " points");
-  }
-  if (indivisible && count != 0 && count != points) {
-    throw InputError(scalars() + " would use a part of a Lagrange basis of size " +
-                     std::to_string(points) + ", and a part is not a smaller basis");
-  }
-}
-
 }  // namespace
 
 Plan plan_for(const Group& group, std::uint64_t count, const EngineOptions& options) {
@@ -66,10 +51,10 @@ Plan plan_for(const Group& group, std::uint64_t count, const EngineOptions& opti
                      opened.backend->cost_model());
 }
 
-void check_tasks(const Group& group, std::uint64_t points, bool indivisible,
+void check_tasks(const Group& group, std::uint64_t points, const Origin& origin,
                  std::span<const Task> tasks, Workers workers) {
   each_of_batch(tasks.size(), [&](std::size_t i) {
-    check_range(points, indivisible, tasks[i].offset, tasks[i].size(group.info()));
+    origin.check_range(points, tasks[i].offset, tasks[i].size(group.info()));
     check_scalars(group, tasks[i].scalars, workers);
   });
 }
@@ -98,11 +83,11 @@ Engine::~Engine() {
 Bases Engine::table(Progress& progress) const {
   if (bases_.precomputed()) return bases_;
   return {precompute(bases_.table.planes.front(), plan_.shape, {options_.threads, progress}),
-          bases_.indivisible};
+          bases_.origin};
 }
 
 std::vector<Outcome> Engine::run(std::span<const Task> tasks, Progress& progress) {
-  check_tasks(bases_.table.group(), bases_.table.size(), bases_.indivisible, tasks,
+  check_tasks(bases_.table.group(), bases_.table.size(), bases_.origin, tasks,
               {options_.threads, progress});
 
   // The empty sum needs no device.

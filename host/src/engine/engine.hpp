@@ -30,7 +30,7 @@ void each_of_batch(std::size_t count, const Check& check) {
 }
 
 /// Throws InputError for a scalar that is not below r, or a task that such bases cannot serve.
-void check_tasks(const Group& group, std::uint64_t points, bool indivisible,
+void check_tasks(const Group& group, std::uint64_t points, const Origin& origin,
                  std::span<const Task> tasks, Workers workers);
 
 /// Bases that are resident on a backend. Any thread may call it; calls take turns.

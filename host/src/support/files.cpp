@@ -1,12 +1,12 @@
 #include "support/files.hpp"
 
 #include <fcntl.h>
-#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include <cerrno>
 #include <filesystem>
+#include <new>
 #include <random>
 #include <system_error>
 #include <utility>
@@ -19,6 +19,7 @@ namespace {
 constexpr mode_t kNewFileMode = 0666;
 
 [[noreturn]] void fail(const std::string& path, const char* action, int code = errno) {
+  if (code == ENOMEM) throw std::bad_alloc();
   throw InputError(path + ": cannot " + action + ": " + std::generic_category().message(code));
 }
 
@@ -47,16 +48,31 @@ InputFile::InputFile(std::string path)
   if (file_.get() < 0 || fstat(file_.get(), &status) != 0) fail(path_, "read");
   if (!S_ISREG(status.st_mode)) throw InputError(path_ + ": is not a regular file");
   size_ = status.st_size;
+  modified_ = status.st_mtim;
 }
 
-Mapping InputFile::map(std::uint64_t offset, std::size_t length) const {
-  if (length == 0) return {};
-  const std::size_t lead = offset % sysconf(_SC_PAGESIZE);
-  void* start = mmap(nullptr, lead + length, PROT_READ, MAP_SHARED, file_.get(),
-                     static_cast<off_t>(offset - lead));
-  if (start == MAP_FAILED) fail(path_, "map");
-  return {{static_cast<const std::byte*>(start) + lead, length},
-          std::shared_ptr<void>(start, [=](void* address) { munmap(address, lead + length); })};
+void InputFile::read(std::uint64_t offset, std::span<std::byte> bytes) const {
+  while (!bytes.empty()) {
+    const ssize_t got = pread(file_.get(), bytes.data(), bytes.size(), static_cast<off_t>(offset));
+    if (got == 0) refuse_as_changed();
+    if (got < 0 && errno != EINTR) fail(path_, "read");
+    if (got < 0) continue;
+    bytes = bytes.subspan(got);
+    offset += got;
+  }
+}
+
+void InputFile::check_unchanged() const {
+  struct stat status{};
+  if (fstat(file_.get(), &status) != 0) fail(path_, "read");
+  if (std::cmp_not_equal(status.st_size, size_) || status.st_mtim.tv_sec != modified_.tv_sec ||
+      status.st_mtim.tv_nsec != modified_.tv_nsec) {
+    refuse_as_changed();
+  }
+}
+
+void InputFile::refuse_as_changed() const {
+  throw InputError(path_ + ": changed while it was being read");
 }
 
 AtomicFile::AtomicFile(std::string path) : path_(std::move(path)) {

@@ -2,13 +2,13 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <memory>
+#include <ctime>
 #include <span>
 #include <string>
 
 namespace optimsm {
 
-// All of these throw InputError with the path and the system's reason.
+// All of these throw InputError with the path and the system's reason, or std::bad_alloc.
 
 class FileDescriptor {
  public:
@@ -24,26 +24,27 @@ class FileDescriptor {
   int number_;
 };
 
-/// Read-only bytes of a file, mapped for as long as `owner` lives.
-struct Mapping {
-  std::span<const std::byte> bytes;
-  std::shared_ptr<const void> owner;
-};
-
-/// A regular file, of which only the parts asked for take up address space.
+/// A regular file. It is read, never mapped: another process could change a mapping, or end this
+/// one by cutting the file short.
 class InputFile {
  public:
   explicit InputFile(std::string path);
 
   [[nodiscard]] std::uint64_t size() const { return size_; }
 
-  /// The range must lie within the file.
-  [[nodiscard]] Mapping map(std::uint64_t offset, std::size_t length) const;
+  /// Fills `bytes` from a range that lies within size(). Threads may call it at once.
+  void read(std::uint64_t offset, std::span<std::byte> bytes) const;
+
+  /// Throws if the file's size or time of change shows a write since it was opened.
+  void check_unchanged() const;
+
+  [[noreturn]] void refuse_as_changed() const;
 
  private:
   std::string path_;
   FileDescriptor file_;
   std::uint64_t size_ = 0;
+  std::timespec modified_{};
 };
 
 /// A file that takes its name in one step, at commit(). Whatever had that name is untouched until

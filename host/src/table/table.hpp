@@ -8,6 +8,7 @@
 #include "curve/group.hpp"
 #include "plan/plan.hpp"
 #include "support/buffer.hpp"
+#include "table/origin.hpp"
 
 namespace optimsm {
 
@@ -20,7 +21,7 @@ struct LimbBuffer {
   std::span<Limb> limbs;
 };
 
-/// Checked points in memory form. `owner` keeps them alive, on the heap or in a mapped file.
+/// Checked points in memory form. `owner` keeps them alive.
 struct Points {
   const Group* group = nullptr;
   std::span<const Limb> limbs;
@@ -41,10 +42,11 @@ struct Table {
 /// A table, or bare points that have no shape yet.
 struct Bases {
   Table table;
-  bool indivisible = false;  // a Lagrange basis, which an MSM must use whole
+  Origin origin;
 
-  static Bases bare(const Points& points, bool indivisible = false) {
-    return {{Shape{}, {points}}, indivisible};
+  /// Of unknown origin.
+  static Bases bare(const Points& points) {
+    return {{Shape{}, {points}}, {"", "", Role::kPlain, points.size()}};
   }
 
   [[nodiscard]] bool precomputed() const { return table.shape != Shape{}; }

@@ -1,53 +1,58 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <string>
-#include <string_view>
 
 #include "support/files.hpp"
 #include "table/table.hpp"
+#include "table/table_header.hpp"
 
 namespace optimsm {
 
-// The format is described in docs/tables.md.
-inline constexpr std::string_view kTableMagic = "OPTIMSM\x1a";
-inline constexpr std::uint32_t kTableVersion = 1;
-
-/// What multiplies a section of a proving key. All zeros says nothing.
-struct KeySection {
-  std::uint32_t witness_begin = 0;  // the values of a witness from here to its end
-  std::uint32_t witness_end = 0;
-  bool quotient = false;
-};
-
-void write_table(const Bases& bases, AtomicFile& file, Progress& progress, KeySection section = {});
+void write_table(const Bases& bases, AtomicFile& file, Progress& progress);
 
 /// A table file whose header and length are sound. Every fault is an InputError that names it.
+///
+/// Points are copied out of the file before their checksums are compared, so nothing that happens
+/// to it later can change them.
 class TableFile {
  public:
   explicit TableFile(const std::string& path);
 
   [[nodiscard]] const Group& group() const { return *group_; }
-  [[nodiscard]] Shape shape() const { return shape_; }
-  [[nodiscard]] std::uint64_t size() const { return size_; }
-  [[nodiscard]] bool indivisible() const { return indivisible_; }
-  [[nodiscard]] KeySection section() const { return section_; }
+  [[nodiscard]] unsigned version() const { return header_.version; }
+  [[nodiscard]] Shape shape() const { return {header_.window, header_.planes, header_.rounds}; }
+  [[nodiscard]] std::uint64_t size() const { return header_.points; }
+  [[nodiscard]] const Origin& origin() const { return origin_; }
 
-  /// Maps points [begin, end) of every plane, and verifies the checksums that cover them.
-  [[nodiscard]] Bases load(std::uint64_t begin, std::uint64_t end, Workers workers) const;
+  /// Points [begin, end) of every plane, or bare. Every plane's checksums are verified either way.
+  [[nodiscard]] Bases load(std::uint64_t begin, std::uint64_t end, bool with_planes,
+                           Workers workers) const;
+
+  /// Compares every checksum, and keeps no point.
+  void verify(Workers workers) const;
 
  private:
+  void read_header();
+  void check_length() const;
+  void read_origin();
+
+  /// Verifies `count` blocks of each plane. `kept` takes those of as many planes as it has room
+  /// for.
+  void read_blocks(std::uint64_t first, std::uint64_t count, std::span<std::byte> kept,
+                   Workers workers) const;
+
   [[noreturn]] void refuse(const std::string& cause) const;
-  [[nodiscard]] std::uint64_t blocks() const;  // of one plane
   [[nodiscard]] std::uint64_t plane_offset(unsigned plane) const;
+  [[nodiscard]] std::uint64_t checksum_offset(unsigned plane, std::uint64_t block) const;
+  [[nodiscard]] std::uint64_t bytes_before(std::uint64_t block) const;  // within a plane
 
   std::string path_;
   InputFile file_;
+  TableHeader header_{};
   const Group* group_ = nullptr;
-  Shape shape_;
-  std::uint64_t size_ = 0;
-  bool indivisible_ = false;
-  KeySection section_;
+  Origin origin_;
 };
 
 }  // namespace optimsm

@@ -10,6 +10,7 @@ from ..errors import InputError, blaming
 from ..formats import detect, iden3, kzg, load_scalars, open_points
 from ..formats.source import Source
 from ..options import path_bytes, thread_count
+from ..progress import stage
 from . import flags, terminal
 from .terminal import counted
 
@@ -64,15 +65,45 @@ def _described(format: str, curve: str | None, **counts: int) -> Description:
     return document, rows + [(noun, f"{count:,}") for noun, count in counts.items()]
 
 
+def _origin(origin: _native.Origin, points: int) -> Description:
+    """What a table was made of, and which scalars it takes."""
+    role = _native.Role
+    witness = {"first": origin.witness_begin, "size": origin.witness_end}
+    document = {
+        "format": origin.format or None,
+        "section": origin.section or None,
+        "role": origin.role.name,
+        "size": origin.size,
+        "first": origin.first,
+        "witness": witness if origin.role == role.witness else None,
+    }
+    words = [origin.format or "not recorded"]
+    if origin.section:
+        words.append(f"section {origin.section}")
+    if points != origin.size:
+        words.append(f"{points:,} of its {origin.size:,} points from index {origin.first:,}")
+    takes = {
+        role.lagrange: f"evaluations: it is a Lagrange basis of size {origin.size:,}",
+        role.blob: f"a blob: it is a Lagrange basis of size {origin.size:,}, in bit-reversed order",
+        role.quotient: "a quotient's values, not a witness",
+        role.witness: f"a witness of {counted(origin.witness_end, 'value')}, "
+        f"from index {origin.witness_begin:,} on",
+    }.get(origin.role)
+    rows = [("origin", ", ".join(words))]
+    return document, [*rows, ("takes", takes)] if takes else rows
+
+
 def describe_table(source: Source) -> Description:
     """From its header."""
     table = _native.TableFile(path_bytes(source.name))
     shape = {name: getattr(table.shape, name) for name in ("window", "planes", "rounds")}
     document, rows = _described("table", table.curve, points=len(table))
-    document |= {"version": _native.TABLE_VERSION, **shape, "bytes": source.size}
-    rows[0] = ("format", f"table, version {_native.TABLE_VERSION}")
+    document |= {"version": table.version, **shape, "bytes": source.size}
+    document["origin"], origin_rows = _origin(table.origin, len(table))
+    rows[0] = ("format", f"table, version {table.version}")
     return document, [
         *rows,
+        *origin_rows,
         ("shape", terminal.shape(**shape)),
         ("size", terminal.size(source.size)),
     ]
@@ -88,7 +119,8 @@ def _points(source: Source, curve: Curve | None, format: str | None, threads: in
     else:
         file = open_points(source, curve, format)
         if format == "table":
-            file.read(threads)
+            with stage("Verifying the table") as report:
+                _native.TableFile(path_bytes(source.name)).verify(threads, report)
             document, rows = describe_table(source)
             return document, [*rows, ("checksums", "all good")]
         document, rows = _described(format, file.curve.name, points=file.size)

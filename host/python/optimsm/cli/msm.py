@@ -96,8 +96,7 @@ def command(
         points_source, curve, points_format, section, wanted, exactly=count is not None
     )
     file = replace(file, validate=not no_validate)
-    scalars = pairing.witness_part(file, scalars, scalars_source)
-    pairing.check_count(file, len(scalars), scalars_source)
+    scalars = pairing.paired(file, scalars, scalars_source)
     if result_file:  # a format that the curve lacks is refused before the work
         _encode(Point(file.curve.name, None, None), file, output_format)
     points = file if cluster is not None else _read(file, options)

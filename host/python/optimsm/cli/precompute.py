@@ -58,9 +58,8 @@ def command(
     start = time.perf_counter()
     with stage("Precomputing") as report:
         table = _native.precompute(points._bases, shape, threads, report)
-    witness = file.witness or range(0)
     with stage("Writing the table") as report:
-        _native.write_table(table, table_file, (witness.start, witness.stop, file.quotient), report)
+        _native.write_table(table, table_file, report)
     seconds = {"load": points._seconds, "precompute": time.perf_counter() - start}
 
     document, rows = describe_table(Source.of(output))

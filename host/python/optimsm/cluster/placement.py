@@ -38,9 +38,9 @@ class Placement:
         self._points = points
         self._options = options
         if isinstance(points, Points):
-            self.curve, self.size, self._origin = points.curve, len(points), points._origin
+            self.curve, self.size, self._location = points.curve, len(points), points._location
         else:
-            self.curve, self.size, self._origin = points.curve.name, points.size, points.origin
+            self.curve, self.size, self._location = points.curve.name, points.size, points.location
         self.shares: list[Share] = []
         self._serials = count()
         self._issued: dict[Key, Member] = {}
@@ -125,14 +125,14 @@ class Placement:
         async def read_there(member: Member) -> None:
             with_planes = isinstance(self._points, PointFile)
             for part in parts[member]:
-                await settle(member, part, worker.hold_from_file, self._origin, with_planes)
+                await settle(member, part, worker.hold_from_file, self._location, with_planes)
 
         async def send_there(member: Member) -> None:
             for part, points in unread[member]:
                 await settle(member, part, worker.hold, await link.send(member, points))
 
         placed: list[Share] = []
-        losses = link.on_each(title, parts if self._origin else (), read_there)
+        losses = link.on_each(title, parts if self._location else (), read_there)
         lost, read = {loss.member for loss in losses}, [share.part for share in placed]
         # Reading a range here also raises the very error that a local engine would.
         unread = {

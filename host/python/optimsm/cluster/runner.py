@@ -33,7 +33,7 @@ class ClusterRunner:
     """Each task is pinned to the worker that has its table."""
 
     def __init__(self, points: Points | PointFile, options: Options, cluster: Any) -> None:
-        self._indivisible = (points._bases if isinstance(points, Points) else points).indivisible
+        self._origin = (points._bases if isinstance(points, Points) else points).origin
         self._turn = threading.Lock()
         self._link = Link(cluster)
         self._disconnect = weakref.finalize(self, self._link.close)
@@ -49,7 +49,7 @@ class ClusterRunner:
     def run(self, tasks: Sequence[Task]) -> Outcome:
         """Checks the tasks here, so that a fault has its index in the whole input."""
         self._link.check_process()
-        native_batch(tasks).check(self._placement.curve, self._placement.size, self._indivisible)
+        native_batch(tasks).check(self._placement.curve, self._placement.size, self._origin)
         warnings: list[str] = []
         done: dict[Share, list[Outcome]] = {}
         with self._turn:

@@ -12,7 +12,7 @@ from .. import _native, workloads
 from ..curves import find_curve
 from ..errors import DeviceError, InputError
 from ..formats import open_points
-from ..formats.origin import Origin
+from ..formats.location import Location
 from ..formats.source import Source
 from ..options import BACKENDS, Options, one_of, thread_count
 from ..points import Points
@@ -108,18 +108,18 @@ def _speed(curve: str, options: Options) -> float:
     return size / min(seconds)
 
 
-def hold_from_file(assignment: Assignment, origin: Origin, with_planes: bool) -> Settled | None:
+def hold_from_file(assignment: Assignment, location: Location, with_planes: bool) -> Settled | None:
     """None if this worker lacks that very file, or finds a fault in it."""
-    part = range(origin.first + assignment.part.start, origin.first + assignment.part.stop)
+    part = range(location.first + assignment.part.start, location.first + assignment.part.stop)
     with residents_of(get_worker()).turn:
         try:
-            source = Source.of(origin.path)
-            if source.stamp != origin.stamp:
+            source = Source.of(location.path)
+            if source.stamp != location.stamp:
                 return None
-            curve = find_curve(origin.curve)
-            file = open_points(source, curve, origin.format, origin.section, origin.count)
+            curve = find_curve(location.curve)
+            file = open_points(source, curve, location.format, location.section, location.count)
             threads = thread_count(_own(assignment.options).threads)
-            points = replace(file, validate=origin.validate).read(threads, part, with_planes)
+            points = replace(file, validate=location.validate).read(threads, part, with_planes)
         except InputError:
             return None
         return _settle(assignment, points)

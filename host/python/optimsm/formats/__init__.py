@@ -109,11 +109,11 @@ def open_points(
         # A table is cheap to open whole, and only then is every checksum verified.
         if count > points.size or (format == "table" and not exactly):
             return points
-        if points.indivisible:
+        if points.origin.role == _native.Role.lagrange and points.size == points.origin.size:
             raise InputError(
                 f"holds a Lagrange basis of size {points.size}, and a prefix of it is not a basis"
             )
-        return replace(points, size=count)
+        return replace(points, size=count, total=points.size)
 
 
 def _open_as(
@@ -132,10 +132,9 @@ def _open_as(
 
 def _open_table(source: Source) -> TableFile:
     if source.path is None:
-        raise InputError("a table is memory-mapped, so it must be a regular file")
+        raise InputError("a table must be a regular file")
     table = _native.TableFile(path_bytes(source.name))
     curve = find_curve(table.curve)
-    first, end, quotient = table.section
     return TableFile(
         source=source,
         curve=curve,
@@ -143,9 +142,6 @@ def _open_table(source: Source) -> TableFile:
         size=len(table),
         encoding=customary_encoding(curve),
         compressed=True,
-        indivisible=table.indivisible,
-        witness=range(first, end) if end else None,
-        quotient=quotient,
         table=table,
     )
 

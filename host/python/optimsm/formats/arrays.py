@@ -59,7 +59,7 @@ def open_points(source: Source, curve: Curve, format: str) -> RecordFile:
 def objection(points: RecordFile) -> str | None:
     """Why the first few points are not on the curve, if they are not."""
     try:
-        replace(points, validate=False).decode(range(min(points.size, 8)), 1, None)
+        replace(points, validate=False).decode(range(min(points.size, 8)), False, 1, None)
     except InputError as error:
         return str(error).removeprefix(f"{points.source.name}: ")
     return None

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from .. import scalars
 from .._curves import CURVES
+from .._native import Role
 from ..curves import Curve
 from ..errors import InputError
 from ..scalars import Scalars
@@ -19,6 +20,7 @@ VERSIONS = {"ptau": 1, "zkey": 1, "wtns": 2}
 MAX_SECTIONS = 1024
 _MAX_POWER = 31
 _GROTH16, _PLONK = 1, 2
+_ROLES = {"lagrange": Role.lagrange, "h": Role.quotient}
 
 
 class Section(NamedTuple):
@@ -188,9 +190,8 @@ class Setup:
             encoding="montgomery",
             compressed=False,
             section=name,
-            indivisible=name == "lagrange",
-            witness=witness,
-            quotient=name == "h",
+            role=_ROLES.get(name, Role.plain if witness is None else Role.witness),
+            witness_begin=0 if witness is None else witness.start,
             data=source,
             offset=offset,
             stride=self._stride,

@@ -4,6 +4,7 @@ import re
 from itertools import islice
 
 from .._curves import CURVES
+from .._native import Role
 from ..errors import InputError
 from ..points import Point
 from . import rows
@@ -82,6 +83,7 @@ def open_points(source: Source, section: str | None) -> RecordFile:
         encoding="zcash",
         compressed=True,
         section=section,
+        role=Role.blob if section == "lagrange" else Role.plain,
         data=Source(source.name, data),
         stride=_G1_BYTES,
         lines=[row.line for row in listed],

@@ -10,7 +10,7 @@ from ..curves import Curve
 from ..errors import InputError, RejectedValue
 from ..points import Points
 from ..progress import Report, stage
-from .origin import Origin
+from .location import Location
 from .source import Source
 
 
@@ -31,34 +31,41 @@ class PointFile(ABC):
     compressed: bool
     section: str | None = None
     validate: bool = True
-    indivisible: bool = False
-    witness: range | None = None
-    """In a proving key, the values of the witness that multiply these points."""
-    quotient: bool = False
-    """Whether they are a proving key's section h."""
+    role: _native.Role = _native.Role.plain
+    witness_begin: int = 0
+    """In a proving key, the first value of the witness that multiplies these points."""
+    total: int | None = None
+    """The size of the whole section, if `size` has been narrowed to a prefix of it."""
 
     @property
-    def origin(self) -> Origin | None:
+    def origin(self) -> _native.Origin:
+        """What the points are."""
+        size = self.size if self.total is None else self.total
+        section = self.section or ""
+        return _native.Origin(self.format, section, self.role, size, 0, self.witness_begin)
+
+    @property
+    def location(self) -> Location | None:
         """None unless the points are in a regular file."""
         path, stamp = self.source.path, self.source.stamp
         if path is None or stamp is None:
             return None
         curve = self.curve.name
-        return Origin(path, stamp, curve, self.format, self.section, self.size, self.validate)
+        return Location(path, stamp, curve, self.format, self.section, self.size, self.validate)
 
     def read(self, threads: int, part: range | None = None, with_planes: bool = False) -> Points:
         """Decodes and checks the points, or a part of them. Only a table has planes."""
         start = time.perf_counter()
         part = range(self.size) if part is None else part
         with stage("Reading the points") as report:
-            bases = self.decode(part, threads, report)
+            bases = self.decode(part, with_planes, threads, report)
         # Whoever reads them again need not repeat the subgroup check.
-        origin = self.origin and replace(self.origin, first=part.start, validate=False)
-        bases = bases.slice(0, len(bases), with_planes)
-        return Points(bases, origin, time.perf_counter() - start)
+        location = self.location and replace(self.location, first=part.start, validate=False)
+        bases = bases.with_origin(self.origin.skipping(part.start))
+        return Points(bases, location, time.perf_counter() - start)
 
     @abstractmethod
-    def decode(self, part: range, threads: int, report: Report) -> _native.Bases:
+    def decode(self, part: range, with_planes: bool, threads: int, report: Report) -> _native.Bases:
         """Raises an InputError that names the file and the point's index in all of it."""
 
 
@@ -71,7 +78,7 @@ class RecordFile(PointFile):
     stride: int
     lines: Sequence[int | None] = ()
 
-    def decode(self, part: range, threads: int, report: Report) -> _native.Bases:
+    def decode(self, part: range, with_planes: bool, threads: int, report: Report) -> _native.Bases:
         """Raises an InputError that names the file and the point's index in all of it."""
         records = self.data.read(self.offset + part.start * self.stride, len(part) * self.stride)
         try:
@@ -82,7 +89,6 @@ class RecordFile(PointFile):
                 self.encoding,
                 self.compressed,
                 self.validate,
-                self.indivisible and len(part) == self.size,
                 threads,
                 report,
             )
@@ -101,6 +107,11 @@ class TableFile(PointFile):
 
     table: _native.TableFile
 
-    def decode(self, part: range, threads: int, report: Report) -> _native.Bases:
+    @property
+    def origin(self) -> _native.Origin:
+        """That of the points that the table was made of."""
+        return self.table.origin
+
+    def decode(self, part: range, with_planes: bool, threads: int, report: Report) -> _native.Bases:
         """Raises an InputError that names the file and the block that is corrupt."""
-        return self.table.load(part.start, part.stop, threads, report)
+        return self.table.load(part.start, part.stop, with_planes, threads, report)

@@ -1,11 +1,11 @@
-"""Where points came from, so that another process can read them itself."""
+"""Where points lie in a file, so that another process can read them itself."""
 
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 
 @dataclass(frozen=True)
-class Origin:
+class Location:
     """The points from index `first` on, of what `open_points` gave for these arguments."""
 
     path: Path
@@ -17,6 +17,6 @@ class Origin:
     validate: bool
     first: int = 0
 
-    def skipping(self, points: int) -> "Origin":
-        """The origin of a slice."""
+    def skipping(self, points: int) -> "Location":
+        """The location of a slice."""
         return replace(self, first=self.first + points)

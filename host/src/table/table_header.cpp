@@ -1,0 +1,88 @@
+#include "table/table_header.hpp"
+
+#include <algorithm>
+#include <cstddef>
+
+#include "support/crc32.hpp"
+#include "support/fixed_text.hpp"
+
+namespace optimsm {
+namespace {
+
+template <class Part>
+std::uint32_t checksum_of(const Part& part) {
+  return crc32(std::as_bytes(std::span(&part, 1)).first(offsetof(Part, checksum)));
+}
+
+bool fits_version_1(const Origin& origin, std::uint64_t points) {
+  if (!origin.format.empty() || !origin.section.empty() || origin.role == Role::kBlob) return false;
+  return origin.role == Role::kPlain || origin.is_whole(points);
+}
+
+}  // namespace
+
+TableHeader TableHeader::of(const Bases& bases) {
+  const auto& [table, origin] = bases;
+  const bool is_first = fits_version_1(origin, table.size());
+  // Version 1 shows this role by the witness's length alone.
+  const Role role = is_first && origin.role == Role::kWitness ? Role::kPlain : origin.role;
+  TableHeader header{.magic = {},
+                     .version = is_first ? 1 : kTableVersion,
+                     .curve = table.group().info().id,
+                     .points = table.size(),
+                     .window = table.shape.window,
+                     .planes = table.shape.planes,
+                     .rounds = table.shape.rounds,
+                     .role = static_cast<std::uint32_t>(role),
+                     .witness_begin = static_cast<std::uint32_t>(origin.witness_begin),
+                     .witness_end = static_cast<std::uint32_t>(origin.witness_end()),
+                     .reserved = {},
+                     .checksum = 0};
+  std::ranges::copy(kTableMagic, header.magic.begin());
+  header.checksum = checksum_of(header);
+  return header;
+}
+
+bool TableHeader::is_intact() const { return checksum == checksum_of(*this); }
+
+Origin TableHeader::origin() const {
+  Origin origin{"", "", role_with_number(role), points};
+  if (origin.role > Role::kQuotient || witness_begin > witness_end) {
+    throw InputError("the origin is not one of version 1");
+  }
+  if (witness_end != 0) {
+    origin.role = Role::kWitness;
+    origin.size = witness_end - witness_begin;
+    origin.witness_begin = witness_begin;
+  }
+  origin.check(points);
+  return origin;
+}
+
+TableTrailer TableTrailer::of(const Origin& origin, const TableHeader& header) {
+  TableTrailer trailer{{}, {}, origin.size, origin.first, header.checksum, 0};
+  write_text(origin.format, trailer.format);
+  write_text(origin.section, trailer.section);
+  trailer.checksum = checksum_of(trailer);
+  return trailer;
+}
+
+bool TableTrailer::is_intact(const TableHeader& header) const {
+  return checksum == checksum_of(*this) && header_checksum == header.checksum;
+}
+
+Origin TableTrailer::origin(const TableHeader& header) const {
+  Origin origin{.format = read_text(format),
+                .section = read_text(section),
+                .role = role_with_number(header.role),
+                .size = size,
+                .first = first,
+                .witness_begin = header.witness_begin};
+  origin.check(header.points);
+  if (origin.witness_end() != header.witness_end) {
+    throw InputError("the origin's witness does not end where its section does");
+  }
+  return origin;
+}
+
+}  // namespace optimsm
