@@ -69,7 +69,9 @@ if(SKBUILD)
   file(GLOB binding CONFIGURE_DEPENDS python/binding/*.cpp)
   pybind11_add_module(_native NO_EXTRAS OPT_SIZE ${binding})
   target_link_libraries(_native PRIVATE optimsm Threads::Threads)
-  set_target_properties(_native PROPERTIES INSTALL_RPATH "$ORIGIN/lib")
+  # Most of a file's time to compile is pybind11's own, so they are compiled as one.
+  set_target_properties(_native PROPERTIES INSTALL_RPATH "$ORIGIN/lib" UNITY_BUILD ON
+                        UNITY_BUILD_BATCH_SIZE 0)
   install(TARGETS _native LIBRARY DESTINATION .)
   file(GLOB_RECURSE modules "${OPTIMSM_GENERATED}/*.py")
   install(FILES ${modules} DESTINATION .)
