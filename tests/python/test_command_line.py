@@ -147,14 +147,15 @@ def test_the_scalars_choose_the_lagrange_basis(cli, folder):
     assert cli("msm", "ptau", "four", *lagrange).point == BLS.msm([1, 2, 3, 4], points[3:7])
     assert "prefix" in cli("msm", "ptau", "three", *lagrange).refusal()
     (folder / "two").write_text("1\n2\n")
-    assert "prefix" in cli("msm", "ptau", "two", *lagrange, "--count", 4).refusal()
+    assert "a part of" in cli("msm", "ptau", "two", *lagrange, "--count", 4).refusal()
 
 
 def test_points_beyond_the_scalars_are_not_read(cli, folder):
     points = [*some_points(BLS), files.outside_subgroup()]
     (folder / "points").write_bytes(files.points_file(BLS, points, "zcash", True))
     assert cli("msm", "points", "scalars", "--json").point == files.expected(BLS)
-    assert "points: point 12" in cli("msm", "points", "scalars", "--count", 13).refusal()
+    done = cli("msm", "points", "scalars", "--count", 13)
+    assert done.status == 2 and "error: points: point 12" in done.err
     assert cli("msm", "points", "scalars", "--count", 13, "--no-validate").status == 0
 
 
