@@ -3,6 +3,8 @@ from typing import TypeAlias
 
 from _typeshed import ReadableBuffer
 
+from .formats.source import Source
+
 Report: TypeAlias = Callable[[int, int], None] | None
 
 BACKENDS: list[BackendType]
@@ -12,15 +14,45 @@ MAX_POINTS: int
 MAX_THREADS: int
 PROFILES: tuple[str, ...]
 TABLE_MAGIC: bytes
-TABLE_VERSION: int
 
 def default_threads() -> int: ...
 
+class Role(Enum):
+    plain = 0
+    lagrange = 1
+    quotient = 2
+    witness = 3
+    blob = 4
+
+class Origin:
+    format: str
+    section: str
+    role: Role
+    size: int
+    first: int
+    witness_begin: int
+    witness_end: int
+    def __init__(
+        self,
+        format: str = "",
+        section: str = "",
+        role: Role = ...,
+        size: int = 0,
+        first: int = 0,
+        witness_begin: int = 0,
+    ) -> None: ...
+    def skipping(self, points: int, /) -> Origin: ...
+    def pair(
+        self, points: int, offset: int, count: int, is_witness: bool, name: str, /
+    ) -> tuple[int, str]: ...
+
 class Bases:
     curve: str
-    indivisible: bool
+    origin: Origin
     def __len__(self) -> int: ...
-    def slice(self, begin: int, end: int, with_planes: bool, /) -> Bases: ...
+    def with_origin(self, origin: Origin, /) -> Bases: ...
+    def slice(self, begin: int, end: int, /) -> Bases: ...
+    def signed_sum(self, added: int, /) -> bytes: ...
     def encode(self, encoding: str, compressed: bool, /) -> bytes: ...
 
 def point_bytes(curve: str, encoding: str, compressed: bool, /) -> int: ...
@@ -31,7 +63,6 @@ def decode_points(
     encoding: str,
     compressed: bool,
     validate: bool,
-    indivisible: bool,
     threads: int,
     report: Report,
     /,
@@ -53,9 +84,43 @@ class Limbs:
     def __buffer__(self, flags: int, /) -> memoryview: ...
 
 def decode_scalars(
-    curve: str, records: ReadableBuffer, stride: int, width: int, big_endian: bool, reduce: bool, /
+    curve: str,
+    records: ReadableBuffer,
+    stride: int,
+    width: int,
+    big_endian: bool = False,
+    reduce: bool = False,
+    montgomery: bool = False,
 ) -> Limbs: ...
 def is_aligned(buffer: ReadableBuffer, /) -> bool: ...
+def can_compress(encoding: str, /) -> bool: ...
+def first_infinity(bases: Bases, /) -> int | None: ...
+
+class Array:
+    offset: int
+    count: int
+
+class PowersOfTau:
+    curve: str
+    powers: Array
+    bases: Array
+    def __init__(self, source: Source, /) -> None: ...
+
+class ProvingKey:
+    curve: str
+    public_values: int
+    a: Array
+    b1: Array
+    c: Array
+    h: Array
+    powers: Array
+    def __init__(self, source: Source, /) -> None: ...
+
+class Witness:
+    curve: str
+    value_bytes: int
+    values: Array
+    def __init__(self, source: Source, /) -> None: ...
 
 class Shape:
     window: int
@@ -65,20 +130,21 @@ class Shape:
 class TableFile:
     curve: str
     shape: Shape
-    section: tuple[int, int, bool]
-    indivisible: bool
+    version: int
+    origin: Origin
     def __init__(self, path: bytes, /) -> None: ...
     def __len__(self) -> int: ...
-    def load(self, begin: int, end: int, threads: int, report: Report, /) -> Bases: ...
+    def load(
+        self, begin: int, end: int, with_planes: bool, threads: int, report: Report, /
+    ) -> Bases: ...
+    def verify(self, threads: int, report: Report, /) -> None: ...
 
 class AtomicFile:
     def __init__(self, path: bytes, /) -> None: ...
     def write(self, data: ReadableBuffer, /) -> None: ...
     def commit(self) -> None: ...
 
-def write_table(
-    bases: Bases, file: AtomicFile, section: tuple[int, int, bool], report: Report, /
-) -> None: ...
+def write_table(bases: Bases, file: AtomicFile, report: Report, /) -> None: ...
 def precompute(bases: Bases, shape: Shape, threads: int, report: Report, /) -> Bases: ...
 
 SPLITS: tuple[str, ...]
@@ -163,7 +229,7 @@ def probe(curve: str, options: Options, /) -> tuple[str, int, int]: ...
 
 class Batch:
     def __init__(self, tasks: Sequence[tuple[ReadableBuffer, int]], /) -> None: ...
-    def check(self, curve: str, points: int, indivisible: bool, /) -> None: ...
+    def check(self, curve: str, points: int, origin: Origin, /) -> None: ...
 
 class Engine:
     plan: Plan
