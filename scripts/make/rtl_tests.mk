@@ -1,6 +1,6 @@
 # One block's cocotb tests, which need no host.
 
-BLOCKS := $(filter-out area host_coordinates,$(patsubst tests/rtl/test_%.py,%,$(wildcard tests/rtl/test_*.py)))
+BLOCKS := $(filter-out host_coordinates,$(patsubst tests/rtl/test_%.py,%,$(wildcard tests/rtl/test_*.py)))
 BLOCK_TESTS = $(if $(filter $(BLOCK),$(BLOCKS)),tests/rtl/test_$(BLOCK).py,\
   $(error BLOCK is one of: $(sort $(BLOCKS))))
 
