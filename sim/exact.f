@@ -1,3 +1,3 @@
-// What the synthesised sources need in simulation: a model of the one primitive that they instantiate.
+// To simulate the synthesised sources: a model of the one primitive that they instantiate.
 exact.vlt
 models/DSP48E2.sv

@@ -34,12 +34,14 @@ module fp_dot
   );
 
   // DotOffset - c d = ~(c d) + (DotOffset + 1), which is not negative.
+  localparam dot_t Offset = Subtract ? DotOffset + 1'b1 : '0;
+
   wide_sum #(
       .Width($bits(dot_t)),
       .Terms(3)
   ) u_sum (
       .clk_i,
-      .terms_i('{dot_t'(ab), dot_t'(cd) ^ {$bits(dot_t){Subtract}}, Subtract ? DotOffset + 1'b1 : '0}),
+      .terms_i('{dot_t'(ab), dot_t'(cd) ^ {$bits(dot_t){Subtract}}, Offset}),
       .sum_o  (sum)
   );
 

@@ -19,7 +19,7 @@ module dsp_edge
   logic [47:0] cascade;
   logic [DigitBits-1:0] low_q;
   // verilator lint_off UNUSEDSIGNAL
-  logic signed [47:0] low, middle, top;  // the bits of `low` that are not final leave by the cascade
+  logic signed [47:0] low, middle, top;  // the rest of `low` leaves by the cascade
   // verilator lint_on UNUSEDSIGNAL
 
   dsp_tile u_low (

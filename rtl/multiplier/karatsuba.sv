@@ -8,7 +8,9 @@
 //
 // The second bracket is summed in the cycle that the last product has lost to its subtractions.
 // All sums are modulo 2^SumBits, so only the result's coefficients must fit.
-module karatsuba #(
+module karatsuba
+  import mul_pkg::tiled_latency;
+#(
     parameter int unsigned Limbs    = 2,   // a power of two, or three times one
     parameter int unsigned Bits     = 50,  // of a limb, with its sign
     parameter int unsigned SumBits  = 2 * Bits + $clog2(Limbs),
@@ -98,7 +100,7 @@ module karatsuba #(
     end
   end
 
-  if (Limbs > 1 && mul_pkg::tiled_latency(Bits + 1) != mul_pkg::tiled_latency(Bits)) begin : gen_late
+  if (Limbs > 1 && tiled_latency(Bits + 1) != tiled_latency(Bits)) begin : gen_late
     $error("limbs of %0d bits and their differences need leaves of different latency", Bits);
   end
 endmodule

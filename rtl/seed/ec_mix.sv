@@ -1,8 +1,8 @@
 // Turns the six folded products of the adder's first layer into the operands of its second.
 // Latency: field_pkg::MixLatency + ShrinkLatency.
 //
-// Sums and multiples come before the shrinking, where their growth costs next to nothing. The largest
-// is 3b xz, which is at most 12 * 2 * 21 * 2^126 and fits MixBits.
+// Sums and multiples come before the shrinking, where their growth costs next to nothing. The
+// largest is 3b xz, which is at most 12 * 2 * 21 * 2^126 and fits MixBits.
 module ec_mix
   import curve_pkg::*;
   import field_pkg::*;

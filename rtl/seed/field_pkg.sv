@@ -1,4 +1,4 @@
-// The field as polynomials in the curve's seed X: its types, and the latency in cycles of each block.
+// The field as polynomials in the curve's seed X: its types, and each block's latency in cycles.
 //
 // A coordinate is Coefficients signed numbers, which multiply 1, X, X^2 and so on. Every array of
 // coefficients here is in two's complement, lowest power first.
@@ -44,6 +44,7 @@ package field_pkg;
   localparam int unsigned DotLatency = MulLatency + 1 + FoldLatency + ShrinkLatency;
 
   // ec_prepare: its input register, the product with beta, the choice, and the division.
-  localparam int unsigned PrepareCycles = 1 + sum_latency(BetaRows) + 1 + divide_latency(ColumnBits);
+  localparam int unsigned PrepareCycles =
+      1 + sum_latency(BetaRows) + 1 + divide_latency(ColumnBits);
   // verilator lint_on UNUSEDPARAM
 endpackage

@@ -9,8 +9,8 @@
 // m and t are the signed numbers of Shift bits that make all six divisions exact. Below bit
 // SeedShift, t X is only t moved up a column, so they can be found a column at a time.
 //
-// As |m| and |t| are at most 2^(Shift-1), |quotient| < |c| / 2^Shift + X / 2 + 2. The caller chooses
-// OutBits to hold that.
+// As |m| and |t| are at most 2^(Shift-1), |quotient| < |c| / 2^Shift + X / 2 + 2. The caller
+// chooses OutBits to hold that.
 module poly_divide
   import curve_pkg::*;
   import field_pkg::*;
@@ -61,7 +61,7 @@ module poly_divide
 
       always_ff @(posedge clk_i) sum_q[i] <= sum_t'(column) + passed[s][i];
 
-      // The lowest coefficient's column is m's. The others subtract m E, and give away what is left.
+      // The lowest coefficient's column is m's. The others subtract m E, and give the rest away.
       weighted_sum #(
           .Width  ($bits(sum_t)),
           .Factors('{1, i == 0 ? 0 : -E[i]})

@@ -1,8 +1,8 @@
 // Shrinks any coefficients of MixBits into a coordinate's, and divides the value by 2^ShrinkBits
 // modulo p. Latency: field_pkg::ShrinkLatency.
 //
-// By poly_divide's bound, 2^135 falls below 2^87 + X, and then below 2^56 + X / 2. That is less than
-// 0.83 * 2^63, since X < 0.821 * 2^64. The generator checks that the result fits.
+// By poly_divide's bound, 2^135 falls below 2^87 + X, and then below 2^56 + X / 2. That is less
+// than 0.83 * 2^63, since X < 0.821 * 2^64. The generator checks that the result fits.
 module poly_shrink
   import curve_pkg::*;
   import field_pkg::*;

@@ -67,11 +67,13 @@ module weighted_sum #(
       end else if (Second >= Rows) begin : gen_alone
         always_ff @(posedge clk_i) sum <= gen_level[level-1].gen_node[2*n].sum;
       end else begin : gen_pair
+        localparam bit SignsDiffer = First < Added && Second >= Added;
+
         logic [Width-1:0] left, right;
 
         assign left  = gen_level[level-1].gen_node[2*n].sum;
         assign right = gen_level[level-1].gen_node[2*n+1].sum;
-        always_ff @(posedge clk_i) sum <= First < Added && Second >= Added ? left - right : left + right;
+        always_ff @(posedge clk_i) sum <= SignsDiffer ? left - right : left + right;
       end
     end
   end
