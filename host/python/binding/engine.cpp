@@ -19,6 +19,16 @@ struct Batch {
   std::vector<Task> tasks;
 };
 
+/// Closing an engine waits for its turn on the devices, so it does not keep the GIL.
+struct CloseEngine {
+  void operator()(Engine* engine) const {
+    auto closing = std::async(std::launch::async | std::launch::deferred, [=] { delete engine; });
+    while (!is_done(closing)) continue;
+    closing.get();
+  }
+};
+using OpenEngine = std::unique_ptr<Engine, CloseEngine>;
+
 /// Each keyword sets the attribute of its name.
 EngineOptions make_options(const py::kwargs& keywords) {
   EngineOptions options;
@@ -122,11 +132,10 @@ void bind_engine(py::module_& module) {
         });
       });
 
-  // Closing an engine waits for its turn on the devices.
-  py::class_<Engine>(module, "Engine", py::release_gil_before_calling_cpp_dtor())
+  py::class_<Engine, OpenEngine>(module, "Engine")
       .def(py::init([](const Bases& bases, const EngineOptions& options, Report report) {
         return watched(report, [&](Progress& progress) {
-          return std::make_unique<Engine>(bases, options, progress);
+          return OpenEngine(new Engine(bases, options, progress));
         });
       }))
       .def("table",

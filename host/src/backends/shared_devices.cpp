@@ -29,17 +29,17 @@ Slot& find_slot(const std::string& key) {
 }
 
 /// One user's hold on a device.
-class Use {
+class Hold {
  public:
-  Use(Slot& slot, const std::function<std::unique_ptr<Device>()>& open) : slot_(slot) {
+  Hold(Slot& slot, const std::function<std::unique_ptr<Device>()>& open) : slot_(slot) {
     const std::scoped_lock lock(slot_.mutex);
     if (!slot_.device || slot_.device->failure()) slot_.device = open();
     device_ = slot_.device;
   }
-  Use(const Use&) = delete;
-  Use& operator=(const Use&) = delete;
+  Hold(const Hold&) = delete;
+  Hold& operator=(const Hold&) = delete;
 
-  ~Use() {
+  ~Hold() {
     const std::scoped_lock lock(slot_.mutex);
     device_.reset();
     if (slot_.device.use_count() == 1) slot_.device.reset();
@@ -100,8 +100,8 @@ void require_present(const DeviceSupply& supply, unsigned id) {
 
 std::shared_ptr<Device> shared_device(const std::string& key,
                                       const std::function<std::unique_ptr<Device>()>& open) {
-  const auto use = std::make_shared<Use>(find_slot(key), open);
-  return {use, use->device()};
+  const auto hold = std::make_shared<Hold>(find_slot(key), open);
+  return {hold, hold->device()};
 }
 
 Devices choose_devices(const DeviceSupply& supply, const BackendOptions& options) {

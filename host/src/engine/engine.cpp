@@ -25,6 +25,17 @@ PlanRequest make_request(std::uint64_t points, const Traits& traits, const Engin
   };
 }
 
+/// Other keys may take the devices' memory meanwhile, and then a smaller table is built.
+Table build_table(const Points& bases, FanOut& devices, const PlanRequest& request,
+                  Workers workers) {
+  Shape shape = devices.plan(request, workers.progress).shape;
+  for (;;) {
+    Table table = precompute(bases, shape, workers);
+    if (shape.planes > 1) shape = devices.plan(request, workers.progress).shape;
+    if (shape.planes >= table.shape.planes) return table;
+  }
+}
+
 EngineOptions verifier_options(unsigned threads) {
   EngineOptions options;
   options.backend = reference_backend().name;
@@ -79,8 +90,7 @@ Engine::Engine(Bases bases, EngineOptions options, Progress& progress)
 
   const PlanRequest request = make_request(table.size(), backend_->traits, options_);
   if (!bases_.precomputed() && !backend_->traits.builds_planes) {
-    const Shape shape = devices_->plan(request, progress).shape;
-    table = precompute(table.planes.front(), shape, {options_.threads, progress});
+    table = build_table(table.planes.front(), *devices_, request, {options_.threads, progress});
   }
   plan_ = devices_->load(table, request, progress);
   if (options_.verify) {
