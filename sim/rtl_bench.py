@@ -22,7 +22,7 @@ from codegen.rtl_curve import form
 ROOT = Path(__file__).resolve().parents[1]
 BUILD = ROOT / "build" / "cocotb"
 RUNTIME = ("verilated", "verilated_dpi", "verilated_threads", "verilated_vpi")
-REPEATING = ("ec_adder", "fp_mont_mul")
+REPEATING = ("ec_adder", "fp_mont_mul", "fp_dot")
 """These hold several of the blocks in exact.vlt, which are then compiled once."""
 WAVES = os.environ.get("OPTIMSM_WAVES")
 """A folder, in which each run then leaves a waveform named after its pytest test."""

@@ -104,12 +104,7 @@ def test_twin(curve):
     simulate("ec_adder", __name__, curve=curve)
 
 
-@pytest.mark.parametrize(
-    "curve",
-    [
-        *(pytest.param(name, marks=pytest.mark.full) for name in ("bls12-381", "bn254")),
-        pytest.param("bls12-377", marks=pytest.mark.long),
-    ],
-)
+@pytest.mark.full
+@pytest.mark.parametrize("curve", ["bls12-381", "bn254", "bls12-377"])
 def test_real_adder(curve):
     simulate("ec_adder", __name__, curve=curve, exact=True)
