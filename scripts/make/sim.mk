@@ -15,6 +15,8 @@ kernel_sources = $(call generated_sv,$1) $(addprefix -F $(CURDIR)/,$2 rtl/source
 twin_sources = $(call kernel_sources,$1,sim/twin/$(call form_of,$1).f)
 exact_sources = $(call kernel_sources,$1,rtl/$(call form_of,$1).f sim/exact.f)
 
+# Written out word by word and in one function, the wide registers take GCC minutes.
+VERILATOR_FLAGS := -O3 --x-assign fast --x-initial fast --expand-limit 2 --output-split-cfuncs 1000
 VERILATOR_FLAGS.sim = $(call twin_sources,$1) -MAKEFLAGS OPT_FAST=-O2
 VERILATOR_FLAGS.sim-exact = $(call exact_sources,$1) --hierarchical -MAKEFLAGS OPT_FAST=-O1
 SIM_RTL_SOURCES := $(RTL_SOURCES) $(wildcard sim/*.f sim/*.vlt sim/twin/* sim/models/*)
@@ -55,7 +57,7 @@ $(SIM)/rtl/%/model.o: $(SIM_RTL_SOURCES) sim/card/rtl_kernel.cpp sim/card/rtl_ke
     $$(call generated,$$(call curve_of,$$*))/.ready | tools
 	@echo "Verilating $*"
 	@mkdir -p $(@D)
-	+@verilator --cc --build --quiet -O3 --x-assign fast --x-initial fast --Mdir $(@D) \
+	+@verilator --cc --build --quiet $(VERILATOR_FLAGS) --Mdir $(@D) \
 	  -CFLAGS "-fPIC -I$(call generated,$(call curve_of,$*))" \
 	  -MAKEFLAGS "--silent --no-print-directory OBJCACHE=$(shell command -v ccache)" \
 	  $(call VERILATOR_FLAGS.$(firstword $(subst _, ,$*)),$(call curve_of,$*)) \
