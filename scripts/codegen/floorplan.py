@@ -51,8 +51,9 @@ class Floorplan:
         """What all cards share, and what the curve adds."""
         declared = declaration("floorplan")
         adders = PROFILES[profile].adders_on(curve)
+        tables = declared["places"]
         places = {}
-        for pattern, place in _flat(declared["places"]["all"], declared["places"].get(curve, {})):
+        for pattern, place in _flat(tables["all"], tables.get(curve, tables["usual"])):
             if all(int(index) < adders for index in re.findall(r"gen_adders\[(\d+)\]", pattern)):
                 slrs = place.split(" to ")
                 places[pattern] = (slrs[0], slrs[-1])

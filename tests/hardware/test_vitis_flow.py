@@ -19,7 +19,7 @@ from virtual.xclbin import design_keys
 from vitis import KERNEL_CELL, Vitis, netlist
 
 MINORS = ("", ".11", ".12", ".13", ".14")
-BUCKETS = f"{KERNEL_CELL}/gen_adders[1].u_unit.u_engine/u_accumulator/u_store"
+BUCKETS = f"{KERNEL_CELL}/gen_adders[1].u_unit/u_engine/u_accumulator/u_store"
 
 
 def values(call, flag):
