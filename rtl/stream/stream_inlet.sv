@@ -36,6 +36,7 @@ module stream_inlet
       .data_o(tready_o)
   );
 
+  (* keep_hierarchy = "yes" *)
   fifo #(
       .T    (logic [Width-1:0]),
       .Depth(StreamDepth),

@@ -7,6 +7,7 @@ from itertools import product
 
 import pytest
 
+from checksum import checksum
 from codegen.curves import GLV_SHIFT, HALF_BITS, curves
 from codegen.protocol import CONSTANTS, KERNELS, RECORDS
 
@@ -71,9 +72,9 @@ def halves(curve, scalar):
     return k1, k2
 
 
-def digit(half, index, window):
+def digit(half, position, window):
     """What rounding to one multiple of 2^window more leaves over. These sum to the half."""
-    here, above = ((2 * abs(half) >> i * window) + 1 >> 1 for i in (index, index + 1))
+    here, above = ((2 * abs(half) >> low) + 1 >> 1 for low in (position, position + window))
     return (here - (above << window)) * (-1 if half < 0 else 1)
 
 
@@ -86,7 +87,7 @@ def record(value, iterations):
 
 
 def scalar_case(curve, scalars, **job):
-    job = {"first_scalar_tile": 0, "tiles": 1, "rounds": 1, "round": 0} | job
+    job = {"first_scalar_tile": 0, "tiles": 1, "stride": job["window"], "offset": 0} | job
     job = {"iteration": 0, "aggregate": 1, "tag": 0xFEDCBA98} | job
     split = [halves(curve, scalar) for scalar in scalars]
     rows = []
@@ -94,7 +95,7 @@ def scalar_case(curve, scalars, **job):
     for tile, planes, row in product(range(job["tiles"]), blocks, range(TILE_ROWS)):
         first = (job["first_scalar_tile"] + tile) * TILE + row * LANES
         digits = [
-            digit(half, plane * job["rounds"] + job["round"], job["window"])
+            digit(half, plane * job["stride"] + job["offset"], job["window"])
             for pair, plane in zip(split[first:][:LANES], planes, strict=True)
             for half in pair
         ]
@@ -102,7 +103,9 @@ def scalar_case(curve, scalars, **job):
     fields = {name: job[name] for name in ("tag", "iteration", "aggregate")}
     command = RECORDS["command"].pack(rows=len(rows), **fields)
     memory = [packed(scalars[i : i + 2], SCALAR_BITS) for i in range(0, len(scalars), 2)]
-    return "scalar_reader", job, memory, [], [command, *rows]
+    read = scalars[job["first_scalar_tile"] * TILE :][: job["tiles"] * TILE]
+    trailer = RECORDS["trailer"].pack(scalar_checksum=checksum(read))
+    return "scalar_reader", job, memory, [], [command, *rows, trailer]
 
 
 def hard_scalars(curve, window, rng):
@@ -130,7 +133,7 @@ def test_the_oracles_digits_sum_to_the_half_and_reach_the_extreme(curve, window)
     seen = set()
     for scalar in hard_scalars(curve, window, random.Random(window)):
         for half in halves(curve, scalar):
-            digits = [digit(half, i, window) for i in range(digit_count(window))]
+            digits = [digit(half, i * window, window) for i in range(digit_count(window))]
             assert packed(digits, window) == half
             seen.update(digits)
     assert (min(seen), max(seen)) == (-(2 ** (window - 1)), 2 ** (window - 1))
@@ -149,40 +152,42 @@ def test_scalar_reader_on_every_window_and_iteration_count(bench, curve):
         for window, iterations in product(WINDOWS, range(1, CONSTANTS["max_iterations"] + 1))
         if 2 ** (window - 1) <= iterations << CONSTANTS["bucket_bits"]
     ]
-    assert bench(cases) == "36 cases pass"
+    assert bench(cases) == "76 cases pass"
 
 
-def test_scalar_reader_on_rounds_masks_and_offsets(bench, curve):
+def test_scalar_reader_on_strides_masks_and_offsets(bench, curve):
     rng = random.Random(1)
     scalars = [rng.randrange(curve.r) for _ in range(4 * TILE)]
     jobs = [
         {"first_scalar_tile": 1, "tiles": 3, "plane_mask": 0b1010_0110, "window": 16},
-        {"tiles": 2, "plane_mask": 0b11111, "window": 10, "rounds": 3, "round": 0, "aggregate": 0},
-        {"tiles": 2, "plane_mask": 0b1001, "window": 10, "rounds": 3, "round": 2},
-        {"first_scalar_tile": 3, "plane_mask": 1, "window": 10, "rounds": 13, "round": 12},
+        {"tiles": 2, "plane_mask": 0b11111, "window": 10, "stride": 30, "aggregate": 0},
+        {"tiles": 2, "plane_mask": 0b1001, "window": 10, "stride": 30, "offset": 20},
+        {"first_scalar_tile": 3, "plane_mask": 1, "window": 10, "stride": 130, "offset": 120},
+        {"plane_mask": 0b1111111, "window": 9, "stride": 19, "offset": 10},
+        {"plane_mask": 0b11, "window": 1, "stride": 126},
         {"tiles": 0, "plane_mask": 0, "window": 19},
     ]
     assert (
-        bench([scalar_case(curve, scalars, iterations=1, **job) for job in jobs]) == "5 cases pass"
+        bench([scalar_case(curve, scalars, iterations=1, **job) for job in jobs]) == "7 cases pass"
     )
 
 
-def test_point_reader_streams_the_planes_of_its_mask(bench, curve):
+def test_point_reader_streams_the_planes_of_its_mask(bench):
     rng = random.Random(2)
-    block = TILE_ROWS * 2 * 64 * curve.limbs // WORD_BITS
+    block = TILE_ROWS * CONSTANTS["point_bits"] // WORD_BITS
     tags = block * CONSTANTS["tag_rows"] // TILE_ROWS
     cases = []
     # Fewer blocks than the reader asks for ahead, as many, and more.
-    jobs = [(0, 0, 1, 0), (0, 1, 1, 1), (2, 3, 2, 3), (0, 1, 7, 127), (1, 3, 13, 0x1425)]
+    jobs = [(0, 0, 1, 0), (0, 1, 1, 1), (5, 3, 2, 3), (0, 1, 7, 127), (1, 3, 13, 0x1425)]
     for values, lane in product(jobs, range(LANES)):
         tag = rng.getrandbits(32)
         job = dict(zip(KERNELS["point_reader"], (*values, tag, lane), strict=True))
-        first_tile, tiles, planes, mask = values
-        table = [rng.getrandbits(WORD_BITS) for _ in range((first_tile + tiles) * planes * block)]
-        visited = product(
-            range(first_tile, first_tile + tiles), planes_of(mask, lane), range(block)
-        )
-        expected = [table[(tile * planes + plane) * block + word] for tile, plane, word in visited]
+        first, tiles, planes, mask = values
+        table = [rng.getrandbits(WORD_BITS) for _ in range((first + tiles * planes) * block)]
+        visited = product(range(tiles), planes_of(mask, lane), range(block))
+        expected = [
+            table[(first + tile * planes + plane) * block + word] for tile, plane, word in visited
+        ]
         cases.append(("point_reader", job, table, [], [packed([tag] * 2, 256)] * tags + expected))
     assert bench(cases) == "35 cases pass"
 
@@ -202,7 +207,7 @@ def test_result_writer_fills_its_slot_and_takes_one_report(bench):
 def test_the_bench_notices_a_wrong_bit(bench):
     report = [1] * CONSTANTS["report_words"]
     case = ("result_writer", {"slot": 0}, [0] * len(report), report, [*report[:-1], 1 + 2**511])
-    assert bench([case]) == "case 0 of result_writer differs from word 6"
+    assert bench([case]) == f"case 0 of result_writer differs from word {len(report) - 1}"
 
 
 BARE_HEADER = """

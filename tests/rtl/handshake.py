@@ -1,10 +1,10 @@
-"""Clock, reset and randomly stalled ready/valid streams, for blocks with the usual port names."""
+"""Clock, reset and randomly stalled queues, for blocks with the usual port names."""
 
 import random
+from collections import deque
 
-import cocotb
 from cocotb.clock import Clock
-from cocotb.triggers import ClockCycles, RisingEdge
+from cocotb.triggers import ClockCycles, FallingEdge, RisingEdge
 
 PERIOD_NS = 4
 
@@ -16,7 +16,7 @@ async def start(dut, **inputs):
     """Starts the clock and resets the block, with these values on its inputs."""
     Clock(dut.clk_i, PERIOD_NS, "ns").start()
     drive(dut, {"rst_i": 1, **inputs})
-    await ClockCycles(dut.clk_i, 3)
+    await ClockCycles(dut.clk_i, 16)
     dut.rst_i.value = 0
     await RisingEdge(dut.clk_i)
 
@@ -26,40 +26,40 @@ def drive(dut, ports):
         dut[name].value = value
 
 
-async def send(dut, items, stall, valid="valid_i", ready="ready_o"):
-    """Each item is a dict of port values."""
+async def push(dut, items, stall, lag):
+    """Pushes each item, a dict of port values, as late as the block's room allows."""
+    items, rooms = deque(items), deque([False] * lag)
+    while items:
+        await FallingEdge(dut.clk_i)
+        rooms.append(bool(dut.room_o.value))
+        pushes = rooms.popleft() and random.random() >= stall
+        drive(dut, {"push_i": pushes, **(items.popleft() if pushes else {})})
+    await FallingEdge(dut.clk_i)
+    dut.push_i.value = 0
+
+
+async def pop(dut, count, port, stall):
+    """Pops `count` values, each of which `port` shows a cycle later."""
+    values, popped = [], False
+    while len(values) < count:
+        await FallingEdge(dut.clk_i)
+        if popped:
+            values.append(int(dut[port].value))
+        popped = bool(dut.filled_o.value) and random.random() >= stall
+        dut.pop_i.value = popped
+    assert not dut.filled_o.value
+    return values
+
+
+async def serve(dut, items, stall):
+    """Stands in for the fifo that the block pops. Each item is a dict of port values."""
     for ports in items:
-        dut[valid].value = 0
+        dut.filled_i.value = 0
         while random.random() < stall:
             await RisingEdge(dut.clk_i)
-        drive(dut, {valid: 1, **ports})
+        dut.filled_i.value = 1
         await RisingEdge(dut.clk_i)
-        while not dut[ready].value:
+        while not dut.pop_o.value:
             await RisingEdge(dut.clk_i)
-    dut[valid].value = 0
-
-
-async def receive(dut, count, ports, stall):
-    """Takes `count` items, each a tuple of these ports' values. None may change while it waits."""
-    items, waiting = [], None
-    while len(items) < count:
-        ready = random.random() >= stall
-        dut.ready_i.value = ready
-        await RisingEdge(dut.clk_i)
-        item = tuple(int(dut[name].value) for name in ports) if dut.valid_o.value else None
-        assert waiting in (None, item)
-        waiting = None if ready else item
-        if ready and item:
-            items.append(item)
-    dut.ready_i.value = 0
-    await RisingEdge(dut.clk_i)
-    return items
-
-
-async def pass_through(dut, items, count, ports, stalls):
-    """Sends the items and returns `count` outputs, after which there must be no more."""
-    cocotb.start_soon(send(dut, items, stalls[0]))
-    outputs = await receive(dut, count, ports, stalls[1])
-    await ClockCycles(dut.clk_i, 4)
-    assert not dut.valid_o.value
-    return outputs
+        drive(dut, ports)
+    dut.filled_i.value = 0

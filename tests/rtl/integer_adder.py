@@ -5,6 +5,8 @@ from collections import deque
 from cocotb.triggers import RisingEdge
 
 LATENCY = 129
+STORE_LATENCY = 13
+"""Of the buckets, whose flags come a cycle earlier."""
 
 
 async def add_integers(dut, valid, log):

@@ -1,4 +1,5 @@
-// Offers the scheduler a uniform bucket index in every cycle, and counts what it issues.
+// Offers the scheduler a uniform bucket index in every cycle, and counts what it issues. It waits
+// for as long as the card's loop takes.
 module scheduler_load #(
     parameter int unsigned Fifos = 2
 ) (
@@ -8,16 +9,17 @@ module scheduler_load #(
     output logic [31:0] stalled_o
 );
   logic [63:0] random_q;
-  logic ready, issued, stalled;
+  logic pop, issued, stalled;
 
   collision_scheduler #(
       .Width(1),
+      .Wait (bucket_pkg::loop_latency(bucket_pkg::BankStages, card_pkg::EngineLatency)),
       .Fifos(Fifos)
   ) u_scheduler (
       .clk_i,
       .rst_i,
-      .valid_i         (1'b1),
-      .ready_o         (ready),
+      .filled_i        (1'b1),
+      .pop_o           (pop),
       .bucket_i        (random_q[63:48]),
       .value_i         (1'b0),
       .enable_i        (1'b1),
@@ -26,13 +28,12 @@ module scheduler_load #(
       .valid_o         (issued),
       .bucket_o        (),
       .value_o         (),
-      .stalled_o       (stalled),
-      .busy_o          ()
+      .stalled_o       (stalled)
   );
 
   always_ff @(posedge clk_i) begin
     // The top bits of Knuth's 64-bit linear congruential generator.
-    if (ready) random_q <= random_q * 64'd6364136223846793005 + 64'd1442695040888963407;
+    if (pop) random_q <= random_q * 64'd6364136223846793005 + 64'd1442695040888963407;
     issued_o  <= issued_o + 32'(issued);
     stalled_o <= stalled_o + 32'(stalled);
     if (rst_i) {random_q, issued_o, stalled_o} <= '0;

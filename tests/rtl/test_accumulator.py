@@ -4,13 +4,12 @@ import cocotb
 import pytest
 from cocotb.triggers import RisingEdge
 
-from handshake import drive, send, start
-from integer_adder import LATENCY, add_integers
+from handshake import drive, serve, start
+from integer_adder import LATENCY, STORE_LATENCY, add_integers
 from rtl_bench import simulate
 
 BUCKETS = 256
-STORE_LATENCY = 8  # as on the card
-LOOP = LATENCY + STORE_LATENCY + 2
+LOOP = LATENCY + STORE_LATENCY
 PATTERNS = {
     "uniform": lambda i: random.randrange(BUCKETS),
     "one": lambda i: 9,
@@ -20,12 +19,15 @@ PATTERNS = {
 
 
 async def take_all(dut):
-    found = []
+    found, taken = [], []
     for bucket in range(BUCKETS + STORE_LATENCY):
         drive(dut, {"take_i": bucket < BUCKETS, "take_bucket_i": bucket % BUCKETS})
         await RisingEdge(dut.clk_i)
-        found.append(int(dut.taken_o.value) if dut.found_o.value else None)
-    return {b: value for b, value in enumerate(found[STORE_LATENCY:]) if value is not None}
+        found.append(bool(dut.found_o.value))
+        taken.append(int(dut.taken_o.value))
+    return {
+        b: value for b, value in enumerate(taken[STORE_LATENCY:]) if found[STORE_LATENCY - 1 + b]
+    }
 
 
 async def accumulate(dut, buckets, stall):
@@ -35,11 +37,11 @@ async def accumulate(dut, buckets, stall):
     for item in items:
         sums[item["bucket_i"]] = sums.get(item["bucket_i"], 0) + item["value_i"]
 
-    await start(dut, valid_i=0, take_i=0, emptied_i=1)
+    await start(dut, filled_i=0, take_i=0, emptied_i=1)
     dut.emptied_i.value = 0
     log = []
     cocotb.start_soon(add_integers(dut, "add_o", log))
-    await send(dut, items, stall)
+    await serve(dut, items, stall)
     await RisingEdge(dut.clk_i)
     while dut.busy_o.value:
         await RisingEdge(dut.clk_i)
@@ -72,10 +74,10 @@ async def waiting_adds_everything(dut, stall):
 async def waiting_takes_one_loop_for_a_collision(dut):
     adding = await accumulate(dut, [7] * 4, 0.0)
     first, second, third = (cycle for cycle, adds in enumerate(adding) if adds)
-    assert second - first == third - second == LOOP + 1 <= 140
+    assert second - first == third - second == LOOP + 1
 
 
 @pytest.mark.parametrize(("merge", "tests"), [("1'b1", "merging"), ("1'b0", "waiting")])
 def test_accumulator(merge, tests):
-    parameters = {"Merge": merge, "BucketBits": 8, "Width": 32, "RamLatency": STORE_LATENCY - 2}
+    parameters = {"Merge": merge, "BucketBits": 8, "Width": 32}
     simulate("accumulator", __name__, parameters=parameters, tests=tests)

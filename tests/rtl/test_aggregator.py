@@ -7,10 +7,8 @@ import cocotb
 from cocotb.triggers import ClockCycles, RisingEdge
 
 from handshake import drive, start
-from integer_adder import LATENCY, add_integers
+from integer_adder import LATENCY, STORE_LATENCY, add_integers
 from rtl_bench import simulate
-
-STORE_LATENCY = 8
 
 
 async def serve(dut, buckets):
@@ -19,7 +17,7 @@ async def serve(dut, buckets):
         await RisingEdge(dut.clk_i)
         answers.append(buckets.pop(int(dut.bucket_o.value), None) if dut.take_o.value else None)
         taken = answers.popleft()
-        drive(dut, {"found_i": taken is not None, "taken_i": taken or 0xBAD})
+        drive(dut, {"found_i": answers[0] is not None, "taken_i": taken or 0xBAD})
 
 
 @cocotb.test(timeout_time=200, timeout_unit="us")
@@ -32,7 +30,8 @@ async def weighs_each_bucket_by_its_index_and_stops_at_the_top(dut):
     for top, density in [(0, 0), (63, 1), (64, 0.5), (700, 0.7)]:
         filled = {j: random.getrandbits(20) for j in range(top + 1) if random.random() < density}
         buckets.update(filled)
-        await ClockCycles(dut.clk_i, random.randrange(1, 20))
+        await ClockCycles(dut.clk_i, random.randrange(2, 20))
+        assert not dut.busy_o.value
         log.clear()
         drive(dut, {"start_i": 1, "top_i": top})
         await RisingEdge(dut.clk_i)
@@ -43,6 +42,7 @@ async def weighs_each_bucket_by_its_index_and_stops_at_the_top(dut):
         assert int(dut.plain_o.value) == sum(filled.values())
         assert int(dut.weighted_o.value) == sum(j * value for j, value in filled.items())
         assert not buckets
+        assert dut.busy_o.value
         assert len(log) <= (top // 64 + 20) * LATENCY + STORE_LATENCY + 5
 
 

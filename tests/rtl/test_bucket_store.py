@@ -1,4 +1,4 @@
-"""bucket_store, and the RAM and the full bits inside it."""
+"""bucket_store, and the banks and the full bits inside it."""
 
 import random
 from collections import deque
@@ -10,13 +10,15 @@ from handshake import start
 from pipeline import pack
 from rtl_bench import simulate
 
-LATENCY = 5
+STAGES, WIDTH = 2, 100  # two banks
+LATENCY = 5 + STAGES
 
 
-def answer(dut, port):
-    stored, paired, found = (
-        int(dut[f"{n}_o"].value) >> port & 1 for n in ("stored", "paired", "found")
-    )
+def flags(dut, port):
+    return [int(dut[f"{name}_o"].value) >> port & 1 for name in ("stored", "paired", "found")]
+
+
+def answer(dut, port, stored, paired, found):
     return {
         "stored": stored,
         "pair": (int(dut.bucket_o[port].value), int(dut.value_o[port].value)) if paired else None,
@@ -27,7 +29,7 @@ def answer(dut, port):
 @cocotb.test()
 async def stores_into_empty_buckets_and_takes_from_full_ones(dut):
     await start(dut, valid_i=0, take_i=0)
-    buckets, due = {}, deque()
+    buckets, due, announced = {}, deque(), []
     for cycle in range(3000):
         idle = (0.0, 0.5)[cycle // 500 % 2]
         valid = [random.random() >= idle for _ in range(2)]
@@ -35,7 +37,7 @@ async def stores_into_empty_buckets_and_takes_from_full_ones(dut):
         dut.valid_i.value, dut.take_i.value = pack(valid, 1), pack(take, 1)
         answers = []
         for port, bucket in enumerate(random.sample(range(4), 2)):
-            value = random.getrandbits(16)
+            value = random.getrandbits(WIDTH)
             dut.bucket_i[port].value, dut.value_i[port].value = bucket, value
             taken = buckets.pop(bucket, None) if valid[port] else None
             brings = valid[port] and not take[port]
@@ -46,8 +48,9 @@ async def stores_into_empty_buckets_and_takes_from_full_ones(dut):
         due.append(answers)
         await RisingEdge(dut.clk_i)
         if len(due) > LATENCY:
-            assert [answer(dut, 0), answer(dut, 1)] == due.popleft()
+            assert [answer(dut, port, *announced[port]) for port in range(2)] == due.popleft()
+        announced = [flags(dut, port) for port in range(2)]
 
 
 def test_bucket_store():
-    simulate("bucket_store", __name__)
+    simulate("bucket_store", __name__, parameters={"Stages": STAGES, "Width": WIDTH})

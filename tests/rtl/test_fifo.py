@@ -1,26 +1,27 @@
+"""fifo, and the occupancy inside it, whose assertions catch an overflow."""
+
 import random
 
 import cocotb
 import pytest
 from cocotb.simtime import get_sim_time
 
-from handshake import PERIOD_NS, STALLS, pass_through, start
+from handshake import PERIOD_NS, STALLS, pop, push, start
 from rtl_bench import simulate
 
 
 @cocotb.test(timeout_time=100, timeout_unit="us")
-@cocotb.parametrize(stalls=STALLS)
+@cocotb.parametrize(stalls=[*STALLS, (0.0, 0.9)])
 async def keeps_order(dut, stalls):
-    await start(dut, valid_i=0, ready_i=0)
+    await start(dut, push_i=0, pop_i=0)
     data = [random.getrandbits(8) for _ in range(300)]
-    began = get_sim_time("ns")
-    out = await pass_through(dut, [{"data_i": d} for d in data], len(data), ["data_o"], stalls)
-    assert out == [(d,) for d in data]
-    assert dut.empty_o.value
+    lag, began = int(dut.Lag.value), get_sim_time("ns")
+    cocotb.start_soon(push(dut, [{"data_i": value} for value in data], stalls[0], lag))
+    assert await pop(dut, len(data), "data_o", stalls[1]) == data
     if not any(stalls):
-        assert (get_sim_time("ns") - began) / PERIOD_NS <= len(data) + 8
+        assert (get_sim_time("ns") - began) / PERIOD_NS <= len(data) + lag + 4
 
 
-@pytest.mark.parametrize("depth", [2, 16])
-def test_fifo(depth):
-    simulate("fifo", __name__, parameters={"Depth": depth})
+@pytest.mark.parametrize(("depth", "lag"), [(4, 0), (16, 5)])
+def test_fifo(depth, lag):
+    simulate("fifo", __name__, parameters={"Depth": depth, "Lag": lag})

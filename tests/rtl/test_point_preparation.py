@@ -1,35 +1,36 @@
 import random
 
 import cocotb
+from cocotb.triggers import RisingEdge
 
 import affine
-from handshake import STALLS, pass_through, start
-from pipeline import pack, unpack
+from card_form import POINT_BITS, coord_bits, decode_coordinate, encode_table_point, table_z
+from handshake import drive, start
+from pipeline import unpack
 from reference import CURVES
 from rtl_bench import bench_curve, simulate
 
 
 @cocotb.test(timeout_time=100, timeout_unit="us")
-@cocotb.parametrize(stalls=[*STALLS, (0.0, 0.9)])
-async def loses_nothing_when_stalled(dut, stalls):
-    curve = bench_curve()
-    group = CURVES[curve.name]
-    bits = curve.p.bit_length()
-    forms = [
-        (point, group.multiply(curve.glv.eigenvalue, point))
-        for point in affine.random_points(group, 4)
-    ]
-    items, wanted = [], []
-    for bucket in random.sample(range(2**16), 200):
-        form, endo, negate = random.choice(forms), random.getrandbits(1), random.getrandbits(1)
-        stored = pack(map(curve.montgomery, form[0]), bits)
-        items.append({"pair_i": (bucket << 2 | negate << 1 | endo) << 2 * bits | stored})
-        wanted.append((bucket, group.negate(form[endo]) if negate else form[endo]))
+async def keeps_each_bucket_with_its_point(dut):
+    group = CURVES[bench_curve().name]
+    bits = coord_bits(group)
+    forms = [(p, group.multiply(group.eigenvalue, p)) for p in affine.random_points(group, 4)]
+    await start(dut, valid_i=0)
 
-    await start(dut, valid_i=0, ready_i=0)
-    out = await pass_through(dut, items, len(items), ["bucket_o", "point_o"], stalls)
-    assert [(b, affine.from_projective(curve, unpack(p, bits, 3))) for b, p in out] == wanted
-    assert not dut.busy_o.value
+    wanted, seen = [], []
+    while len(seen) < 100:
+        form, endo, negate = random.choice(forms), random.getrandbits(1), random.getrandbits(1)
+        bucket, valid = random.getrandbits(16), random.random() < 0.6
+        pair = (bucket << 2 | negate << 1 | endo) << POINT_BITS | encode_table_point(group, form[0])
+        drive(dut, {"valid_i": valid, "pair_i": pair})
+        wanted += [(bucket, group.negate(form[endo]) if negate else form[endo])] * valid
+        await RisingEdge(dut.clk_i)
+        if dut.valid_o.value:
+            *words, bucket = unpack(int(dut.prepared_o.value), bits, 3)
+            x, y = (decode_coordinate(group, word) for word in words)
+            seen.append((bucket, affine.from_projective(group, (x, y, table_z(group)))))
+    assert seen == wanted[: len(seen)]
 
 
 def test_point_preparation():

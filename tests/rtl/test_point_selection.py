@@ -1,88 +1,85 @@
-"""point_selection, and the lane queues inside it."""
+"""point_selection, and the lane queues and the arbiter inside it."""
 
 import random
+from collections import deque
 
 import cocotb
-from cocotb.triggers import RisingEdge
+from cocotb.triggers import FallingEdge
 
 from codegen.protocol import CONSTANTS, RECORDS
-from handshake import STALLS, receive, start
+from handshake import STALLS, drive, start
 from pipeline import pack
-from rtl_bench import bench_curve, simulate
+from rtl_bench import simulate
 
-LANES = CONSTANTS["lanes"]
+LANES, POINT_BITS = CONSTANTS["lanes"], CONSTANTS["point_bits"]
 DIGIT = RECORDS["digit"]
+ADDER, FIRST_ITERATION = 1, 2
+OWN = FIRST_ITERATION + ADDER
 
 
-def random_digit(iterations):
-    return {
-        "bucket": random.choice([0, 2**16 - 1, random.getrandbits(16)]),
-        "iteration": random.choice(iterations),
-        "negative": random.getrandbits(1),
-        "nonzero": random.random() < 0.9,
-    }
+def random_row(iterations):
+    def digit():
+        return {
+            "bucket": random.choice([0, 2**16 - 1, random.getrandbits(16)]),
+            "iteration": random.choice(iterations),
+            "negative": random.getrandbits(1),
+            "nonzero": random.random() < 0.9,
+        }
+
+    return [
+        (random.getrandbits(POINT_BITS), random.random() < 0.8, [digit(), digit()])
+        for _ in range(LANES)
+    ]
 
 
-async def send_rows(dut, rows, point_bits, stall):
-    """The digits and each lane's point turn up at their own times."""
-    for row in rows:
-        dut.row_i.value = pack([DIGIT.pack(**d) for *_, two in row for d in two], DIGIT.bits)
-        for lane, (point, finite, _) in enumerate(row):
-            dut.base_i[lane].value = finite << point_bits | point
-        present = 0
-        while True:
-            present |= pack([random.random() >= stall / 2 for _ in range(LANES + 1)], 1)
-            dut.row_valid_i.value, dut.base_valid_i.value = divmod(present, 2**LANES)
-            await RisingEdge(dut.clk_i)
-            if dut.base_ready_o.value:
-                assert present == 2 ** (LANES + 1) - 1
-                assert dut.row_ready_o.value
-                break
-    dut.row_valid_i.value = 0
-
-
-async def count_discarded(dut, counts):
-    while True:
-        await RisingEdge(dut.clk_i)
-        counts.append(int(dut.discarded_o.value))
+async def send_rows(dut, rows, stall):
+    """As row_reader does: digits come two cycles after there was room, and points after three."""
+    rows, coming = deque(rows), deque([None] * 3, maxlen=4)
+    while rows or any(coming):
+        await FallingEdge(dut.clk_i)
+        starts = rows and dut.room_o.value and random.random() >= stall
+        coming.append(rows.popleft() if starts else None)
+        dut.valid_i.value = coming[1] is not None
+        if row := coming[1]:
+            digits = [DIGIT.pack(**digit) for *_, two in row for digit in two]
+            finite = pack([finite for _, finite, _ in row], 1)
+            drive(dut, {"digits_i": pack(digits, DIGIT.bits), "finite_i": finite})
+        for lane, (point, *_) in enumerate(coming[0] or ()):
+            dut.points_i[lane].value = point
 
 
 @cocotb.test(timeout_time=100, timeout_unit="us")
-@cocotb.parametrize(stalls=STALLS, iterations=[(2,), (0, 1, 2, 3)])
+@cocotb.parametrize(stalls=STALLS, iterations=[(OWN,), range(8)])
 async def keeps_the_pairs_of_its_iteration(dut, stalls, iterations):
-    bits = 2 * bench_curve().p.bit_length()
-    rows = [
-        [
-            (
-                random.getrandbits(bits),
-                random.random() < 0.8,
-                [random_digit(iterations) for _ in "12"],
-            )
-            for _ in range(LANES)
-        ]
-        for _ in range(40)
-    ]
+    rows = [random_row(iterations) for _ in range(80)]
     wanted = [
-        (digit["bucket"] << 2 | digit["negative"] << 1 | endo) << bits | point
+        (digit["bucket"] << 2 | digit["negative"] << 1 | endo) << POINT_BITS | point
         for row in rows
         for point, finite, digits in row
         for endo, digit in enumerate(digits)
-        if finite and digit["nonzero"] and digit["iteration"] == 2
+        if finite and digit["nonzero"] and digit["iteration"] == OWN
     ]
 
-    await start(dut, iteration_i=2, row_valid_i=0, base_valid_i=0, ready_i=0)
-    discarded = []
-    cocotb.start_soon(count_discarded(dut, discarded))
-    sending = cocotb.start_soon(send_rows(dut, rows, bits, stalls[0]))
-    pairs = await receive(dut, len(wanted), ["pair_o"], stalls[1])
-    await sending
-    for _ in range(3):
-        await RisingEdge(dut.clk_i)
+    await start(dut, iteration_i=FIRST_ITERATION, valid_i=0, room_i=0)
+    sending = cocotb.start_soon(send_rows(dut, rows, stalls[0]))
+    pairs, rooms, selected, cycles, quiet = [], deque([False] * 3), 0, 0, 0
+    while quiet < 8:
+        await FallingEdge(dut.clk_i)
+        had_room = rooms.popleft()
+        if dut.valid_o.value:
+            assert had_room
+            pairs.append(int(dut.pair_o.value))
+        rooms.append(random.random() >= stalls[1])
+        dut.room_i.value = rooms[-1]
+        selected += int(dut.selected_o.value).bit_count()
+        quiet = quiet + 1 if sending.done() and not dut.busy_o.value else 0
+        cycles += 1
 
-    assert sorted(pair for (pair,) in pairs) == sorted(wanted)
-    assert sum(discarded) == 2 * LANES * len(rows) - len(wanted)
-    assert not dut.busy_o.value
+    assert sorted(pairs) == sorted(wanted)
+    assert selected == len(wanted)
+    if not any(stalls) and len(iterations) == 1:
+        assert cycles <= len(wanted) + 32
 
 
 def test_point_selection():
-    simulate("point_selection", __name__)
+    simulate("point_selection", __name__, parameters={"Adder": ADDER})
