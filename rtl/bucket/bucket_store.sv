@@ -30,7 +30,7 @@ module bucket_store
 );
   localparam int unsigned BankLatency = bank_latency(Stages);
 
-  logic [1:0] valid, take, full, flip, access_q, write_q;
+  logic [1:0] valid, take, full, flip, access_q, write_q, paired_q;
   logic [BucketBits-1:0] bank_bucket[2];
   logic [Width-1:0] bank_value[2];
 
@@ -39,6 +39,7 @@ module bucket_store
   always_ff @(posedge clk_i) begin
     access_q <= flip;
     write_q  <= ~full;
+    paired_q <= valid & full & ~take;
   end
 
   full_bits #(
@@ -73,7 +74,7 @@ module bucket_store
   end
 
   for (genvar port = 0; port < 2; port++) begin : gen_ports
-    logic flipped, was_full, was_take;
+    logic [2:0] kinds, flags;
 
     valid_delay #(
         .Cycles(LookupLatency)
@@ -110,27 +111,19 @@ module bucket_store
         .data_o({bucket_o[port], value_o[port]})
     );
 
-    delay #(
-        .Width (2),
-        .Cycles(BankLatency)
-    ) u_kind (
-        .clk_i,
-        .data_i({full[port], take[port]}),
-        .data_o({was_full, was_take})
-    );
+    assign kinds = {paired_q[port], {2{access_q[port]}} & {!write_q[port], write_q[port]}};
+    assign {paired_o[port], found_o[port], stored_o[port]} = flags;
 
-    valid_delay #(
-        .Cycles(BankLatency)
-    ) u_flipped (
-        .clk_i,
-        .rst_i,
-        .valid_i(flip[port]),
-        .valid_o(flipped)
-    );
-
-    assign stored_o[port] = flipped && !was_full;
-    assign found_o[port]  = flipped && was_full;
-    assign paired_o[port] = found_o[port] && !was_take;
+    for (genvar kind = 0; kind < $bits(kinds); kind++) begin : gen_flags
+      valid_delay #(
+          .Cycles(BankLatency - 1)
+      ) u_flag (
+          .clk_i,
+          .rst_i,
+          .valid_i(kinds[kind]),
+          .valid_o(flags[kind])
+      );
+    end
   end
 
 `ifndef SYNTHESIS

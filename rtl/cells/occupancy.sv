@@ -18,10 +18,13 @@ module occupancy #(
   typedef logic [Bits-1:0] count_t;
 
   count_t count_q;
+  (* keep = "true" *) logic stays;  // apart, so that a late leave_i has only one LUT to pass
+
+  assign stays = enter_i || count_q[Bits-1:1] != '0;
 
   always_ff @(posedge clk_i) begin
     if (enter_i != leave_i) count_q <= count_q + (enter_i ? count_t'(1) : '1);
-    any_o  <= enter_i || count_q[Bits-1:1] != '0 || (any_o && !leave_i);
+    any_o  <= stays || (any_o && !leave_i);
     room_o <= count_q <= count_t'(Capacity - Lag - 2);  // the count is two cycles old by then
     if (rst_i) {count_q, any_o, room_o} <= '0;
   end
@@ -35,6 +38,7 @@ module occupancy #(
     if (!rst_i) begin
       never_overflows : assert (!enter_i || leave_i || count_q != count_t'(Capacity));
       never_underflows : assert (!leave_i || any_o);
+      any_follows_the_count : assert (any_o == (count_q != '0));
     end
   end
 `endif

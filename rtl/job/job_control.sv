@@ -47,10 +47,11 @@ module job_control
   phase_e phase_q, phase_d;
   logic [$bits(command_i.rows)-2:0] row_pairs_q;  // still to be begun
   logic [$clog2(QuietCycles):0] quiet_q;
-  logic moves_q, ends_row_q, more_q, pair_ended_q, has_trailer_q, ends_pair, quiet;
+  logic wants_word_q, has_trailer_q, quiet;
+  logic moves_q, ends_row_q, more_q, pair_ended_q, ends_pair;
 
   assign lanes_pop_o = moves_q && &lanes_filled_i && (!ends_row_q || digits_filled_i && room_i);
-  assign digits_pop_o = ends_row_q ? lanes_pop_o : digits_filled_i && phase_q inside {Idle, Trailer};
+  assign digits_pop_o = digits_filled_i && (wants_word_q || ends_row_q && &lanes_filled_i && room_i);
   assign ends_pair = lanes_pop_o && beat_o == ThirdWord;
   assign tags_o = phase_q == Tags;
   assign report_o = phase_q == Report;
@@ -73,15 +74,13 @@ module job_control
     phase_q <= phase_d;
     quiet_q <= busy_i || quiet || !(phase_q inside {Drain, Aggregate}) ? '0 : quiet_q + 1'b1;
     progress_o <= '{
-        idle: phase_d == Idle,
-        counting: !(phase_d inside {Idle, Report}),
-        streaming: !(phase_d inside {Drain, Aggregate, Report}),
-        aggregate: phase_q == Drain && phase_d == Aggregate
+        idle: phase_q == Idle,
+        counting: !(phase_q inside {Idle, Report}),
+        streaming: !(phase_q inside {Drain, Aggregate, Report}),
+        aggregate: phase_q == Drain && quiet && command_o.aggregate
     };
-    if (rst_i) begin
-      phase_q <= Idle;
-      progress_o <= '{idle: 1'b1, default: 1'b0};
-    end
+    wants_word_q <= phase_d inside {Idle, Trailer} || rst_i;
+    if (rst_i) phase_q <= Idle;
 
     has_trailer_q <= phase_q == Trailer;
     if (has_trailer_q) trailer_o <= trailer_i;

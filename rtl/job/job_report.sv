@@ -58,15 +58,14 @@ module job_report
     end
   end
 
-  assign asks = send_i && room_i;
+  assign asks = send_i && room_i && !sent_o;
   assign ends_source = source_q[0] || 32'(index_o) == AdderWords - 1;
-  assign sent_o = asks && ends_source && source_q[MaxAdders];
 
   always_ff @(posedge clk_i) begin
     if (asks) index_o <= ends_source ? '0 : index_o + 1'b1;
-    if (asks && ends_source) source_q <= source_q << 1;
+    if (asks && ends_source) {sent_o, source_q} <= {source_q, 1'b0};
     if (!send_i) begin
-      index_o  <= '0;
+      {sent_o, index_o} <= '0;
       source_q <= source_t'(1);
     end
   end

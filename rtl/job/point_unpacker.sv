@@ -12,24 +12,25 @@ module point_unpacker
     output table_point_t point_o,
     output logic         finite_o
 );
-  typedef logic [3:0][protocol_pkg::WordBits/4-1:0] quarters_t;
+  typedef logic [7:0][protocol_pkg::WordBits/8-1:0] eighths_t;
 
-  quarters_t word, last_q;
-  logic [3:0] nonzero_q;
-  logic last_nonzero_q, third_q;
+  eighths_t word, last_q;
+  logic [7:0] nonzero_q;
+  logic [7:6] last_nonzero_q;
+  logic valid_q, third_q;
 
   assign word = word_i;
 
   always_ff @(posedge clk_i) begin
     if (valid_i) last_q <= word;
-    point_o <= third_i ? {word, last_q[3:2]} : {word[1:0], last_q};
-    third_q <= third_i;
-    for (int i = 0; i < 4; i++) nonzero_q[i] <= word[i] != '0;
-    last_nonzero_q <= last_q[3] != '0;
+    point_o <= third_i ? {word, last_q[7:4]} : {word[3:0], last_q};
+    {valid_q, third_q} <= {valid_i, third_i};
+    for (int i = 0; i < 8; i++) nonzero_q[i] <= word[i] != '0;
+    if (valid_q) last_nonzero_q <= nonzero_q[7:6];
   end
 
-  // The point's upper half is three quarters of a word.
-  assign finite_o = third_q ? nonzero_q[3:1] != '0 : {nonzero_q[1:0], last_nonzero_q} != '0;
+  // The point's upper half is six eighths of a word.
+  assign finite_o = third_q ? nonzero_q[7:2] != '0 : {nonzero_q[3:0], last_nonzero_q} != '0;
 
   if (2 * protocol_pkg::PointBits != 3 * protocol_pkg::WordBits) begin : gen_check
     $error("a point must fill a word and a half");

@@ -4,6 +4,7 @@
 // Each time that one of those lands, its count drops by one, and at zero it may go. No count depends
 // on the scheduler's present choice, so all of this is pipelined. The oldest value waits only for
 // one in flight and is at the head of its FIFO, so the scheduler cannot deadlock.
+(* keep_hierarchy = "yes" *)
 module bucket_tickets
   import bucket_pkg::*;
 #(
@@ -35,7 +36,7 @@ module bucket_tickets
 );
   // A landing is announced early by the time that it takes to reach the scheduler's outputs.
   localparam int unsigned Flight = Wait - TicketLatency - ClaimLead;
-  localparam int unsigned GroupSize = 6;  // of a LUT
+  localparam int unsigned GroupSize = 24;  // ages that are looked through in one cycle
   localparam int unsigned Groups = (Flight + GroupSize - 1) / GroupSize;
   localparam int unsigned Ages = Flight + TicketLatency;
 
@@ -48,19 +49,15 @@ module bucket_tickets
   issue_t [Ages-1:1] history_q;
   issue_t [Ages-1:0] issues;  // by age
   logic [Slots-1:0] held_q, same_slot_q;
-  logic [Groups-1:0] same_flight, same_flight_q;
-  logic in_flight_q;
+  logic [Groups*GroupSize-1:0] same_age_q;
+  logic [Groups-1:0] in_flight_q;
   ticket_t ticket;
   ticket_t [1:0] ahead, ahead_q;  // in the even slots and in the odd ones
 
   assign issues = {history_q, issued_i, issued_bucket_i};
-  assign ticket = ahead_q[0] + ahead_q[1] + ticket_t'(in_flight_q);
+  assign ticket = ahead_q[0] + ahead_q[1] + ticket_t'(in_flight_q != '0);
 
   always_comb begin
-    same_flight = '0;
-    for (int age = 0; age < Flight; age++) begin
-      same_flight[age/GroupSize] |= issues[age] == {1'b1, arriving_bucket_i};
-    end
     ahead = '0;
     for (int slot = 0; slot < Slots; slot++) ahead[slot%2] += ticket_t'(same_slot_q[slot]);
   end
@@ -68,8 +65,9 @@ module bucket_tickets
   always_ff @(posedge clk_i) begin
     history_q <= issues[Ages-2:0];
     if (rst_i) for (int age = 1; age < Ages; age++) history_q[age].valid <= 1'b0;
-    same_flight_q <= same_flight;
-    in_flight_q <= same_flight_q != '0;
+    same_age_q <= '0;
+    for (int age = 0; age < Flight; age++) same_age_q[age] <= issues[age] == {1'b1, arriving_bucket_i};
+    for (int i = 0; i < Groups; i++) in_flight_q[i] <= same_age_q[i*GroupSize+:GroupSize] != '0;
     ahead_q <= ahead;
   end
 

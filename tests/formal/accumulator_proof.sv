@@ -1,39 +1,41 @@
 // No value is lost, doubled or put in another bucket: whenever the accumulator is idle, each of its
 // two buckets holds the sum of what was sent to it, less what was taken. Its own assertions hold as
-// well: the queue never overflows, and the store's ports never meet.
+// well: no queue or count overflows, and the store's ports never meet.
 //
 // Values are single bits that add modulo 2. Any of them may be the only 1, so none can go astray
 // unseen. The other assertions here say where every value is, which makes that claim inductive.
 module accumulator_proof #(
-    parameter bit Merge = 1'b1,
-    parameter bit Lossy = 1'b0   // an adder that drops an operand
+    parameter bit Merge = 1'b1
 ) (
     input logic clk_i,
-    input logic valid_i,
+    input logic filled_i,
     input logic bucket_i,
     input logic value_i,
     input logic take_i
 );
-  localparam int unsigned AdderLatency = 2, StoreLatency = 3, QueueDepth = 4;
+  import bucket_pkg::*;
 
-  logic ready, busy, issued, adds, a, b, takes, found, taken;
+  localparam int unsigned AdderLatency = ClaimLead + 1, StoreLatency = store_latency(0);
+  localparam int unsigned Loop = loop_latency(0, AdderLatency), QueueDepth = 16;
+
+  logic pop, busy, issued, adds, a, b, takes, found, taken;
   logic [AdderLatency-1:0] adder_q;
 
-  assign takes = take_i && !valid_i && !busy;
+  assign takes = take_i && !busy;
 
   accumulator #(
       .Width       (1),
       .BucketBits  (1),
       .AdderLatency(AdderLatency),
-      .RamLatency  (StoreLatency - 2),
+      .Stages      (0),
       .Merge       (Merge),
       .FifoDepth   (2),
       .QueueDepth  (QueueDepth)
   ) dut (
       .clk_i,
       .rst_i        (1'b0),
-      .valid_i,
-      .ready_o      (ready),
+      .filled_i,
+      .pop_o        (pop),
       .bucket_i,
       .value_i,
       .add_o        (adds),
@@ -52,94 +54,109 @@ module accumulator_proof #(
   );
 
   // What entered the store or the adder in each of the last few cycles. Bit 0 is the latest.
-  logic [StoreLatency-1:0] take_q, new_q, new_bucket_q, new_value_q;
-  logic [AdderLatency+StoreLatency-1:0] sum_q, sum_bucket_q, sum_value_q;
-  logic [1:0] owed_q;  // to each bucket
+  logic [StoreLatency-1:0] take_q;
+  logic [Loop-1:0] new_q, new_bucket_q, new_value_q;
+  logic [Loop-2:0] sum_q, sum_bucket_q, sum_value_q;
+  logic popped_q, found_q;
+  logic [1:0] owed_q, leaving;  // of each bucket
 
   function automatic logic [1:0] credit(logic live, logic bucket, logic value);
     return 2'(live && value) << bucket;
   endfunction
 
+  assign leaving = credit(found_q && take_q[StoreLatency-1], dut.buckets[0], taken);
+
   always_ff @(posedge clk_i) begin
-    adder_q <= AdderLatency'({adder_q, Lossy ? a : a ^ b});
+    adder_q <= AdderLatency'({adder_q, a ^ b});
     take_q <= StoreLatency'({take_q, takes});
-    new_q <= StoreLatency'({new_q, issued});
-    new_bucket_q <= StoreLatency'({new_bucket_q, dut.issued_bucket});
-    new_value_q <= StoreLatency'({new_value_q, dut.issued_value});
+    new_q <= Loop'({new_q, issued});
+    new_bucket_q <= Loop'({new_bucket_q, dut.issued_bucket});
+    new_value_q <= Loop'({new_value_q, dut.issued_value});
     sum_q <= $bits(sum_q)'({sum_q, adds});
     sum_bucket_q <= $bits(sum_q)'({sum_bucket_q, dut.addition.bucket});
     sum_value_q <= $bits(sum_q)'({sum_value_q, a ^ b});
-    owed_q <= owed_q ^ credit(valid_i && ready, bucket_i, value_i)
-        ^ credit(found && take_q[StoreLatency-1], dut.buckets[0], taken);
+    {popped_q, found_q} <= {pop, found};
+    owed_q <= owed_q ^ credit(popped_q, bucket_i, value_i) ^ leaving;
+    // scheduler_proof shows this.
+    assume (Merge || !issued || (new_q & ~(new_bucket_q ^ {Loop{dut.issued_bucket}})) == '0);
   end
 
-  // In the scheduler's FIFOs.
-  logic [1:0][1:0] scheduled;
+  // In the scheduler's slots.
+  logic [3:0] used, held;
+  logic [1:0] scheduled;
 
-  for (genvar i = 0; i < 2; i++) begin : gen_fifos
-    `define FIFO dut.u_scheduler.gen_fifos[i].u_fifo
-    logic [1:0] count;
+  scheduler_slots #(.Counts(!Merge)) u_slots (.clk_i, .used_o(used), .held_o(held), .counted_o());
 
-    assign count = `FIFO.write_q - `FIFO.read_q;
-    always_comb begin
-      scheduled[i] = credit(`FIFO.valid_o, `FIFO.data_o.bucket, `FIFO.data_o.value);
-      for (int at = 0; at < 2; at++) begin
-        scheduled[i] ^= credit(
-            2'(1'(at - `FIFO.read_q)) < count, `FIFO.entries[at][1], `FIFO.entries[at][0]
-        );
-      end
+  always_comb begin
+    scheduled = '0;
+    for (int slot = 0; slot < 4; slot++) begin
+      scheduled ^= credit(held[slot], `SCHEDULER.buckets_q[slot], `SCHEDULER.values[slot]);
     end
-    always_ff @(posedge clk_i) assert (count <= 2);
   end
 
-  // In the buckets. A full bit flips one cycle before the RAM is read or written.
+  // In the buckets. A full bit has flipped one cycle before the bank is read or written.
   logic [1:0] stored;
 
   for (genvar bucket = 0; bucket < 2; bucket++) begin : gen_buckets
     `define BIT(writer, reader) \
       dut.u_store.u_full.gen_writers[writer].gen_readers[reader].bits[bucket]
+    `define BANK dut.u_store.gen_banks[0].u_bank
     `define ACCESSED(port) \
-      (dut.u_store.access_q[port] && dut.u_store.ram_bucket[port] == 1'(bucket))
+      (`BANK.gen_ports[port].enable_q && `BANK.gen_ports[port].bucket_q == 1'(bucket))
 
     assign stored[bucket] = (`BIT(0, 0) ^ `BIT(1, 0) ^ `ACCESSED(0) ^ `ACCESSED(1))
-        && dut.u_store.u_ram.values[bucket];
+        && `BANK.values[bucket];
     always_ff @(posedge clk_i) assert (`BIT(0, 0) == `BIT(0, 1) && `BIT(1, 0) == `BIT(1, 1));
   end
 
-  // Everywhere else.
-  logic [2:0] waiting;
-  logic [3:0] reserved;
-  logic [1:0] moving;
+  for (genvar port = 0; port < 2; port++) begin : gen_flips
+    `define WRITER dut.u_store.u_full.gen_writers[port]
+    always_ff @(posedge clk_i) begin
+      assert (!`WRITER.flips_q[2]
+          || `WRITER.written_q != `WRITER.gen_readers[0].bits[`WRITER.buckets_q[LookupLatency+1]]);
+    end
+  end
 
-  assign waiting  = dut.u_queue.write_q - dut.u_queue.read_q;
-  assign reserved = 4'($countones(new_q)) + 4'(waiting) + 4'(dut.queued);
+  // In the issue queue, or on the way into it.
+  logic [4:0] additions_queued;
+  logic [1:0] queued;
+
+  if (Merge) begin : gen_queue
+    `define QUEUE dut.gen_merging.u_queue
+    logic [3:0] count;
+
+    assign count = `QUEUE.write_q - `QUEUE.read_q;
+    assign additions_queued = 5'(count) + 5'(dut.new_paired_q);
+    always_comb begin
+      queued = credit(dut.new_paired_q, dut.buckets[0], dut.values[0] ^ dut.partners[0]);
+      for (int at = 0; at < QueueDepth; at++) begin
+        queued ^= credit(4'(at - `QUEUE.read_q) < count, `QUEUE.entries[at][2], ^`QUEUE.entries[at][1:0]);
+      end
+    end
+    always_ff @(posedge clk_i) assert (`QUEUE.u_occupancy.count_q == count);
+  end else begin : gen_no_queue
+    assign {additions_queued, queued} = '0;
+  end
+
+  // Everywhere else.
+  logic [1:0] moving;
+  logic [4:0] values, additions;
 
   always_comb begin
-    moving = credit(issued, dut.issued_bucket, dut.issued_value);
+    moving = credit(issued, dut.issued_bucket, dut.issued_value) ^ leaving;
+    moving ^= credit(adds, dut.addition.bucket, a ^ b);
     for (int i = 0; i < StoreLatency - 1; i++) begin
       moving ^= credit(new_q[i], new_bucket_q[i], new_value_q[i]);
     end
-    for (int i = 0; i < AdderLatency + StoreLatency - 1; i++) begin
-      moving ^= credit(sum_q[i], sum_bucket_q[i], sum_value_q[i]);
-    end
-    for (int port = 0; port < 2; port++) begin
-      moving ^= credit(dut.paired[port], dut.buckets[port], dut.values[port]);
-      moving ^= credit(dut.found[port], dut.buckets[port], dut.partners[port]);
-    end
-    for (int at = 0; at < QueueDepth; at++) begin
-      moving ^= credit(
-          3'(2'(at - dut.u_queue.read_q)) < waiting,
-          dut.u_queue.entries[at][2],
-          ^dut.u_queue.entries[at][1:0]
-      );
-    end
-    moving ^= credit(dut.queued, dut.head.bucket, dut.head.a ^ dut.head.b);
+    for (int i = 0; i < Loop - 1; i++) moving ^= credit(sum_q[i], sum_bucket_q[i], sum_value_q[i]);
   end
 
+  assign values = 5'($countones({used, `SCHEDULER.leaves_q, issued, new_q[StoreLatency-2:0]}));
+  assign additions = additions_queued + 5'($countones({adds, sum_q}));
+
   always_ff @(posedge clk_i) begin
-    assert (dut.reserved_q == reserved && reserved <= QueueDepth && (Merge || waiting <= 1));
-    assert (dut.loose_q == reserved + 4'($countones(sum_q)));
-    values_are_somewhere : assert (owed_q == (scheduled[0] ^ scheduled[1] ^ moving ^ stored));
+    assert (5'(dut.u_values.count_q) == values && 5'(dut.u_additions.count_q) == additions);
+    values_are_somewhere : assert (owed_q == (scheduled ^ queued ^ moving ^ stored));
     values_reach_their_buckets : assert (busy || take_q != '0 || owed_q == stored);
   end
 endmodule

@@ -1,21 +1,28 @@
 """Unbounded proofs at small sizes, by Yosys's temporal induction.
 
 They start from the state after configuration, in which every register is zero. Each has a faulty
-twin that must be refuted, so that a proof of nothing cannot pass.
+twin, the same proof of RTL with one mistake in it, that must be refuted. So a proof of nothing
+cannot pass.
 """
 
 import subprocess
+from dataclasses import dataclass
 from pathlib import Path
 
 import pytest
 
+from codegen import rtl_protocol
+
 BLOCKS = [
+    "pkg/bucket_pkg",
     "cells/delay",
     "cells/valid_delay",
+    "cells/occupancy",
     "cells/fifo",
+    "schedule/bucket_tickets",
     "schedule/collision_scheduler",
     "bucket/full_bits",
-    "bucket/bucket_ram",
+    "bucket/bucket_bank",
     "bucket/bucket_store",
     "bucket/accumulator",
 ]
@@ -27,32 +34,71 @@ VALUES = "chformal -assert2assume t:$assert c:values_* %d"
 
 INDUCTION = "-tempinduct -maxsteps 32"
 # Showing that there is no shorter counterexample would take minutes.
-SEARCH = "-seq 16"
+SEARCH = "-seq 28"
 
-CASES = {
-    "no bucket in flight is issued": ("scheduler_proof", "", "", True),
-    "waiting a cycle too few": ("scheduler_proof", "-GWait=3", "", False),
-    "waiting never overflows": ("accumulator_proof", "-GMerge=0", CONTROL, True),
-    "waiting loses nothing": ("accumulator_proof", "-GMerge=0", VALUES, True),
-    "merging never overflows": ("accumulator_proof", "-GMerge=1", CONTROL, True),
-    "merging loses nothing": ("accumulator_proof", "-GMerge=1", VALUES, True),
-    "an adder that drops an operand": ("accumulator_proof", "-GLossy=1", VALUES, False),
+
+@dataclass(frozen=True)
+class Proof:
+    top: str
+    parameters: str
+    step: str
+    fault: tuple[str, str]
+    """A piece of the RTL's text, and what the twin has in its place."""
+
+
+PROOFS = {
+    "no bucket in flight is issued": Proof(
+        "scheduler_proof", "", "", ("Flight = Wait - ", "Flight = Wait - 1 - ")
+    ),
+    "waiting never overflows": Proof(
+        "accumulator_proof",
+        "-GMerge=0",
+        CONTROL,
+        ("2 * FifoDepth + IssueLatency + StoreLatency", "3"),
+    ),
+    "waiting loses nothing": Proof(
+        "accumulator_proof", "-GMerge=0", VALUES, ("b_o = addition.b", "b_o = '0")
+    ),
+    "merging never overflows": Proof(
+        "accumulator_proof", "-GMerge=1", CONTROL, ("(Merge && returning)", "(1'b0)")
+    ),
+    "merging loses nothing": Proof(
+        "accumulator_proof",
+        "-GMerge=1",
+        VALUES,
+        ("values[Sum], partners[Sum]", "values[Sum], 1'b0"),
+    ),
 }
 
 
-@pytest.mark.parametrize(("top", "parameters", "step", "sound"), CASES.values(), ids=CASES)
-def test_proof(root, tmp_path, top, parameters, step, sound):
-    sources = [root / "rtl" / f"{block}.sv" for block in BLOCKS]
-    sources.append(Path(__file__).with_name(f"{top}.sv"))
-    (tmp_path / "sources.f").write_text("".join(f'"{path}"\n' for path in sources))
+@pytest.fixture
+def rtl(root):
+    """Without the attribute that would keep a proof from looking inside a block."""
+    text = "\n".join((root / "rtl" / f"{block}.sv").read_text() for block in BLOCKS)
+    return text.replace('(* keep_hierarchy = "yes" *)', "")
+
+
+def solve(folder, proof, rtl, method):
+    own = [Path(__file__).with_name(f"{name}.sv") for name in ("scheduler_slots", proof.top)]
+    texts = [*rtl_protocol.files("bls12-381").values(), rtl, *(path.read_text() for path in own)]
+    (folder / "design.sv").write_text("\n".join(texts))
     script = f"""
-        read_slang --no-synthesis-define --top {top} {parameters} -f sources.f
-        prep -flatten -top {top}; memory_map; async2sync; chformal -lower
-        {step}
+        read_slang --no-synthesis-define --top {proof.top} {proof.parameters} design.sv
+        prep -flatten -top {proof.top}; memory_map; async2sync; chformal -lower
+        {proof.step}
         select -assert-min 1 t:$assert
         setundef -zero -init; opt -fast
-        sat {INDUCTION if sound else SEARCH} -prove-asserts -set-assumes
+        sat {method} -prove-asserts -set-assumes
     """
-    log = subprocess.check_output(["yosys", "-p", script], cwd=tmp_path, text=True)
-    verdict = "Induction step proven: SUCCESS" if sound else "model found: FAIL"
-    assert verdict in log
+    return subprocess.check_output(["yosys", "-l", "log", "-p", script], cwd=folder, text=True)
+
+
+@pytest.mark.parametrize("proof", PROOFS.values(), ids=PROOFS)
+def test_proof(tmp_path, rtl, proof):
+    assert "Induction step proven: SUCCESS" in solve(tmp_path, proof, rtl, INDUCTION)
+
+
+@pytest.mark.parametrize("proof", PROOFS.values(), ids=PROOFS)
+def test_faulty_twin(tmp_path, rtl, proof):
+    assert rtl.count(proof.fault[0]) == 1
+    assert "model found: FAIL" in solve(tmp_path, proof, rtl.replace(*proof.fault), SEARCH)
