@@ -30,13 +30,15 @@ module row_reader
   localparam int unsigned PieceBits = $bits(checksum_t);
 
   (* max_fanout = 256 *) logic popped_q, third_q;
-  logic ends_point_q, tags_q, has_tags_q;
+  logic ends_point_q, tags_q, has_tags_q, had_tags_q, had_row_q;
   checksum_t folds_q[Lanes];
 
-  function automatic checksum_t fold(table_point_t point);
-    checksum_t folded = '0;
+  // The folds of a point's even pieces and of its odd ones. Their XOR is the point's fold.
+  function automatic checksum_t [1:0] fold(table_point_t point);
+    checksum_t [1:0] folded = '0;
     for (int i = 0; i < $bits(point) / PieceBits; i++) begin
-      folded ^= point[i*PieceBits+:PieceBits] << i | point[i*PieceBits+:PieceBits] >> PieceBits - i;
+      folded[i%2] ^=
+          point[i*PieceBits+:PieceBits] << i | point[i*PieceBits+:PieceBits] >> PieceBits - i;
     end
     return folded;
   endfunction
@@ -49,11 +51,13 @@ module row_reader
     valid_o <= ends_point_q && !tags_q;
     has_tags_q <= ends_point_q && tags_q;
     digits_o <= digits_i;
+    {had_row_q, had_tags_q} <= {valid_o, has_tags_q};
   end
 
   for (genvar lane = 0; lane < Lanes; lane++) begin : gen_lanes
     table_point_t point;
-    logic differs_q;
+    checksum_t [1:0] halves_q;
+    logic [$bits(tag_t)/8-1:0] differs_q;  // by byte
 
     point_unpacker u_unpacker (
         .clk_i,
@@ -66,9 +70,10 @@ module row_reader
 
     always_ff @(posedge clk_i) begin
       points_o[lane] <= point;
-      folds_q[lane] <= valid_o ? fold(point) : '0;
-      differs_q <= has_tags_q && tag_t'(point) != tag_i;
-      stray_o[lane] <= !clear_i && (stray_o[lane] || differs_q);
+      halves_q <= fold(point);
+      folds_q[lane] <= had_row_q ? halves_q[0] ^ halves_q[1] : '0;
+      for (int i = 0; i < $bits(differs_q); i++) differs_q[i] <= point[8*i+:8] != tag_i[8*i+:8];
+      stray_o[lane] <= !clear_i && (stray_o[lane] || had_tags_q && differs_q != '0);
     end
   end
 

@@ -39,10 +39,11 @@ module point_selection
 
   for (genvar lane = 0; lane < Lanes; lane++) begin : gen_lanes
     for (genvar half = 0; half < 2; half++) begin : gen_halves
-      always_ff @(posedge clk_i) begin
-        selected_o[lane][half] <= valid_i && finite_i[lane] && digits_i[lane][half].nonzero
-            && {1'b0, digits_i[lane][half].iteration} == iteration_q;
-      end
+      (* keep = "true" *) logic own;  // apart, so that the late finite_i has only one LUT to pass
+
+      assign own = digits_i[lane][half].nonzero
+          && {1'b0, digits_i[lane][half].iteration} == iteration_q;
+      always_ff @(posedge clk_i) selected_o[lane][half] <= valid_i && finite_i[lane] && own;
     end
 
     lane_queue u_queue (

@@ -90,7 +90,7 @@ def solve(folder, proof, rtl, method):
         setundef -zero -init; opt -fast
         sat {method} -prove-asserts -set-assumes
     """
-    return subprocess.check_output(["yosys", "-l", "log", "-p", script], cwd=folder, text=True)
+    return subprocess.check_output(["yosys", "-p", script], cwd=folder, text=True)
 
 
 @pytest.mark.parametrize("proof", PROOFS.values(), ids=PROOFS)

@@ -27,7 +27,11 @@ CAUSES = {
     "no-memory": "XRT could not allocate",
     "no-transfer": "XRT could not copy",
 }
-UNOPENED = {"busy": "in use by another process", "locked": "run `xrt-smi reset`", "no-load": "XRT could not load"}
+UNOPENED = {
+    "busy": "in use by another process",
+    "locked": "run `xrt-smi reset`",
+    "no-load": "XRT could not load",
+}
 
 
 @pytest.fixture(scope="module")

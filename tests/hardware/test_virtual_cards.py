@@ -140,7 +140,9 @@ assert optimsm.msm(points, scalars, "fpga") == bases.msm(scalars)
 
 
 @pytest.mark.parametrize(
-    "script", [ONE_XCLBIN_AFTER_ANOTHER, INTERRUPTED_WITH_JOBS_QUEUED], ids=["closed", "interrupted"]
+    "script",
+    [ONE_XCLBIN_AFTER_ANOTHER, INTERRUPTED_WITH_JOBS_QUEUED],
+    ids=["closed", "interrupted"],
 )
 def test_an_engine_leaves_its_card_fit_for_the_next(script):
     run = on_cards(1, sys.executable, "-W", "error", "-c", script)

@@ -17,4 +17,9 @@ def test_the_table_stays_and_scalars_go_up_while_the_card_works(root):
 def test_closing_a_key_wipes_its_secrets_and_frees_its_memory(root):
     log = subprocess.check_output([build(root, "overlap")], text=True)
     _, closing, _ = re.split("end\n|closed\n", log)
-    assert closing.splitlines() == ["results wiped", "scalars wiped", "scalars freed", *["table freed"] * 7]
+    assert closing.splitlines() == [
+        "results wiped",
+        "scalars wiped",
+        "scalars freed",
+        *["table freed"] * 7,
+    ]
