@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "backends/fpga/card_key.hpp"
-#include "backends/fpga/coordinates.hpp"
+#include "backends/fpga/pace.hpp"
 
 namespace optimsm::fpga {
 namespace {
@@ -12,22 +12,13 @@ namespace {
 using protocol::kTilePoints;
 
 constexpr double kBuckets = 1U << protocol::kBucketBits;
-constexpr double kSegments = 1U << protocol::kSegmentBits;
-constexpr double kClockHz = protocol::kAssumedClockMhz * 1e6;
-constexpr double kPortBytesPerCycle = protocol::kAssumedPortMegabytesPerSecond * 1e6 / kClockHz;
 constexpr double kPcieBytesPerSecond = protocol::kAssumedPcieMegabytesPerSecond * 1e6;
 
-/// Aggregation goes round the adder once for 64 buckets, then three times for each halving of the
-/// segments and once more to collect.
-constexpr double kPassCycles = 2 * kSegments + 1;
-constexpr double kJoinPasses = 3 * protocol::kSegmentBits + 1;
+/// For each addition, mostly on the short top digit, as read off the RTL's counter.
+constexpr double kWaitingStalls = 0.034;
 
-// These two are read off the RTL's counter.
-constexpr double kJobCycles = 550;        // filling the pipeline and draining it
-constexpr double kWaitingStalls = 0.034;  // for each addition, mostly on the short top digit
-
-/// For one point of one plane, on one thread.
-constexpr double kConversionSeconds = 100e-9;
+/// For one point of one plane, on one thread. Measured on BLS12-381, which takes the longest.
+constexpr double kConversionSeconds = 150e-9;
 
 /// A plan must not depend on the machine that makes it, so this many are taken to convert.
 constexpr double kHostThreads = 16;
@@ -90,13 +81,10 @@ double CardModel::round_cycles(const Recoding& recoding, Recoding::Round round,
   // Cycles a point: the adder, the table's ports or the scalar reader sets the pace.
   const double stalls = design_.profile.merge ? 0 : kWaitingStalls;
   const double adding = 2 * nonzero_digits / recoding.iterations * (1 + stalls);
-  const double reading = planes * kCardPointBytes / protocol::kLanes / kPortBytesPerCycle;
-  const double pace = std::max({adding, reading, 1.0});
-
-  const double sweep_passes = std::ceil(largest_digit / recoding.iterations / kSegments);
-  return pace * static_cast<double>(points) +
-         kJobCycles * static_cast<double>(divide_up(points, kJobTiles * kTilePoints)) +
-         (sweep_passes + kJoinPasses) * kPassCycles;
+  const double reading = planes * pace::kRowCycles / protocol::kLanes;
+  return std::max({adding, reading, 1.0}) * static_cast<double>(points) +
+         pace::kJobCycles * static_cast<double>(divide_up(points, kJobTiles * kTilePoints)) +
+         pace::aggregation_cycles(largest_digit / recoding.iterations);
 }
 
 CardForecast CardModel::forecast(const Plan& plan) const {
@@ -134,7 +122,7 @@ CardForecast CardModel::forecast(const Plan& plan) const {
 // longer of the two the plan with fewer cycles still wins.
 double CardModel::cost(const Plan& plan) const {
   const CardForecast forecasted = forecast(plan);
-  const double work = static_cast<double>(forecasted.cycles) / kClockHz;
+  const double work = static_cast<double>(forecasted.cycles) / pace::kClockHz;
   const double table = plan.chunks > 1 ? forecasted.table_upload_seconds +
                                              forecasted.conversion_seconds / kHostThreads
                                        : forecasted.table_upload_seconds / kUsesOfTable;

@@ -6,6 +6,7 @@
 #include "backends/fpga/card_device.hpp"
 #include "backends/fpga/card_model.hpp"
 #include "backends/fpga/rack.hpp"
+#include "backends/fpga/replay.hpp"
 #include "backends/plugin.hpp"
 #include "backends/shared_devices.hpp"
 
@@ -92,6 +93,10 @@ std::unique_ptr<CostModel> card_cost_model(const CurveInfo& curve, std::string_v
 
 CardForecast forecast(const CurveInfo& curve, const Plan& plan, std::string_view profile) {
   return fpga::CardModel(curve, fpga::find_design(curve, profile)).forecast(plan);
+}
+
+std::uint64_t forecast_cycles(const Group& group, const Plan& plan, std::string_view profile, std::span<const Limb> scalars, Progress& progress) {
+  return fpga::replay(group, fpga::find_design(group.info(), profile), plan, scalars, progress);
 }
 
 }  // namespace optimsm
