@@ -1,4 +1,4 @@
-"""The card's sections: cycles by size, by kind of scalars, by cards and by memory budget."""
+"""The card's sections: cycles by size, kind of scalars, activity, cards and memory budget."""
 
 import math
 import tomllib
@@ -9,23 +9,49 @@ from typing import Any
 from matplotlib.axes import Axes
 from matplotlib.ticker import NullFormatter
 
-from .section import KIND_TITLES, Inputs, Section, against, bars, from_zero, milliseconds, table
-from .simulation import Case, Record, predict, run_case, simulate
+from optimsm.stats import ACTIVITIES
+
+from .section import (
+    CURVE,
+    KIND_TITLES,
+    Inputs,
+    Section,
+    against,
+    bars,
+    from_zero,
+    milliseconds,
+    table,
+)
+from .simulation import Case, Record, predict, run_case, simulate, with_predictions
 
 PUBLISHED = tomllib.loads(Path(__file__).with_name("published.toml").read_text(encoding="utf-8"))
 PAPER = "OPTIMSM, one U55C"
 SIMULATED = "Simulated by the RTL's cycle counter, which is the same on any host"
 
-SIZES = {"default": range(12, 21), "paper": range(12, 21, 2)}
+SIZES = {"default": (12, 13, 14, 15, 16, 18, 20), "small": (12, 14, 16), "paper": (12, 14, 16, 18)}
 PROFILES = list(SIZES)
 MODELLED_SIZES = range(12, 25)
-SIZE_TARGETS = {12: 26, 16: 18, 18: 16.5, 20: 14.75}
-PAPER_TARGETS = {18: 4_500_000 / 2**18}
+
+# In cycles a point, by profile and size, or by kind of scalars.
+SIZE_TARGETS = {
+    "default": {12: 12.5, 16: 9, 18: 8.4, 20: 7.4},
+    "small": {},
+    "paper": {18: 4_500_000 / 2**18},
+}
+KIND_TARGETS = {"uniform": 9, "runs": 10.5, "equal": 17.2, "sparse": 2.9, "boolean": 1.15}
+
+SPEED_TARGETS = {(4, "auto"): 3.7, (4, "iterations"): 3.6}
+"""Over one card, by the number of cards and the split."""
 
 
 def pace(record: Record) -> float:
     """Cycles a point."""
     return float(record["cycles"] / record["n"])
+
+
+def error(record: Record) -> str:
+    """Of the planner's prediction."""
+    return f"{record['predicted'] / record['cycles'] - 1:+.2%}"
 
 
 def shape(record: Record) -> str:
@@ -40,36 +66,39 @@ def powers_of_two(axes: Axes, exponents: Sequence[int], label: str) -> None:
 
 
 def measure_sizes(_: Inputs) -> dict[str, Any]:
-    """Both profiles, counted up to 2^20 and predicted beyond."""
+    """Every profile, counted at some sizes and predicted up to 2^24."""
     cases = [Case(size, profile=profile) for profile in PROFILES for size in SIZES[profile]]
+    cases.append(Case(16, curve="bn254"))
     modelled = [Case(size, profile=profile) for profile in PROFILES for size in MODELLED_SIZES]
     modelled += [Case(size, devices=4) for size in MODELLED_SIZES]
-    return {"counted": simulate(cases), "modelled": list(map(predict, modelled))}
+    return {"counted": with_predictions(simulate(cases)), "modelled": list(map(predict, modelled))}
 
 
 def by_size(records: list[Record], profile: str, devices: int = 1) -> dict[int, Record]:
     """Those of one profile and number of cards."""
     cases = ((record["case"], record) for record in records)
     return {
-        c["log_size"]: r for c, r in cases if (c["profile"], c["devices"]) == (profile, devices)
+        c["log_size"]: r
+        for c, r in cases
+        if (c["profile"], c["devices"], c["curve"]) == (profile, devices, CURVE)
     }
 
 
 def tabulate_sizes(data: dict[str, Any]) -> str:
     """The counter beside the model, then the model beside published times."""
     rows = []
-    for profile, targets in zip(PROFILES, (SIZE_TARGETS, PAPER_TARGETS), strict=True):
-        modelled = by_size(data["modelled"], profile)
-        for size, run in by_size(data["counted"], profile).items():
-            counted = f"{run['cycles']:,}", against(pace(run), targets.get(size), at_most=True)
-            error = f"{modelled[size]['cycles'] / run['cycles'] - 1:+.2%}"
-            rows.append([f"`{profile}`", f"2^{size}", shape(run), *counted, error])
+    for run in data["counted"]:
+        profile, size, curve = (run["case"][key] for key in ("profile", "log_size", "curve"))
+        title = f"`{profile}`" + ("" if curve == CURVE else f", {curve}")
+        counted = against(pace(run), SIZE_TARGETS[profile].get(size), at_most=True)
+        rows.append([title, f"2^{size}", shape(run), f"{run['cycles']:,}", counted, error(run)])
     header = ["profile", "points", "plan", "cycles", "cycles a point", "the model's error"]
 
     sizes = MODELLED_SIZES[6::2]
     times = []
     for title, profile, devices in [
         ("`default`, one U55C", "default", 1),
+        ("`small`, one U55C", "small", 1),
         ("`paper`, one U55C", "paper", 1),
         ("`default`, four U55C", "default", 4),
     ]:
@@ -90,7 +119,7 @@ def plot_sizes(data: dict[str, Any], panels: Sequence[Axes]) -> None:
         for size, time in paper["milliseconds"].items()
     }
     for axes, first in zip(panels, (12, 18), strict=True):
-        for profile, colour in zip(PROFILES, ("C0", "C1"), strict=True):
+        for profile, colour in zip(PROFILES, ("C0", "C2", "C1"), strict=True):
             for key, style, label in (("counted", "o", "simulated"), ("modelled", "-", "modelled")):
                 runs = {s: pace(r) for s, r in by_size(data[key], profile).items() if s >= first}
                 line = list(runs), list(runs.values()), style
@@ -99,17 +128,19 @@ def plot_sizes(data: dict[str, Any], panels: Sequence[Axes]) -> None:
         powers_of_two(axes, range(first, 25, 2 if first == 12 else 1), "points")
         axes.set_ylabel("cycles a point")
     panels[0].set_yscale("log")
-    panels[0].set_yticks([14, 20, 30, 50, 100, 170], ["14", "20", "30", "50", "100", "170"])
+    ticks = [7, 10, 15, 20, 30, 50, 100, 170]
+    panels[0].set_yticks(ticks, map(str, ticks))
     panels[0].yaxis.set_minor_formatter(NullFormatter())
+    from_zero(panels[1])
     panels[0].legend()
 
 
 def measure_kinds(inputs: Inputs) -> list[Record]:
     """Profile `paper` takes hundreds of cycles a point on repeated scalars, so it gets few."""
     witness = [str(inputs.witness)] if inputs.witness else []
-    cases = [Case(16, kind) for kind in (*KIND_TITLES, *witness)]
-    cases += [Case(16, kind, "paper") for kind in ("uniform", "sparse", "boolean", *witness)]
-    return simulate(cases)
+    default = simulate(Case(16, kind) for kind in (*KIND_TITLES, *witness))
+    paper = simulate(Case(16, kind, "paper") for kind in ("uniform", *witness))
+    return with_predictions(default) + paper
 
 
 def by_kind(records: list[Record], profile: str) -> dict[str, Record]:
@@ -124,15 +155,14 @@ def by_kind(records: list[Record], profile: str) -> dict[str, Record]:
 
 def tabulate_kinds(records: list[Record]) -> str:
     """A row a kind."""
-    default, paper = (by_kind(records, profile) for profile in PROFILES)
-    targets = dict.fromkeys(KIND_TITLES, 1.2 * pace(default["uniform"]))
-    targets |= {"uniform": SIZE_TARGETS[16], "sparse": 4.2}
+    default, paper = (by_kind(records, profile) for profile in ("default", "paper"))
     return table(
-        ["cycles a point, 2^16 scalars", "`default`", "`paper`"],
+        ["cycles a point, 2^16 scalars", "`default`", "the model's error", "`paper`"],
         (
             [
                 title,
-                against(pace(run), targets.get(run["case"]["scalars"], 1.5), at_most=True),
+                against(pace(run), KIND_TARGETS.get(run["case"]["scalars"]), at_most=True),
+                error(run),
                 f"{pace(paper[title]):.2f}" if title in paper else "",
             ]
             for title, run in default.items()
@@ -142,7 +172,7 @@ def tabulate_kinds(records: list[Record]) -> str:
 
 def plot_kinds(records: list[Record], panels: Sequence[Axes]) -> None:
     """A kind that was not simulated has no bar."""
-    runs = {profile: by_kind(records, profile) for profile in PROFILES}
+    runs = {profile: by_kind(records, profile) for profile in ("default", "paper")}
     titles = list(runs["default"])
     series: dict[str, Sequence[float]] = {
         f"profile {profile}": [pace(own[title]) if title in own else math.nan for title in titles]
@@ -153,24 +183,72 @@ def plot_kinds(records: list[Record], panels: Sequence[Axes]) -> None:
     panels[0].legend()
 
 
+def measure_activity(_: Inputs) -> list[Record]:
+    """Runs that the other sections make too."""
+    cases = [Case(size) for size in (12, 16, 20)]
+    cases += [Case(16, kind) for kind in ("runs", "equal", "sparse", "boolean")]
+    return simulate([*cases, Case(16, profile="paper")])
+
+
+def by_adder(records: list[Record]) -> dict[str, list[float]]:
+    """The shares of the cycles, in the order of ACTIVITIES."""
+    shares = {}
+    for run in records:
+        case, (card,) = run["case"], run["devices"]
+        title = f"2^{case['log_size']}, {KIND_TITLES[case['scalars']]}"
+        for index, adder in enumerate(card["adders"]):
+            whose = f"adder {index}" if len(card["adders"]) > 1 else f"profile {case['profile']}"
+            shares[f"{title}, {whose}"] = [adder[name] / card["cycles"] for name in ACTIVITIES]
+    return shares
+
+
+def tabulate_activity(records: list[Record]) -> str:
+    """A row an adder."""
+    rows = ([title, *(f"{s:.1%}" for s in shares)] for title, shares in by_adder(records).items())
+    return table(["share of the cycles", *ACTIVITIES], rows)
+
+
+def plot_activity(records: list[Record], panels: Sequence[Axes]) -> None:
+    """A stacked bar an adder."""
+    (axes,) = panels
+    shares = by_adder(records)
+    for index, activity in enumerate(ACTIVITIES):
+        widths = [100 * own[index] for own in shares.values()]
+        starts = [100 * sum(own[:index]) for own in shares.values()]
+        axes.barh(list(shares), widths, left=starts, label=activity)
+    axes.set(xlabel="per cent of the card's cycles, simulated", xlim=(0, 100))
+    axes.set_ylim(len(shares) - 0.5, -0.5)
+    axes.grid(axis="y", visible=False)
+    axes.legend(ncols=len(ACTIVITIES), loc="lower right", bbox_to_anchor=(1, 1), frameon=False)
+
+
+def measure_cards(_: Inputs) -> list[Record]:
+    """Under the planner's split, and the paper's."""
+    cases = [Case(18, devices=cards) for cards in (1, 2, 3, 4, 8)]
+    return with_predictions(simulate([*cases, Case(18, devices=4, split="iterations")]))
+
+
 def tabulate_cards(records: list[Record]) -> str:
-    """A row for each number of cards."""
+    """A row for each number of cards and split."""
     rows = []
     for run in records:
-        cards = len(run["devices"])
-        speed = against(records[0]["cycles"] / run["cycles"], {3: 2.6, 4: 3.8}.get(cards))
+        cards, asked = run["case"]["devices"], run["case"]["split"]
+        speed = against(records[0]["cycles"] / run["cycles"], SPEED_TARGETS.get((cards, asked)))
+        title = cards if asked == "auto" else f"{cards}, `--split {asked}`"
         split = run["plan"]["split"] if cards > 1 else ""
-        rows.append([cards, shape(run), split, f"{run['cycles']:,}", speed])
-    return table(["cards, 2^18 points", "plan", "split", "cycles", "speed over one card"], rows)
+        rows.append([title, shape(run), split, f"{run['cycles']:,}", speed, error(run)])
+    figures = ["cycles", "speed over one card", "the model's error"]
+    return table(["cards, 2^18 points", "plan", "split", *figures], rows)
 
 
 def plot_cards(records: list[Record], panels: Sequence[Axes]) -> None:
-    """Beside the paper's one point."""
+    """The planner's splits, beside the paper's one point."""
     (axes,) = panels
-    cards = [len(run["devices"]) for run in records]
+    planned = [run for run in records if run["case"]["split"] == "auto"]
+    cards = [len(run["devices"]) for run in planned]
     one, four = (PUBLISHED[name]["milliseconds"]["18"] for name in (PAPER, "OPTIMSM, four U55C"))
     axes.plot(cards, cards, ":", color="grey", label="ideal")
-    speeds = [records[0]["cycles"] / run["cycles"] for run in records]
+    speeds = [planned[0]["cycles"] / run["cycles"] for run in planned]
     axes.plot(cards, speeds, "o-", label="profile default, simulated")
     axes.plot([4], [one / four], "kx", label="OPTIMSM, published")
     axes.set(xlabel="cards, on $2^{18}$ points", ylabel="speed over one card", xticks=cards)
@@ -217,22 +295,16 @@ def measure_simulator(_: Inputs) -> list[Record]:
 
 def tabulate_simulator(records: list[Record]) -> str:
     """A row a backend."""
-    rows = []
-    for run in records:
-        speed = run["cycles"] / run["seconds"]["msm"] / 1000
-        rows.append([f"`{run['backend']}`", against(speed, {"sim": 50}.get(run["backend"]))])
+    speeds = {run["backend"]: run["cycles"] / run["seconds"]["msm"] / 1000 for run in records}
+    rows = ([f"`{backend}`", f"{speed:,.2f}"] for backend, speed in speeds.items())
     return table(["uniform scalars", "thousand cycles a second"], rows)
 
 
 SECTIONS = {
     "sizes": Section(SIMULATED, measure_sizes, tabulate_sizes, plot_sizes, panels=2),
     "kinds": Section(SIMULATED, measure_kinds, tabulate_kinds, plot_kinds, height=4.4),
-    "cards": Section(
-        SIMULATED,
-        lambda _: simulate(Case(18, devices=cards) for cards in (1, 2, 3, 4, 8)),
-        tabulate_cards,
-        plot_cards,
-    ),
+    "activity": Section(SIMULATED, measure_activity, tabulate_activity, plot_activity, height=4.8),
+    "cards": Section(SIMULATED, measure_cards, tabulate_cards, plot_cards),
     "budgets": Section(SIMULATED, measure_budgets, tabulate_budgets, plot_budgets),
     "simulator": Section("Measured on one of {host}", measure_simulator, tabulate_simulator),
 }

@@ -8,12 +8,14 @@ from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict, dataclass
 from functools import cache
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import optimsm
 from optimsm import workloads
 
-from .section import BASES, CURVE
+from .section import CURVE
 
 Record = dict[str, Any]
 
@@ -28,19 +30,29 @@ class Case:
     devices: int = 1
     memory: int | None = None
     backend: str = "sim"
+    split: str = "auto"
+    curve: str = CURVE
+
+
+def scalars_of(case: Case) -> optimsm.Scalars:
+    """The same every time."""
+    if case.scalars in workloads.KINDS:
+        return workloads.scalars(case.curve, 2**case.log_size, case.scalars)
+    return optimsm.read_scalars(case.scalars, curve=case.curve)
 
 
 def run_case(case: Case) -> Record:
     """The engine's stats."""
-    if case.scalars in workloads.KINDS:
-        scalars = workloads.scalars(CURVE, 2**case.log_size, case.scalars)
-    else:
-        scalars = optimsm.read_scalars(case.scalars, curve=CURVE)
-    points = BASES.points(len(scalars))
+    scalars, bases = scalars_of(case), workloads.Bases(case.curve)
     with optimsm.Engine(
-        points, case.backend, profile=case.profile, devices=case.devices, memory=case.memory
+        bases.points(len(scalars)),
+        case.backend,
+        profile=case.profile,
+        devices=case.devices,
+        memory=case.memory,
+        split=case.split,
     ) as engine:
-        if engine.msm(scalars) != BASES.msm(scalars):
+        if engine.msm(scalars) != bases.msm(scalars):
             raise SystemExit(f"the simulated card gave a wrong sum for {case}")
     return engine.stats.as_dict() | {"case": asdict(case)}
 
@@ -58,7 +70,20 @@ def simulate(cases: Iterable[Case]) -> list[Record]:
 
 
 def predict(case: Case) -> Record:
-    """What `optimsm plan` says."""
-    command = [sys.executable, "-m", "optimsm", "plan", "--json", f"--size=2^{case.log_size}"]
-    command += [f"--profile={case.profile}", f"--devices={case.devices}"]
-    return dict(json.loads(subprocess.check_output(command)), case=asdict(case))
+    """What `optimsm plan` says. It is shown the scalars unless they are uniform."""
+    command = [sys.executable, "-m", "optimsm", "plan", "--json", f"--curve={case.curve}"]
+    command += [f"--profile={case.profile}", f"--devices={case.devices}", f"--split={case.split}"]
+    command += [] if case.memory is None else [f"--memory={case.memory}"]
+    with TemporaryDirectory() as folder:
+        if case.scalars == "uniform":
+            command.append(f"--size=2^{case.log_size}")
+        else:
+            path = Path(folder) / "scalars.txt"
+            path.write_text("".join(f"{k}\n" for k in scalars_of(case)), encoding="ascii")
+            command.append(f"--scalars={path}")
+        return dict(json.loads(subprocess.check_output(command)), case=asdict(case))
+
+
+def with_predictions(records: list[Record]) -> list[Record]:
+    """Each with the planner's cycles, under `predicted`."""
+    return [r | {"predicted": predict(Case(**r["case"]))["cycles"]} for r in records]

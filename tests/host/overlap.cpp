@@ -35,7 +35,9 @@ class WatchedBuffer final : public CardBuffer {
   }
 
  private:
-  [[nodiscard]] const char* name() const { return port_ == kScalarPort ? "scalars" : port_ == kResultPort ? "results" : "table"; }
+  [[nodiscard]] const char* name() const {
+    return port_ == kScalarPort ? "scalars" : port_ == kResultPort ? "results" : "table";
+  }
 
   std::shared_ptr<CardBuffer> buffer_;
   Port port_;

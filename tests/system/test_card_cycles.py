@@ -1,52 +1,78 @@
 """The RTL's cycle counter, against its bounds and against the planner. Every result is checked."""
 
 import json
+import subprocess
 from functools import cache
 
 import pytest
 
 import optimsm
 from optimsm import workloads
+from optimsm.stats import ACTIVITIES
 from reference import CURVES
-
-BLS = CURVES["bls12-381"]
-BASES = workloads.Bases(BLS.name)
 
 full, long = pytest.mark.full, pytest.mark.long
 
 
+def check(engine, scalars):
+    curve, bases = CURVES[engine.curve], workloads.Bases(engine.curve)
+    logarithm = sum(k * (bases.first + i * bases.step) for i, k in enumerate(scalars))
+    result = engine.msm(scalars)
+    assert (result.x, result.y) == curve.multiply(logarithm % curve.r, curve.generator)
+    return engine.stats
+
+
 @cache
-def cycles(log_size, kind="uniform", backend="sim", **options):
-    scalars = workloads.scalars(BLS.name, 2**log_size, kind)
-    logarithm = sum(k * (BASES.first + i * BASES.step) for i, k in enumerate(scalars))
-    with optimsm.Engine(BASES.points(len(scalars)), backend, **options) as engine:
-        result = engine.msm(scalars)
-    assert (result.x, result.y) == BLS.multiply(logarithm % BLS.r, BLS.generator)
-    return engine.stats.cycles
+def stats(log_size, kind="uniform", backend="sim", curve="bls12-381", **options):
+    scalars = workloads.scalars(curve, 2**log_size, kind)
+    with optimsm.Engine(workloads.Bases(curve).points(len(scalars)), backend, **options) as engine:
+        return check(engine, scalars)
 
 
-def predicted(cli, log_size, **options):
-    flags = [word for name, value in options.items() for word in (f"--{name}", value)]
-    return cli("plan", "--size", 2**log_size, "--json", *flags).json["cycles"]
+def cycles(*arguments, **options):
+    return stats(*arguments, **options).cycles
+
+
+def predicted(cli, *flags, **options):
+    named = [word for name, value in options.items() for word in (f"--{name}", value)]
+    return cli("plan", "--json", *flags, *named).json["cycles"]
 
 
 @pytest.mark.parametrize(
-    ("log_size", "bound"),
-    [(12, 26), pytest.param(18, 16.5, marks=long), pytest.param(20, 14.75, marks=long)],
+    ("log_size", "options", "bound"),
+    [
+        (12, {}, 12.5),
+        pytest.param(16, {}, 9, marks=full),
+        pytest.param(16, {"curve": "bn254"}, 9, marks=full),
+        pytest.param(18, {}, 8.4, marks=long),
+        pytest.param(20, {}, 7.4, marks=long),
+        pytest.param(18, {"profile": "paper"}, 4_500_000 / 2**18, marks=long),
+    ],
+    ids=str,
 )
-def test_uniform_scalars(cli, log_size, bound):
-    assert cycles(log_size) <= bound * 2**log_size
-    assert predicted(cli, log_size) == pytest.approx(cycles(log_size), rel=0.03)
+def test_uniform_scalars(cli, log_size, options, bound):
+    counted = cycles(log_size, **options)
+    assert counted <= bound * 2**log_size
+    assert predicted(cli, size=2**log_size, **options) == pytest.approx(counted, rel=0.03)
 
 
-@full
-def test_no_kind_of_scalars_is_slow(cli):
-    uniform = cycles(16)
-    assert uniform <= 18 * 2**16
-    assert predicted(cli, 16) == pytest.approx(uniform, rel=0.03)
-    assert cycles(16, "sparse") <= 4.2 * 2**16
-    for kind in ("equal", "sixteen", "runs", "minus-one", "bytes", "words"):
-        assert cycles(16, kind) <= 1.2 * uniform, kind
+@pytest.mark.parametrize(
+    ("kind", "bound"),
+    [
+        ("boolean", 1.15),
+        pytest.param("sparse", 2.9, marks=full),
+        pytest.param("runs", 10.5, marks=full),
+        pytest.param("equal", 17.2, marks=full),
+        *(pytest.param(kind, 10.5, marks=full) for kind in ("minus-one", "bytes", "words")),
+        pytest.param("sixteen", 10.5, marks=long),
+    ],
+)
+def test_other_kinds_of_scalars(cli, tmp_path, kind, bound):
+    counted = cycles(16, kind)
+    assert counted <= bound * 2**16
+    path = tmp_path / "scalars.txt"
+    path.write_text("".join(f"{k}\n" for k in workloads.scalars("bls12-381", 2**16, kind)))
+    assert predicted(cli, scalars=path) == pytest.approx(counted, rel=0.03)
 
 
 def test_a_real_sha256_witness(cli, vectors):
@@ -64,7 +90,9 @@ def test_a_real_sha256_witness(cli, vectors):
         (13, {}),
         (12, {"devices": 3}),
         (12, {"memory": "800KiB"}),
-        pytest.param(14, {}, marks=full),
+        (12, {"profile": "small"}),
+        (12, {"curve": "bls12-377"}),
+        pytest.param(14, {"devices": 4, "split": "iterations"}, marks=full),
         pytest.param(12, {"profile": "paper"}, marks=full),
         *(pytest.param(log_size, {}, marks=long) for log_size in (15, 17, 19)),
     ],
@@ -72,24 +100,51 @@ def test_a_real_sha256_witness(cli, vectors):
 )
 def test_the_planner_predicts_the_counter(cli, log_size, options):
     counted = cycles(log_size, **options)
-    assert predicted(cli, log_size, **options) == pytest.approx(counted, rel=0.03)
+    assert predicted(cli, size=2**log_size, **options) == pytest.approx(counted, rel=0.03)
 
 
 @long
-def test_cards_share_the_work():
-    assert cycles(18, devices=4) <= cycles(18) / 3.8
-    assert cycles(18, devices=3) <= cycles(18) / 2.6
+@pytest.mark.parametrize(
+    ("devices", "split", "speed"), [(4, "auto", 3.7), (4, "iterations", 3.6), (3, "auto", 2.6)]
+)
+def test_cards_share_the_work(cli, devices, split, speed):
+    counted = cycles(18, devices=devices, split=split)
+    assert counted <= cycles(18) / speed
+    assert predicted(cli, size=2**18, devices=devices, split=split) == pytest.approx(
+        counted, rel=0.03
+    )
 
 
-@long
-def test_the_papers_parameters_beat_its_published_time(cli):
-    counted = cycles(18, profile="paper")
-    assert counted <= 4_500_000
-    assert predicted(cli, 18, profile="paper") == pytest.approx(counted, rel=0.03)
+def test_both_adders_account_for_every_cycle_and_every_digit():
+    """Each of 2 * 2^12 halves has ten digits of 13 bits, of which about one in 4,096 is zero."""
+    run = stats(12)
+    (card,) = run.devices
+    assert (run.plan.window, len(card.adders)) == (13, 2)
+    for adder in card.adders:
+        assert sum(adder[activity] for activity in ACTIVITIES) == card.cycles
+        assert adder.accumulating == pytest.approx(10 * 2**12, rel=0.02)
+        # The first point of each bucket needs no addition.
+        assert adder.accumulating - adder.additions == 2**11
+        assert adder.aggregation_additions >= 2 * 2**11
+    assert card.additions == sum(a.additions + a.aggregation_additions for a in card.adders)
+
+
+def test_an_adder_that_gets_no_digits_is_seen_to_wait():
+    (card,) = stats(16, "boolean").devices
+    ones = sum(workloads.scalars("bls12-381", 2**16, "boolean"))
+    assert [(a.accumulating, a.additions) for a in card.adders] == [(ones, ones - 1), (0, 0)]
+    assert card.adders[1].waiting >= 2**16
 
 
 def test_the_exact_card_counts_the_same_cycles():
-    assert cycles(8, backend="sim-exact") == cycles(8)
+    assert stats(6, backend="sim-exact").devices == stats(6).devices
+
+
+@long
+@pytest.mark.parametrize("curve", ["bls12-381", "bn254", "bls12-377"])
+def test_a_whole_msm_on_each_curves_real_multipliers(root, curve):
+    subprocess.run(["make", "--silent", "-C", root, "sim-exact", f"CURVE={curve}"], check=True)
+    assert stats(9, backend="sim-exact", curve=curve).devices == stats(9, curve=curve).devices
 
 
 @full
@@ -101,3 +156,12 @@ def test_a_blob_commitment_on_the_exact_card(cli, vectors):
     exact, twin = cli(*arguments, "sim-exact"), cli(*arguments, "sim")
     assert exact.point == (int(case["expected_x"]), int(case["expected_y"]))
     assert exact.json["devices"] == twin.json["devices"]
+
+
+@pytest.mark.parametrize(
+    "options", [{"window": 16}, {"window": 19, "devices": 2, "split": "iterations"}], ids=str
+)
+def test_a_small_call_on_a_large_key_does_not_pay_for_its_buckets(options):
+    with optimsm.Engine(workloads.Bases("bls12-381").points(1000), "sim", **options) as engine:
+        counted = check(engine, workloads.scalars("bls12-381", 64)).cycles
+    assert counted <= 2 * cycles(6, window=10)

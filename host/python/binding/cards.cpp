@@ -65,12 +65,13 @@ void bind_cards(py::module_& module) {
   module.def("forecast", [](Name curve, const Plan& plan, Name profile) {
     return forecast(find_group(curve).info(), plan, profile);
   });
-  module.def("forecast_cycles", [](Name curve, const Plan& plan, Name profile, const py::buffer& scalars) {
-    const Bytes input(scalars);
-    return watched(py::none(), [&](Progress& progress) {
-      return forecast_cycles(find_group(curve), plan, profile, input.limbs(), progress);
-    });
-  });
+  module.def("forecast_cycles",
+             [](Name curve, const Plan& plan, Name profile, const py::buffer& scalars) {
+               const Bytes input(scalars);
+               return watched(py::none(), [&](Progress& progress) {
+                 return forecast_cycles(find_group(curve), plan, profile, input.limbs(), progress);
+               });
+             });
 }
 
 }  // namespace optimsm::python

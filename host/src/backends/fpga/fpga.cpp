@@ -95,7 +95,8 @@ CardForecast forecast(const CurveInfo& curve, const Plan& plan, std::string_view
   return fpga::CardModel(curve, fpga::find_design(curve, profile)).forecast(plan);
 }
 
-std::uint64_t forecast_cycles(const Group& group, const Plan& plan, std::string_view profile, std::span<const Limb> scalars, Progress& progress) {
+std::uint64_t forecast_cycles(const Group& group, const Plan& plan, std::string_view profile,
+                              std::span<const Limb> scalars, Progress& progress) {
   return fpga::replay(group, fpga::find_design(group.info(), profile), plan, scalars, progress);
 }
 

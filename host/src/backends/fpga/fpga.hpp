@@ -31,6 +31,7 @@ std::unique_ptr<CostModel> card_cost_model(const CurveInfo& curve, std::string_v
 CardForecast forecast(const CurveInfo& curve, const Plan& plan, std::string_view profile);
 
 /// The cycles that these scalars are modelled to take, in place of uniform ones.
-std::uint64_t forecast_cycles(const Group& group, const Plan& plan, std::string_view profile, std::span<const Limb> scalars, Progress& progress);
+std::uint64_t forecast_cycles(const Group& group, const Plan& plan, std::string_view profile,
+                              std::span<const Limb> scalars, Progress& progress);
 
 }  // namespace optimsm

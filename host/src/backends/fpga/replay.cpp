@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cstdlib>
 #include <deque>
 #include <string>
 #include <vector>
@@ -9,6 +10,7 @@
 #include "backends/fpga/card_key.hpp"
 #include "backends/fpga/occupancy.hpp"
 #include "backends/fpga/pace.hpp"
+#include "curve/booth.hpp"
 
 namespace optimsm::fpga {
 namespace {
@@ -17,8 +19,8 @@ using protocol::kLanes;
 using protocol::kTilePoints;
 using protocol::kTileRows;
 
-constexpr std::size_t kQueuePoints = 28;    // a lane queue's 32, less the rows on their way
-constexpr double kRowsAhead = 256;          // that the table's ports read before they are taken
+constexpr std::size_t kQueuePoints = 28;  // a lane queue's 32, less the rows on their way
+constexpr double kRowsAhead = 256;        // that the table's ports read before they are taken
 constexpr double kScalarsAhead = 3 * kTilePoints;  // that are split before they are taken
 
 /// One adder's lane queues. An entry is the number of a point's digits that are still to be added.
@@ -56,7 +58,11 @@ class Queues {
 class Pass {
  public:
   Pass(const CurveInfo& curve, const Recoding& recoding, std::size_t round, Range iterations)
-      : curve_(curve), recoding_(recoding), round_(round), iterations_(iterations), adders_(iterations.size()) {}
+      : curve_(curve),
+        recoding_(recoding),
+        round_(round),
+        iterations_(iterations),
+        adders_(iterations.size()) {}
 
   /// `halves` are the split scalars of whole tiles.
   void run_job(std::span<const Limb> halves, const Occupancy& occupancy) {
@@ -86,7 +92,7 @@ class Pass {
   }
 
   [[nodiscard]] double cycles() const {
-    return cycles_ == 0 ? 0 : cycles_ + pace::aggregation_cycles(static_cast<double>(top_bucket_ + 1));
+    return cycles_ == 0 ? 0 : cycles_ + pace::aggregation_cycles(top_bucket_ + 1);
   }
 
  private:
@@ -108,14 +114,11 @@ class Pass {
 
   void select(std::span<const Limb> halves, unsigned plane, unsigned lane) {
     const auto [offset, window] = recoding_.rounds[round_];
-    const unsigned position = plane * recoding_.stride + offset;
+    const BoothDigit digit(plane * recoding_.stride + offset, window, curve_.part_limbs());
     std::array<unsigned, protocol::kMaxAdders> digits{};
-    for (; !halves.empty(); halves = halves.subspan(curve_.part_limbs())) {
-      Limb bits = bits_from(halves.first(curve_.part_limbs()), position) % (Limb{2} << window);
-      if (position == 0) bits &= ~Limb{1};  // the sign
-      const Limb rounded = (bits + 1) / 2;
-      const Limb magnitude = std::min(rounded, (Limb{1} << window) - rounded);
-      const Limb iteration = (magnitude - 1) % recoding_.iterations;
+    for (std::size_t half = 0; half < halves.size(); half += curve_.part_limbs()) {
+      const unsigned magnitude = std::abs(digit(&halves[half]));
+      const unsigned iteration = (magnitude - 1) % recoding_.iterations;
       if (magnitude == 0 || !iterations_.contains({iteration, iteration + 1})) continue;
       ++digits[iteration - iterations_.begin];
       top_bucket_ = std::max(top_bucket_, (magnitude - 1) / recoding_.iterations);
@@ -133,7 +136,7 @@ class Pass {
   double rows_ready_ = 0;
   double scalars_ready_ = 0;
   double cycles_ = 0;
-  Limb top_bucket_ = 0;
+  unsigned top_bucket_ = 0;
 };
 
 /// The scalars of some of a share's own tiles, with zeros after the last.
@@ -155,7 +158,8 @@ double bank_cycles(const Group& group, const Recoding& recoding, const Share& sh
   const CurveInfo& curve = group.info();
   std::vector<Pass> passes;
   for (std::size_t round = 0; round < recoding.rounds.size(); ++round) {
-    for (const Range iterations : share.passes) passes.emplace_back(curve, recoding, round, iterations);
+    for (const Range iterations : share.passes)
+      passes.emplace_back(curve, recoding, round, iterations);
   }
   for (const Range job : tiles.cut(kJobTiles)) {
     const std::vector<Limb> own = gather(scalars, share, job, curve);
