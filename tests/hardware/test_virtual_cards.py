@@ -60,8 +60,9 @@ def test_the_host_picks_the_xclbin_of_the_curve(tmp_path, curve):
 
 
 @pytest.mark.full
-def test_the_suite_that_all_backends_share(root):
-    suite = root / "tests" / "python" / "test_backends.py"
+@pytest.mark.parametrize("name", ["test_backends.py", "test_shared_devices.py"])
+def test_the_suites_that_all_backends_share(root, name):
+    suite = root / "tests" / "python" / name
     run = on_cards(2, sys.executable, "-m", "pytest", "-q", suite, "-k", "fpga")
     assert run.returncode == 0, run.stdout
 

@@ -18,8 +18,8 @@ def test_closing_a_key_wipes_its_secrets_and_frees_its_memory(root):
     log = subprocess.check_output([build(root, "overlap")], text=True)
     _, closing, _ = re.split("end\n|closed\n", log)
     assert closing.splitlines() == [
-        "results wiped",
         "scalars wiped",
         "scalars freed",
+        "results wiped",
         *["table freed"] * 7,
     ]

@@ -9,8 +9,10 @@ import click
 from .. import _native
 from ..curves import DEFAULT_CURVE, Curve
 from ..errors import InputError
+from ..formats import curve_named_by, load_scalars
+from ..formats.source import Source
 from ..options import BACKENDS
-from ..scalars import LIMB_BYTES
+from ..scalars import LIMB_BYTES, Scalars
 from ..stats import Plan
 from . import flags, terminal
 from .terminal import counted, duration
@@ -22,7 +24,15 @@ _EXAMPLES = flags.examples(
 
 
 @click.command("plan", epilog=_EXAMPLES)
-@click.option("--size", type=flags.COUNT, required=True, help="Points: 16777216 or 2^24.")
+@click.option("--size", type=flags.COUNT, help="Points: 16777216 or 2^24.")
+@click.option(
+    "--scalars",
+    "scalars_path",
+    metavar="FILE",
+    callback=flags.input_path,
+    help="In place of --size: model one server's cards on these scalars.",
+)
+@flags.scalars_format
 @flags.curve
 @flags.planning("fpga")
 @click.option(
@@ -42,12 +52,25 @@ _EXAMPLES = flags.examples(
 )
 @flags.as_json
 def command(
-    size: int, curve: Curve | None, servers: int, network: float, as_json: bool, **backend: Any
+    size: int | None,
+    scalars_path: str | None,
+    scalars_format: str | None,
+    curve: Curve | None,
+    servers: int,
+    network: float,
+    as_json: bool,
+    **backend: Any,
 ) -> None:
     """Show the plan for a size, and what cards are modelled to take.
 
-    No card is needed. The prediction is for uniform scalars.
+    No card is needed. The prediction is for uniform scalars, unless --scalars gives others.
     """
+    scalars = None
+    if scalars_path is not None and size is None and servers == 1:
+        scalars = load_scalars(source := Source.of(scalars_path), curve, scalars_format, False)
+        curve, size = curve or curve_named_by(source), len(scalars)
+    elif size is None or scalars_path is not None:
+        raise InputError("give either --size, or --scalars and no --servers")
     if size == 0 or math.isnan(network):
         raise InputError("--size and --network must be above 0")
     curve = curve or DEFAULT_CURVE
@@ -74,7 +97,7 @@ def command(
 
     modelled: dict[str, float] = {}
     if BACKENDS[options.backend].counts_cycles:
-        modelled, card_rows = _on_cards(curve, chosen, options.profile, share)
+        modelled, card_rows = _on_cards(curve, chosen, options.profile, share, scalars)
         rows += card_rows
     if servers > 1:
         modelled["network_seconds"] = seconds = 8 * scalar_bytes / (network * 1e9)
@@ -88,12 +111,15 @@ def command(
 
 
 def _on_cards(
-    curve: Curve, plan: _native.Plan, profile: str, points: int
+    curve: Curve, plan: _native.Plan, profile: str, points: int, scalars: Scalars | None
 ) -> tuple[dict[str, float], list[tuple[str, str]]]:
     forecast = _native.forecast(curve.name, plan, profile)
-    seconds = forecast.cycles / forecast.clock_mhz / 1e6
+    cycles = forecast.cycles
+    if scalars is not None:
+        cycles = _native.forecast_cycles(curve.name, plan, profile, scalars._limbs)
+    seconds = cycles / forecast.clock_mhz / 1e6
     figures = {
-        "cycles": forecast.cycles,
+        "cycles": cycles,
         "clock_mhz": forecast.clock_mhz,
         "msm_seconds": seconds,
         "upload_seconds": forecast.upload_seconds,
@@ -103,7 +129,7 @@ def _on_cards(
     }
     how_often = "for each MSM, since it does not fit" if plan.chunks > 1 else "once"
     return figures, [
-        ("cycles", f"{forecast.cycles:,} ({forecast.cycles / points:,.2f} a point), modelled"),
+        ("cycles", f"{cycles:,} ({cycles / points:,.2f} a point), modelled"),
         ("time", f"{duration(seconds)} at an assumed {forecast.clock_mhz:g} MHz, modelled"),
         ("upload", f"scalars {duration(forecast.upload_seconds)}, beside the work, modelled"),
         ("", f"table {duration(forecast.table_upload_seconds)}, {how_often}, modelled"),

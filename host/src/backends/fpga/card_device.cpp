@@ -55,4 +55,14 @@ void CardDevice::recover(Progress& progress) {
   interrupted_ = false;
 }
 
+void CardDevice::tidy() noexcept {
+  try {
+    Progress unwatched;
+    if (card_->info().outlives_process) recover(unwatched);
+  } catch (const DeviceError&) {  // NOLINT(bugprone-empty-catch): closing aborts what is left
+  }
+  scalars_.clear();
+  jobs_.wipe_reports();
+}
+
 }  // namespace optimsm::fpga

@@ -14,7 +14,7 @@ class CardDevice final : public Device {
  public:
   /// Shakes hands with the card. Throws DeviceError if it is of another design or does not work.
   CardDevice(unsigned id, std::unique_ptr<Card> card, const Design& design, const Group& group);
-  ~CardDevice() override { jobs_.clear(); }
+  ~CardDevice() override { tidy(); }
 
   [[nodiscard]] std::unique_ptr<CostModel> cost_model(const Group& group) override;
   [[nodiscard]] std::unique_ptr<Resident> load(const Table& table, const Plan& plan,
@@ -25,6 +25,9 @@ class CardDevice final : public Device {
 
   /// Makes the card fit for an MSM, whatever the last one left.
   void recover(Progress& progress);
+
+  /// Leaves nothing of an MSM on the card: no job, no sum in a bucket, no scalar and no report.
+  void tidy() noexcept;
 
   std::unique_ptr<Card> card_;
   Design design_;

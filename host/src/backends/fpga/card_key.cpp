@@ -72,8 +72,7 @@ CardKey::CardKey(CardDevice& device, const Table& table, const Plan& plan, const
 }
 
 CardKey::~CardKey() {
-  device_.jobs_.clear();
-  device_.scalars_.clear();
+  device_.tidy();
   device_.table_bytes_ -= ResidentTable::footprint(chunk_tiles(), plan_.shape.planes);
 }
 

@@ -14,8 +14,9 @@ using protocol::kTilePoints;
 constexpr double kBuckets = 1U << protocol::kBucketBits;
 constexpr double kPcieBytesPerSecond = protocol::kAssumedPcieMegabytesPerSecond * 1e6;
 
-/// For each addition, mostly on the short top digit, as read off the RTL's counter.
-constexpr double kWaitingStalls = 0.034;
+// These two are cycles for each addition, as read off the RTL's counter.
+constexpr double kWaitingStalls = 0.034;  // mostly on the short top digit
+constexpr double kUnevenRows = 0.005;     // in which an iteration has none of the digits, or all
 
 /// For one point of one plane, on one thread. Measured on BLS12-381, which takes the longest.
 constexpr double kConversionSeconds = 150e-9;
@@ -80,7 +81,8 @@ double CardModel::round_cycles(const Recoding& recoding, Recoding::Round round,
 
   // Cycles a point: the adder, the table's ports or the scalar reader sets the pace.
   const double stalls = design_.profile.merge ? 0 : kWaitingStalls;
-  const double adding = 2 * nonzero_digits / recoding.iterations * (1 + stalls);
+  const double waits = recoding.iterations > 1 && design_.profile.merge ? kUnevenRows : 0;
+  const double adding = 2 * nonzero_digits / recoding.iterations * (1 + stalls + waits);
   const double reading = planes * pace::kRowCycles / protocol::kLanes;
   return std::max({adding, reading, 1.0}) * static_cast<double>(points) +
          pace::kJobCycles * static_cast<double>(divide_up(points, kJobTiles * kTilePoints)) +

@@ -34,15 +34,7 @@ void JobQueue::abandon() {
   for (Pending& pending : pending_) pending.receiver = nullptr;
 }
 
-void JobQueue::clear() noexcept {
-  abandon();
-  try {
-    Progress unwatched;
-    if (card_.info().outlives_process) finish(unwatched);
-  } catch (const DeviceError&) {  // NOLINT(bugprone-empty-catch): closing aborts what is left
-  }
-  wipe(*results_);
-}
+void JobQueue::wipe_reports() noexcept { wipe(*results_); }
 
 void JobQueue::finish_oldest(Progress& progress) {
   constexpr std::chrono::milliseconds kPatience{50};

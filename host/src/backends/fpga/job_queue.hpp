@@ -32,9 +32,8 @@ class JobQueue {
   /// Nobody will read the reports of the jobs under way.
   void abandon();
 
-  /// Abandons the jobs, lets them end if the card would be the worse for their not ending, and
-  /// wipes the reports, which tell of the scalars.
-  void clear() noexcept;
+  /// The reports tell of the scalars.
+  void wipe_reports() noexcept;
 
  private:
   struct Pending {

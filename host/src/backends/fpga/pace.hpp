@@ -16,7 +16,7 @@ inline constexpr double kRowCycles =
     kCardPointBytes * kClockHz / (protocol::kAssumedPortMegabytesPerSecond * 1e6);
 
 /// Filling the pipeline and draining it, as read off the RTL's counter.
-inline constexpr double kJobCycles = 550;
+inline constexpr double kJobCycles = 670;
 
 /// Aggregation goes round the adder once for 64 buckets, then three times for each halving of the
 /// segments and once more to collect.
