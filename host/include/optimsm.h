@@ -1,7 +1,10 @@
 /* Multi-scalar multiplication on Alveo U55C cards, GPUs and CPUs. See docs/c.md.
  *
  * Later releases keep these declarations and their binary interface. No function throws, prints,
- * or keeps a pointer that it was given. */
+ * or keeps a pointer that it was given.
+ *
+ * A struct that begins with `size` may gain fields at its end. Zero it, set `size` to its sizeof,
+ * then set what you need: the library touches only what that size covers. */
 
 #ifndef OPTIMSM_H
 #define OPTIMSM_H
@@ -19,7 +22,8 @@ enum {
   OPTIMSM_INTERNAL_ERROR = 1,
   OPTIMSM_INPUT_ERROR = 2,  /* the data, the options or a table file */
   OPTIMSM_DEVICE_ERROR = 3, /* a device is missing or has failed */
-  OPTIMSM_OUT_OF_MEMORY = 4
+  OPTIMSM_OUT_OF_MEMORY = 4,
+  OPTIMSM_CANCELLED = 5
 };
 
 /* The cause of an error. After OPTIMSM_OK it is a warning, or empty. It ends in a zero byte and
@@ -28,14 +32,17 @@ typedef struct optimsm_message {
   char text[1024];
 } optimsm_message;
 
+/* Lets one thread stop the calls of others. Any number of calls may share one. */
+typedef struct optimsm_cancel optimsm_cancel;
+
 enum {
   OPTIMSM_SKIP_SUBGROUP_CHECK = 1, /* only for points that have been checked before */
   OPTIMSM_NO_PRECOMPUTE = 2        /* keep the bare points, as suits a single MSM */
 };
 
-/* Zero it, set `size`, then set what should differ from the default. NULL means all defaults. */
+/* A zero field means its default, and NULL means all defaults. */
 typedef struct optimsm_options {
-  size_t size;                /* sizeof(optimsm_options), so that fields can be added */
+  size_t size;
   const char* backend;        /* auto, fpga, cuda, cpu, sim, sim-exact or cuda-emu */
   const char* profile;        /* default or paper */
   const char* xclbin;         /* a file or a folder */
@@ -45,15 +52,52 @@ typedef struct optimsm_options {
   uint32_t threads;
   uint32_t window;
   uint32_t flags;
-  uint64_t memory; /* bounds the table's bytes on each device */
+  uint64_t memory;        /* bounds the table's bytes on each device */
+  optimsm_cancel* cancel; /* stops the making of the engine, and none of its MSMs */
 } optimsm_options;
 
 enum {
-  OPTIMSM_BIG_ENDIAN = 1,
-  OPTIMSM_REDUCE = 2 /* take a scalar modulo r, instead of refusing one that is not below it */
+  OPTIMSM_ROLE_PLAIN = 0,
+  OPTIMSM_ROLE_LAGRANGE = 1, /* a Lagrange basis, which an MSM must use whole */
+  OPTIMSM_ROLE_QUOTIENT = 2, /* a proving key's section h, which takes no witness */
+  OPTIMSM_ROLE_WITNESS = 3,  /* a section that takes a witness's values from witness_begin on */
+  OPTIMSM_ROLE_BLOB = 4      /* Ethereum's Lagrange basis, in a blob's order */
 };
 
-/* The scalars of one MSM: plain integers, not in Montgomery form, with no gaps between them. */
+/* Where points came from, and so which scalars go with them. Tables keep it. */
+typedef struct optimsm_origin {
+  size_t size;
+  char format[32]; /* such as "zkey", or empty */
+  char section[32];
+  uint64_t section_points; /* when given, 0 means that the points are the whole section */
+  uint64_t first;          /* the index in the section of the first point */
+  uint64_t witness_begin;
+  uint32_t role;
+  uint32_t reserved; /* 0 */
+} optimsm_origin;
+
+/* An array of points, as a prover holds it. */
+typedef struct optimsm_points {
+  size_t size;
+  const char* curve;
+  const char* encoding;
+  const void* data;
+  size_t count;
+  size_t stride;          /* bytes from one point to the next; 0 means no gaps */
+  size_t infinity_offset; /* of a byte in the gap that is 1 at infinity, else 0; 0 means none */
+  const optimsm_origin* origin; /* may be NULL */
+  int32_t compressed;
+  uint32_t reserved; /* 0 */
+} optimsm_points;
+
+enum {
+  OPTIMSM_BIG_ENDIAN = 1,
+  OPTIMSM_REDUCE = 2,     /* take a scalar modulo r, instead of refusing one that is not below it */
+  OPTIMSM_MONTGOMERY = 4, /* each is stored times 2^(8 width) modulo r, in as many limbs as r has */
+  OPTIMSM_WITNESS = 8     /* a circuit's whole witness, which must suit the points' origin */
+};
+
+/* The scalars of one MSM, with no gaps between them. */
 typedef struct optimsm_scalars {
   const void* data;
   size_t count;
@@ -62,24 +106,50 @@ typedef struct optimsm_scalars {
   uint32_t flags;
 } optimsm_scalars;
 
+/* A batch of MSMs, and where its results go. */
+typedef struct optimsm_request {
+  size_t size;
+  const optimsm_scalars* batch;
+  size_t batch_count;
+  const char* encoding;
+  void* results;          /* one after another */
+  size_t results_size;    /* the room there, in bytes */
+  optimsm_cancel* cancel; /* may be NULL */
+  int32_t compressed;
+  uint32_t reserved; /* 0 */
+} optimsm_request;
+
 /* Points with their table, resident on a backend. Any thread may use it; calls take turns. */
 typedef struct optimsm_engine optimsm_engine;
 
 /* The library's release, such as "0.1.0". */
 const char* optimsm_version(void);
 
-/* The bytes of one point, or 0 if the curve has no such encoding. The encodings are zcash,
+/* The bytes of one point, or 0 if the curve has no such encoding. Among the encodings are zcash,
  * arkworks and gnark, which may be compressed, and montgomery, eip2537 and xy. */
 size_t optimsm_point_size(const char* curve, const char* encoding, int compressed);
 
-/* Checks `points_size` bytes of points, which no count precedes, and precomputes their table.
- * After an error *engine is NULL. */
+/* These take and give points of optimsm_point_size() bytes. `result` may be an operand. */
+optimsm_status optimsm_point_add(const char* curve, const char* encoding, int compressed,
+                                 const void* left, const void* right, void* result,
+                                 optimsm_message* message);
+optimsm_status optimsm_point_subtract(const char* curve, const char* encoding, int compressed,
+                                      const void* left, const void* right, void* result,
+                                      optimsm_message* message);
+optimsm_status optimsm_point_negate(const char* curve, const char* encoding, int compressed,
+                                    const void* point, void* result, optimsm_message* message);
+
+/* Checks the points and precomputes their table. After an error *engine is NULL. */
+optimsm_status optimsm_engine_new(const optimsm_points* points, const optimsm_options* options,
+                                  optimsm_engine** engine, optimsm_message* message);
+
+/* The same from `points_size` bytes of points, with no gaps and no count before them. */
 optimsm_status optimsm_engine_create(const char* curve, const char* encoding, int compressed,
                                      const void* points, size_t points_size,
                                      const optimsm_options* options, optimsm_engine** engine,
                                      optimsm_message* message);
 
-/* The same from a table file, which is mapped: replace it by renaming, never in place. */
+/* The same from a table file, which is copied into memory. */
 optimsm_status optimsm_engine_load(const char* path, const optimsm_options* options,
                                    optimsm_engine** engine, optimsm_message* message);
 
@@ -95,11 +165,28 @@ const char* optimsm_engine_curve(const optimsm_engine* engine);
 const char* optimsm_engine_backend(const optimsm_engine* engine);
 uint64_t optimsm_engine_points(const optimsm_engine* engine);
 
-/* Computes `batch_count` MSMs and writes their results one after another. `results_size` is the
- * room there, in bytes. After an error nothing has been written. */
+/* Fills in `origin`, whose `size` must be set. */
+optimsm_status optimsm_engine_origin(const optimsm_engine* engine, optimsm_origin* origin,
+                                     optimsm_message* message);
+
+/* Computes a batch of MSMs. After an error nothing has been written. */
+optimsm_status optimsm_engine_run(optimsm_engine* engine, const optimsm_request* request,
+                                  optimsm_message* message);
+
+/* The same with the request's fields as arguments, and no way to cancel. */
 optimsm_status optimsm_msm(optimsm_engine* engine, const optimsm_scalars* batch, size_t batch_count,
                            const char* encoding, int compressed, void* results, size_t results_size,
                            optimsm_message* message);
+
+/* NULL if memory has run out. */
+optimsm_cancel* optimsm_cancel_new(void);
+
+/* Returns at once. Calls that have `cancel`, now or later, soon return OPTIMSM_CANCELLED, unless
+ * they finish first. Any thread or signal handler may call it. NULL is ignored. */
+void optimsm_cancel_trigger(optimsm_cancel* cancel);
+
+/* No call that has it may be running. NULL is ignored. */
+void optimsm_cancel_free(optimsm_cancel* cancel);
 
 #ifdef __cplusplus
 }

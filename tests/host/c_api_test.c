@@ -1,5 +1,5 @@
 /* Calls the C interface rightly and wrongly. Takes a scratch path, and prints 5 G + 2 G on BN254.
- */
+ * It is also built against the header of 0.1.0, so it uses nothing newer. */
 
 #include <optimsm.h>
 #include <stdio.h>

@@ -10,13 +10,11 @@ import provers_files as files
 from optimsm import Engine, InputError, _native, workloads
 from provers_files import BLS, pair, some_points, some_scalars
 from reference import CURVES
+from release_tables import RELEASE, release_tables
 
 BN = CURVES["bn254"]
 VERSION_1 = Path(__file__).parent / "data" / "version-1.table"
 """Six BN254 points, with a window of 16 bits, 4 planes and 2 rounds. It must load for ever."""
-RELEASE = VERSION_1.with_name("release-0.1")
-"""What optimsm 0.1.0 wrote: four of `some_points` on each curve, the sections of `files.groth16`,
-and the Lagrange basis of size 4 of a ptau whose section holds fifteen of `some_points`."""
 
 
 def refusal(tmp_path, data):
@@ -38,12 +36,9 @@ def test_version_1_is_as_documented_and_is_written_back_unchanged(tmp_path):
     assert (tmp_path / "again").read_bytes() == VERSION_1.read_bytes()
 
 
-@pytest.mark.parametrize("path", sorted(RELEASE.iterdir()), ids=lambda path: path.stem)
-def test_a_table_of_the_release_opens_whole(path, tmp_path):
-    curve = CURVES.get(path.stem, BLS)
-    places = {"a": (0, 12), "c": (3, 12), "c-prefix": (3, 8), "h": (6, 14), "lagrange": (3, 7)}
-    begin, end = places.get(path.stem, (0, 4))
-    points = some_points(curve, 15 if path.stem in places else 4)[begin:end]
+@pytest.mark.parametrize("table", list(release_tables()), ids=lambda table: table[0].stem)
+def test_a_table_of_the_release_opens_whole(table, tmp_path):
+    path, curve, points = table
     scalars = some_scalars(curve)[: len(points)]
     with Engine.load(path, "cpu") as engine:
         assert pair(engine.msm(scalars)) == curve.msm(scalars, points)

@@ -11,28 +11,38 @@ import pytest
 
 import optimsm
 import provers_files as files
-from provers_files import BLS, some_points
+from provers_files import BLS, some_points, some_scalars
 from reference import CURVES
+from release_tables import release_tables
 
+BN = CURVES["bn254"]
 STRICT_C = ["cc", "-std=c99", "-Wall", "-Wextra", "-Wpedantic", "-Werror"]
 
 
-def run(*command, env=None):
-    done = subprocess.run(list(map(str, command)), env=env, capture_output=True, text=True)
+def run(*command, stdin=None):
+    done = subprocess.run(list(map(str, command)), stdin=stdin, capture_output=True, text=True)
     assert done.returncode == 0, done.stdout + done.stderr
     return done.stdout.strip()
 
 
 @pytest.fixture
 def compile_c(require, tmp_path):
-    """compile_c(source, prefix) gives the program, built with the flags of pkg-config."""
+    """compile_c(source, prefix, *own_flags) gives the program, built with those of pkg-config."""
     require(shutil.which("pkg-config"), "pkg-config")
 
-    def build(source, prefix):
+    def build(source, prefix, *own_flags):
         (description,) = prefix.glob("lib*/**/optimsm.pc")
         flags = shlex.split(run("pkg-config", "--cflags", "--libs", description))
         program = tmp_path / source.stem
-        run(*STRICT_C, source, *flags, f"-Wl,-rpath,{description.parents[1]}", "-o", program)
+        run(
+            *STRICT_C,
+            source,
+            *own_flags,
+            *flags,
+            f"-Wl,-rpath,{description.parents[1]}",
+            "-o",
+            program,
+        )
         return program
 
     return build
@@ -56,11 +66,36 @@ def commits(cli, tmp_path):
     return check
 
 
-def test_the_interface(root, tmp_path, compile_c):
-    program = compile_c(root / "tests/host/c_api_test.c", optimsm.library_prefix())
-    curve = CURVES["bn254"]
-    want = files.encode(curve, curve.multiply(7, curve.generator), "gnark")
+@pytest.mark.parametrize("header", ["host/include", "tests/host/release-0.1"])
+def test_the_interface(root, tmp_path, compile_c, header):
+    source = root / "tests/host/c_api_test.c"
+    program = compile_c(source, optimsm.library_prefix(), f"-I{root / header}")
+    want = files.encode(BN, BN.multiply(7, BN.generator), "gnark")
     assert run(program, tmp_path / "table") == want.hex()
+
+
+def test_a_caller_of_the_release_runs_on_the_releases_tables(root, compile_c):
+    program = compile_c(root / "tests/host/release-0.1/caller.c", optimsm.library_prefix())
+    for path, curve, points in release_tables():
+        x, y = curve.msm(range(1, len(points) + 1), points)
+        size = files.width(curve.p)
+        assert run(program, path) == (x.to_bytes(size) + y.to_bytes(size)).hex()
+
+
+def test_a_prover_passes_its_own_memory(root, tmp_path, compile_c):
+    program = compile_c(root / "tests/host/c_api_prover.c", optimsm.library_prefix(), "-pthread")
+    points, witness = some_points(BN)[3:], some_scalars(BN)
+    with (tmp_path / "memory").open("w+b") as memory:
+        for point in points:
+            coordinates = files.encode(BN, point or (1, 1), "montgomery")
+            memory.write(coordinates + bytes([point is None]) + b"padding")
+        for value in witness:
+            memory.write(((value << 256) % BN.r).to_bytes(32, "little"))
+        memory.seek(0)
+        printed = run(program, tmp_path / "table", stdin=memory)
+    total = BN.msm(witness[3:], points)
+    want = [BN.multiply(factor % BN.r, total) for factor in (1, 2, -1, -1)]
+    assert printed.split() == [files.encode(BN, point, "gnark").hex() for point in want]
 
 
 def test_the_example_commits_to_an_ethereum_blob(cli, root, vectors, tmp_path, compile_c):

@@ -1,0 +1,114 @@
+// How pointers, structs and errors cross between C and the library.
+
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <cstring>
+#include <functional>
+#include <new>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "optimsm.h"
+#include "support/errors.hpp"
+#include "support/fixed_text.hpp"
+#include "support/progress.hpp"
+
+struct optimsm_cancel : optimsm::Progress {};
+
+namespace optimsm::c_api {
+
+using Warnings = std::vector<std::string>;
+
+/// Turns the warnings that body() returns, or what it throws, into a status and a message.
+template <class Body>
+optimsm_status guarded(optimsm_message* message, const Body& body) noexcept {
+  const auto answer = [&](optimsm_status status, std::string_view text) {
+    if (message != nullptr) write_text(text, message->text);
+    return status;
+  };
+  try {
+    std::string text;
+    for (const std::string& warning : body()) text += (text.empty() ? "" : "; ") + warning;
+    return answer(OPTIMSM_OK, text);
+  } catch (const InputError& error) {
+    return answer(OPTIMSM_INPUT_ERROR, error.what());
+  } catch (const DeviceError& error) {
+    return answer(OPTIMSM_DEVICE_ERROR, error.what());
+  } catch (const Cancelled& error) {
+    return answer(OPTIMSM_CANCELLED, error.what());
+  } catch (const std::bad_alloc&) {
+    return answer(OPTIMSM_OUT_OF_MEMORY, "out of memory");
+  } catch (const std::exception& error) {
+    return answer(OPTIMSM_INTERNAL_ERROR, error.what());
+  } catch (...) {
+    return answer(OPTIMSM_INTERNAL_ERROR, "an unknown exception");
+  }
+}
+
+template <class T>
+T* given(T* pointer, const char* name) {
+  if (pointer == nullptr) throw InputError(std::string(name) + " is NULL");
+  return pointer;
+}
+
+/// An empty array may be NULL.
+template <class T>
+std::span<T> given(T* data, std::size_t size, const char* name) {
+  return {size == 0 ? data : given(data, name), size};
+}
+
+inline void check_flags(std::uint32_t flags, std::uint32_t known) {
+  if ((flags & ~known) != 0) throw InputError("unknown flags " + std::to_string(flags & ~known));
+}
+
+/// A struct's size in the first release that had it. It must end in no padding, since callers need
+/// not zero that and a later field could lie there.
+template <class Struct>
+inline constexpr std::size_t kFirstSize = sizeof(Struct);
+template <>
+inline constexpr std::size_t kFirstSize<optimsm_options> = offsetof(optimsm_options, cancel);
+
+/// The caller's `size`, which comes from its own header: an older one, this one, or a later one.
+template <class Struct>
+std::size_t size_of(const Struct* theirs, const char* name) {
+  static_assert(std::has_unique_object_representations_v<Struct>, "it has padding");
+  constexpr std::size_t kLongest = 1024;
+  std::size_t size = 0;
+  std::memcpy(&size, given(theirs, name), sizeof size);
+  if (size < kFirstSize<Struct> || size > kLongest) {
+    throw InputError(std::string(name) + ".size must be sizeof(optimsm_" + name + ")");
+  }
+  return size;
+}
+
+/// The fields that the caller's struct lacks are zero. Those that ours lacks must be.
+template <class Struct>
+Struct copy_in(const Struct* theirs, const char* name) {
+  const std::span bytes(reinterpret_cast<const char*>(theirs), size_of(theirs, name));
+  const std::size_t shared = std::min(bytes.size(), sizeof(Struct));
+  Struct ours{};
+  std::memcpy(&ours, bytes.data(), shared);
+  bool has_newer = std::ranges::any_of(bytes.subspan(shared), std::identity());
+  if constexpr (requires { ours.reserved; }) has_newer |= ours.reserved != 0;
+  if (has_newer) throw InputError(std::string(name) + " sets a field that this release lacks");
+  return ours;
+}
+
+/// Writes the fields that both structs have.
+template <class Struct>
+void copy_out(Struct ours, Struct* theirs, const char* name) {
+  ours.size = size_of(theirs, name);
+  std::memcpy(theirs, &ours, std::min(ours.size, sizeof ours));
+}
+
+/// What a call reports to: the caller's token, or else `own`. Throws if that is cancelled already.
+inline Progress& progress_of(optimsm_cancel* cancel, Progress& own) {
+  Progress& progress = cancel != nullptr ? *cancel : own;
+  progress.advance(0);
+  return progress;
+}
+
+}  // namespace optimsm::c_api
