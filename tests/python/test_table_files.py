@@ -1,6 +1,11 @@
 """Tables on disk: the format, and what happens to damaged ones."""
 
 import os
+import resource
+import struct
+import subprocess
+import sys
+import zlib
 from pathlib import Path
 
 import pytest
@@ -175,6 +180,22 @@ def test_another_table_with_the_same_time_of_change_is_refused(tmp_path):
     os.utime(path, (0, 0))
     with pytest.raises(InputError, match="table: changed while it was being read"):
         opened.load(0, 6, True, 1, None)
+
+
+def test_a_table_that_memory_cannot_hold_is_not_called_a_bad_file(tmp_path):
+    points, cap = 2**26, 2**31
+    header = struct.pack("<8sIIQIII24x", b"OPTIMSM\x1a", 1, 2, points, 16, 1, 8)
+    (tmp_path / "table").write_bytes(header + struct.pack("<I", zlib.crc32(header)))
+    os.truncate(tmp_path / "table", 64 + points * 64 + points // 4096 * 4)
+    (tmp_path / "one.txt").write_text("1\n")
+    done = subprocess.run(
+        [sys.executable, "-m", "optimsm", "msm", "table", "one.txt", "--backend", "cpu"],
+        cwd=tmp_path,
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_AS, (cap, cap)),
+        capture_output=True,
+        text=True,
+    )
+    assert done.returncode == 3 and "out of memory" in done.stderr
 
 
 def test_saving_replaces_a_table_that_is_in_use(tmp_path):
