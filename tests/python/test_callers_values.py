@@ -221,3 +221,10 @@ def test_long_text_in_the_place_of_a_name_is_refused_at_once(cli, unit):
 def test_an_error_spells_out_control_characters():
     with pytest.raises(InputError, match=r"^\\x1b\[2J: cannot read"):
         optimsm.read_points("\x1b[2J")
+
+
+def test_a_set_of_points_is_refused_and_a_dicts_keys_keep_their_order():
+    terms = {optimsm.Point(BLS.name, *point): k for k, point in enumerate(some_points(BLS)[:2], 5)}
+    assert pair(optimsm.msm(terms.keys(), terms.values())) == expected([5, 6])
+    with pytest.raises(InputError, match="not set, which has no order"):
+        optimsm.msm(set(terms), [5, 6])

@@ -2,23 +2,21 @@
 
 import os
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import replace
 from importlib.util import find_spec
-from itertools import islice, repeat
-from typing import TYPE_CHECKING, Any, Self, TypeAlias, Unpack
+from typing import TYPE_CHECKING, Self, TypeAlias, Unpack
 
 from . import _native
-from .curves import find_curve
-from .errors import DeviceError, InputError, blaming, warn
+from .errors import DeviceError, InputError, warn
 from .formats import PointFile, open_points
 from .formats.source import Source
-from .options import EngineArguments, Options, is_many, path_bytes, thread_count, whole_number
+from .matching import Intake
+from .options import EngineArguments, Options, path_bytes, thread_count
 from .points import Point, Points, as_points
 from .progress import stage
 from .runner import LocalRunner, Runner, Task, native_batch
-from .scalars import ScalarsLike, as_scalars
-from .sequences import is_array, values_of
+from .scalars import ScalarsLike
 from .stats import Seconds, Stats
 
 if TYPE_CHECKING:
@@ -85,10 +83,8 @@ class Engine:
             runner = LocalRunner(points._bases, options)
         else:
             runner = _on_cluster(points, options, cluster)
-        if isinstance(points, Points):
-            self._curve, self._size, load = find_curve(points.curve), len(points), points._seconds
-        else:
-            self._curve, self._size, load = points.curve, points.size, 0
+        self._intake = Intake.of(points)
+        load = points._seconds if isinstance(points, Points) else 0
         self._runner: Runner | None = runner
         seconds = Seconds(load, time.perf_counter() - start, 0)
         self._stats = Stats(self.curve, 0, seconds=seconds, **vars(runner.layout))
@@ -98,7 +94,7 @@ class Engine:
     @property
     def curve(self) -> str:
         """The curve's name."""
-        return self._curve.name
+        return self._intake.curve.name
 
     @property
     def stats(self) -> Stats:
@@ -106,7 +102,7 @@ class Engine:
         return self._stats
 
     def __len__(self) -> int:
-        return self._size
+        return self._intake.size
 
     def msm(self, scalars: ScalarsLike, *, offset: int = 0, reduce: bool = False) -> Point:
         """The sum of scalars[i] * points[offset + i].
@@ -114,7 +110,7 @@ class Engine:
         `scalars` is what `read_scalars` gives, integers, a little-endian buffer or an (n, limbs)
         uint64 array. Each must be below r, unless `reduce` is set.
         """
-        return self._run(self._task(each, offset, reduce) for each in [scalars])[0]
+        return self._run(self._intake.task(each, offset, reduce) for each in [scalars])[0]
 
     def msm_batch(
         self, batch: Iterable[ScalarsLike], *, offset: int | Iterable[int] = 0, reduce: bool = False
@@ -123,7 +119,7 @@ class Engine:
 
         `offset` is one for all the items, or one for each.
         """
-        return self._run(self._tasks(batch, offset, reduce))
+        return self._run(self._intake.tasks(batch, offset, reduce))
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Writes the table. A file of that name stays whole until the new one is."""
@@ -146,33 +142,13 @@ class Engine:
 
     def __repr__(self) -> str:
         state = f"on {self._stats.backend}" if self._runner else "closed"
-        return f"<Engine of {self._size} {self.curve} points, {state}>"
+        return f"<Engine of {len(self)} {self.curve} points, {state}>"
 
     def _open_runner(self) -> Runner:
         runner = self._runner
         if runner is None:
             raise InputError("the engine is closed")
         return runner
-
-    def _task(self, scalars: ScalarsLike, offset: int, reduce: bool, borrow: bool = True) -> Task:
-        offset = whole_number("offset", offset, 0, self._size)
-        return as_scalars(scalars, self._curve, reduce, wanted=self._size, borrow=borrow), offset
-
-    def _tasks(self, batch: Iterable[ScalarsLike], offset: Any, reduce: bool) -> Iterator[Task]:
-        """Reads each item before it asks for the next, which may reuse the same memory."""
-        is_stored = type(batch) in (list, tuple) or is_array(batch)
-        if is_many(offset):
-            offsets = values_of(offset, "the offsets")
-        else:
-            offsets = repeat(whole_number("offset", offset, 0, self._size))
-        for index, scalars in enumerate(values_of(batch, "a batch")):
-            with blaming(f"MSM {index} of the batch"):
-                if not (own := list(islice(offsets, 1))):
-                    raise InputError("has no offset: give one for all the items, or one for each")
-                task = self._task(scalars, own[0], reduce, borrow=is_stored)
-            yield task
-        if is_many(offset) and list(islice(offsets, 1)):
-            raise InputError("there are more offsets than items in the batch")
 
     def _run(self, unread: Iterable[Task]) -> list[Point]:
         runner = self._open_runner()
@@ -205,13 +181,12 @@ def msm(
 ) -> Point:
     """One MSM, with no table. The arguments are those of `Engine` and `Engine.msm`."""
     points = as_points(points, options.get("threads"))
-    curve = find_curve(points.curve)
-    offset = whole_number("offset", offset, 0, len(points))
-    checked = as_scalars(scalars, curve, reduce, wanted=len(points))
-    native_batch([(checked, offset)]).check(curve.name, len(points), points._bases.origin)
+    intake = Intake.of(points)
+    checked, offset = intake.task(scalars, offset, reduce)
+    native_batch([(checked, offset)]).check(points.curve, len(points), intake.origin)
     used = points[offset : offset + len(checked)]
     with Engine(used, backend, precompute=False, cluster=cluster, **options) as engine:
-        return engine.msm(checked)
+        return engine._run([(checked, 0)])[0]
 
 
 def _on_cluster(points: Points | PointFile, options: Options, cluster: Cluster) -> Runner:

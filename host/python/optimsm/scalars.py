@@ -29,13 +29,13 @@ class Scalars:
     """Scalars from `read_scalars`. `numpy.asarray` views them as (n, limbs) uint64."""
 
     def __init__(
-        self, limbs: memoryview, width: int, curve: str | None, *, witness: bool = False
+        self, limbs: memoryview, width: int, curve: str | None, *, witness: bool | None = None
     ) -> None:
         self._limbs = limbs
         self._width = width
         self._curve = curve
         self._witness = witness
-        """Whether their file says that they are a circuit's whole witness."""
+        """Whether they are a circuit's whole witness. None for a whole file that does not say."""
 
     @property
     def curve(self) -> str | None:
@@ -56,7 +56,7 @@ class Scalars:
         if isinstance(key, slice):
             begin, end = bounds(key, len(self))
             part = self._limbs[begin * self._width : end * self._width]
-            is_witness = self._witness and end - begin == len(self)
+            is_witness = self._witness if end - begin == len(self) else False
             return Scalars(part, self._width, self._curve, witness=is_witness)
         start = range(len(self))[key] * self._width
         return int.from_bytes(self._limbs[start : start + self._width], "little")
@@ -81,7 +81,7 @@ class Scalars:
 
 
 def _unpickle(
-    limbs: "ReadableBuffer", width: int, curve: str | None, witness: bool = False
+    limbs: "ReadableBuffer", width: int, curve: str | None, witness: bool | None = None
 ) -> Scalars:
     return Scalars(flat(memoryview(limbs)), width, curve, witness=witness)
 
@@ -115,7 +115,7 @@ def as_scalars(
             refused before it fills the memory.
         borrow: whether the result may share a buffer that the caller could change.
     """
-    is_witness = False
+    is_witness: bool | None = False
     if isinstance(scalars, Scalars):
         if scalars.curve not in (None, curve.name):
             raise InputError(f"the scalars are for {scalars.curve}, the points on {curve.name}")

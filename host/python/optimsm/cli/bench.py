@@ -15,10 +15,11 @@ from ..engine import msm
 from ..errors import DeviceError, InputError
 from ..formats import PointFile, curve_named_by, detect, load_scalars, open_points
 from ..formats.source import Source
+from ..matching import matched_files
 from ..options import BACKENDS, Options, parse_size, thread_count
 from ..points import Point, Points
 from ..scalars import Scalars
-from . import flags, pairing, terminal
+from . import flags, terminal
 from .terminal import duration
 
 _DEFAULT_SIZES = (2**12, 2**16)
@@ -218,8 +219,16 @@ def _inputs(
     curve = curve or (open_at(None).curve if open_at else DEFAULT_CURVE)
     widths = dict.fromkeys(width if width < curve.r.bit_length() else None for width in bits)
     values = None if scalars is None else load_scalars(scalars, curve, scalars_format, False)
-    if points and scalars and values and detect.by_magic(points) in ("zkey", "table"):
-        values = pairing.witness_part(open_file(points, None), values, scalars)
+    if (
+        points
+        and scalars
+        and values
+        and values._witness
+        and detect.by_magic(points) in ("zkey", "table")
+    ):
+        file = open_file(points, None)
+        if file.origin.role in (_native.Role.witness, _native.Role.quotient):
+            values = matched_files(file, values, scalars.name, is_counted=False)
     return _Inputs(
         curve,
         open_at,

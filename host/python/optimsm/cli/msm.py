@@ -19,11 +19,12 @@ from ..formats import (
     open_points,
 )
 from ..formats.source import Source
+from ..matching import matched_files
 from ..options import BACKENDS, Options, thread_count
 from ..points import COMPRESSIBLE, Point, Points
-from ..scalars import Scalars
+from ..scalars import Scalars, as_scalars
 from ..stats import Card, Stats
-from . import flags, pairing, terminal
+from . import flags, terminal
 from .terminal import counted, duration
 
 _EXAMPLES = flags.examples(
@@ -96,14 +97,14 @@ def command(
         points_source, curve, points_format, section, wanted, exactly=count is not None
     )
     file = replace(file, validate=not no_validate)
-    scalars = pairing.paired(file, scalars, scalars_source)
+    scalars = matched_files(file, scalars, scalars_source.name, is_counted=count is not None)
     if result_file:  # a format that the curve lacks is refused before the work
         _encode(Point(file.curve.name, None, None), file, output_format)
     points = file if cluster is not None else _read(file, options)
     loading = time.perf_counter() - start
 
     with Engine._of(points, options, cluster) as engine:
-        result = engine.msm(scalars)
+        (result,) = engine._run([(as_scalars(scalars, file.curve), 0)])
     stats = replace(engine.stats, seconds=replace(engine.stats.seconds, load=loading))
     if verify:
         _verify(result, stats.backend, _read(points, options), scalars, options)

@@ -157,7 +157,9 @@ def load_scalars(source: Source, curve: Curve | None, format: str | None, reduce
         if format == "wtns":
             witness = iden3.Witness(source)
             _check_curve(witness.curve, curve)
-            return witness.read(reduce)
+            scalars = witness.read(reduce)
+            scalars._witness = True
+            return scalars
         if format == "text":
             scalars = text.read_scalars(source, assumed, reduce)
         else:
