@@ -1,6 +1,11 @@
 """Tables on disk: the format, and what happens to damaged ones."""
 
 import os
+import resource
+import struct
+import subprocess
+import sys
+import zlib
 from pathlib import Path
 
 import pytest
@@ -10,13 +15,11 @@ import provers_files as files
 from optimsm import Engine, InputError, _native, workloads
 from provers_files import BLS, pair, some_points, some_scalars
 from reference import CURVES
+from release_tables import RELEASE, release_tables
 
 BN = CURVES["bn254"]
 VERSION_1 = Path(__file__).parent / "data" / "version-1.table"
 """Six BN254 points, with a window of 16 bits, 4 planes and 2 rounds. It must load for ever."""
-RELEASE = VERSION_1.with_name("release-0.1")
-"""What optimsm 0.1.0 wrote: four of `some_points` on each curve, the sections of `files.groth16`,
-and the Lagrange basis of size 4 of a ptau whose section holds fifteen of `some_points`."""
 
 
 def refusal(tmp_path, data):
@@ -38,12 +41,9 @@ def test_version_1_is_as_documented_and_is_written_back_unchanged(tmp_path):
     assert (tmp_path / "again").read_bytes() == VERSION_1.read_bytes()
 
 
-@pytest.mark.parametrize("path", sorted(RELEASE.iterdir()), ids=lambda path: path.stem)
-def test_a_table_of_the_release_opens_whole(path, tmp_path):
-    curve = CURVES.get(path.stem, BLS)
-    places = {"a": (0, 12), "c": (3, 12), "c-prefix": (3, 8), "h": (6, 14), "lagrange": (3, 7)}
-    begin, end = places.get(path.stem, (0, 4))
-    points = some_points(curve, 15 if path.stem in places else 4)[begin:end]
+@pytest.mark.parametrize("table", list(release_tables()), ids=lambda table: table[0].stem)
+def test_a_table_of_the_release_opens_whole(table, tmp_path):
+    path, curve, points = table
     scalars = some_scalars(curve)[: len(points)]
     with Engine.load(path, "cpu") as engine:
         assert pair(engine.msm(scalars)) == curve.msm(scalars, points)
@@ -180,6 +180,22 @@ def test_another_table_with_the_same_time_of_change_is_refused(tmp_path):
     os.utime(path, (0, 0))
     with pytest.raises(InputError, match="table: changed while it was being read"):
         opened.load(0, 6, True, 1, None)
+
+
+def test_a_table_that_memory_cannot_hold_is_not_called_a_bad_file(tmp_path):
+    points, cap = 2**26, 2**31
+    header = struct.pack("<8sIIQIII24x", b"OPTIMSM\x1a", 1, 2, points, 16, 1, 8)
+    (tmp_path / "table").write_bytes(header + struct.pack("<I", zlib.crc32(header)))
+    os.truncate(tmp_path / "table", 64 + points * 64 + points // 4096 * 4)
+    (tmp_path / "one.txt").write_text("1\n")
+    done = subprocess.run(
+        [sys.executable, "-m", "optimsm", "msm", "table", "one.txt", "--backend", "cpu"],
+        cwd=tmp_path,
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_AS, (cap, cap)),
+        capture_output=True,
+        text=True,
+    )
+    assert done.returncode == 3 and "out of memory" in done.stderr
 
 
 def test_saving_replaces_a_table_that_is_in_use(tmp_path):

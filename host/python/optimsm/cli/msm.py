@@ -19,10 +19,12 @@ from ..formats import (
     open_points,
 )
 from ..formats.source import Source
+from ..matching import matched_files
 from ..options import BACKENDS, thread_count
 from ..points import COMPRESSIBLE, Point, Points
+from ..scalars import as_scalars
 from ..stats import Stats
-from . import counters, flags, pairing, terminal
+from . import counters, flags, terminal
 from .terminal import counted, duration
 
 _EXAMPLES = flags.examples(
@@ -95,7 +97,7 @@ def command(
         points_source, curve, points_format, section, wanted, exactly=count is not None
     )
     file = replace(file, validate=not no_validate)
-    scalars = pairing.paired(file, scalars, scalars_source)
+    scalars = matched_files(file, scalars, scalars_source.name, is_counted=count is not None)
     if result_file:  # a format that the curve lacks is refused before the work
         _encode(Point(file.curve.name, None, None), file, output_format)
     points: Points | PointFile = file
@@ -104,7 +106,7 @@ def command(
     loading = time.perf_counter() - start
 
     with Engine._of(points, options, cluster) as engine:
-        result = engine.msm(scalars)
+        (result,) = engine._run([(as_scalars(scalars, file.curve), 0)])
     stats = replace(engine.stats, seconds=replace(engine.stats.seconds, load=loading))
     if result_file:
         result_file.write(_encode(result, file, output_format))
