@@ -5,7 +5,7 @@ import os
 import pytest
 
 import provers_files as files
-from optimsm import Engine, Point
+from optimsm import DeviceError, Engine, Point
 from provers_files import BLS, some_points, some_scalars
 from reference import CURVES
 
@@ -111,6 +111,8 @@ def test_verify_catches_a_table_that_lies(cli, folder):
     (folder / "table").write_bytes(honest[:64] + other[64:])
     line = cli("msm", "table", "scalars", "--backend", "sim", "--verify", "-o", "out").refusal(3)
     assert "verification failed" in line and not (folder / "out").exists()
+    with pytest.raises(DeviceError, match="verification failed"):
+        Engine.load("table", "cpu", verify=True).msm(some_scalars(BLS))
 
 
 def test_a_witness_names_the_curve_and_section_c_takes_its_private_part(cli, folder):

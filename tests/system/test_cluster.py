@@ -148,6 +148,23 @@ def test_workers_read_their_own_range_of_a_shared_file(mixed, cli, tmp_path):
         cli("gen", "--size", 90, "--points", points, "--seed", 1)
 
 
+def test_the_client_verifies_and_does_not_trust_a_worker(mixed):
+    def lie(dask_worker):
+        from optimsm.cluster.residents import residents_of
+        from optimsm.runner import LocalRunner
+
+        options = Options.of(backend="cpu")
+        others = LocalRunner(workloads.Bases("bls12-381", 1).points(10)._bases, options)
+        for resident in residents_of(dask_worker).held().values():
+            resident.runner.run = others.run
+
+    with Engine(BASES.points(30), "cpu", cluster=mixed.client, verify=True) as engine:
+        assert is_right(engine)
+        mixed.client.run(lie, workers=[engine.stats.workers[1].address])
+        with pytest.raises(DeviceError, match="verification failed"):
+            is_right(engine)
+
+
 def test_bad_input_raises_the_local_error(mixed, cli, tmp_path):
     def message(cluster, batch, **options):
         with pytest.raises(InputError) as caught:
