@@ -1,4 +1,5 @@
 from collections.abc import Callable, Sequence
+from enum import Enum
 from typing import TypeAlias
 
 from _typeshed import ReadableBuffer
