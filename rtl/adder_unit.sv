@@ -25,7 +25,7 @@ module adder_unit
     input  table_point_t points_i[Lanes],
 
     output logic busy_o,
-    output logic lost_o,  // once all is quiet: the scheduler issued more or fewer than were selected
+    output logic lost_o,  // once all is quiet: the pairs issued are not those selected
 
     input  word_index_t index_i,
     output word_t       word_o    // WordLatency cycles later

@@ -40,7 +40,9 @@ module engine_report
       counts_q.aggregation_additions <= counts_q.aggregation_additions + 1'b1;
     end
     if (idle_i) begin
-      counts_q <= '{waiting: count_t'(LeadingCycles), draining: count_t'(TrailingCycles), default: '0};
+      counts_q <= '0;
+      counts_q.waiting <= count_t'(LeadingCycles);
+      counts_q.draining <= count_t'(TrailingCycles);
     end
   end
 

@@ -51,7 +51,8 @@ module job_control
   logic moves_q, ends_row_q, more_q, pair_ended_q, ends_pair;
 
   assign lanes_pop_o = moves_q && &lanes_filled_i && (!ends_row_q || digits_filled_i && room_i);
-  assign digits_pop_o = digits_filled_i && (wants_word_q || ends_row_q && &lanes_filled_i && room_i);
+  assign digits_pop_o =
+      digits_filled_i && (wants_word_q || ends_row_q && &lanes_filled_i && room_i);
   assign ends_pair = lanes_pop_o && beat_o == ThirdWord;
   assign tags_o = phase_q == Tags;
   assign report_o = phase_q == Report;

@@ -1,9 +1,9 @@
 // Makes the scheduler's values wait their turn for a bucket, as at a counter with tickets.
 //
 // A value that arrives counts the earlier ones of its bucket that are still in a slot or in flight.
-// Each time that one of those lands, its count drops by one, and at zero it may go. No count depends
-// on the scheduler's present choice, so all of this is pipelined. The oldest value waits only for
-// one in flight and is at the head of its FIFO, so the scheduler cannot deadlock.
+// Each time that one of those lands, its count drops by one, and at zero it may go. No count
+// depends on the scheduler's present choice, so all of this is pipelined. The oldest value waits
+// only for one in flight and is at the head of its FIFO, so the scheduler cannot deadlock.
 (* keep_hierarchy = "yes" *)
 module bucket_tickets
   import bucket_pkg::*;
@@ -66,7 +66,9 @@ module bucket_tickets
     history_q <= issues[Ages-2:0];
     if (rst_i) for (int age = 1; age < Ages; age++) history_q[age].valid <= 1'b0;
     same_age_q <= '0;
-    for (int age = 0; age < Flight; age++) same_age_q[age] <= issues[age] == {1'b1, arriving_bucket_i};
+    for (int age = 0; age < Flight; age++) begin
+      same_age_q[age] <= issues[age] == {1'b1, arriving_bucket_i};
+    end
     for (int i = 0; i < Groups; i++) in_flight_q[i] <= same_age_q[i*GroupSize+:GroupSize] != '0;
     ahead_q <= ahead;
   end

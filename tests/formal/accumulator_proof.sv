@@ -130,7 +130,9 @@ module accumulator_proof #(
     always_comb begin
       queued = credit(dut.new_paired_q, dut.buckets[0], dut.values[0] ^ dut.partners[0]);
       for (int at = 0; at < QueueDepth; at++) begin
-        queued ^= credit(4'(at - `QUEUE.read_q) < count, `QUEUE.entries[at][2], ^`QUEUE.entries[at][1:0]);
+        queued ^= credit(
+            4'(at - `QUEUE.read_q) < count, `QUEUE.entries[at][2], ^`QUEUE.entries[at][1:0]
+        );
       end
     end
     always_ff @(posedge clk_i) assert (`QUEUE.u_occupancy.count_q == count);

@@ -1,4 +1,4 @@
-// What always holds of the four slots of the scheduler `dut.u_scheduler`, for the proofs to build on.
+// What always holds of the four slots of `dut.u_scheduler`, for the proofs to build on.
 `define SCHEDULER dut.u_scheduler
 module scheduler_slots #(
     parameter bit Counts = 1'b0  // a value that has arrived first counts its tickets
