@@ -1,17 +1,19 @@
-"""Other libraries' MSMs, each in a process of its own.
+"""Other libraries' MSMs, and another version of this one, each in a process of its own.
 
-A driver is started with a file of uncompressed BLS12-381 points in the zcash encoding. Each line on
-its standard input names a file of 32-byte little-endian scalars. It answers with a line that holds
-the seconds of the MSM alone and the compressed sum in hex. It uses every processor that it may.
+A driver is started with a curve's name and a file of points in gnark's uncompressed format: a count
+of four bytes, then x and y of each point, big-endian. Each line on its standard input names a file
+of 32-byte little-endian scalars. It answers with a line that holds the seconds of the MSM alone and
+the sum in hex, encoded like a point. It uses every processor that it may.
 """
 
 import subprocess
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from functools import partial
 from pathlib import Path
 
 Peer = Callable[[Path], tuple[float, bytes]]
+Command = Sequence[str | Path]
 
 DRIVERS = {
     "gnark-crypto": ["gnark-peer"],
@@ -19,6 +21,20 @@ DRIVERS = {
     "arkworks": ["rust/release/rust-peers", "arkworks"],
 }
 """Where scripts/make/bench.mk builds each, and its arguments."""
+
+
+def libraries(folder: Path, curve: str) -> dict[str, Command]:
+    """The peers that have the curve, and whose drivers have been built in the folder."""
+    return {
+        name: [folder / program, *arguments]
+        for name, (program, *arguments) in DRIVERS.items()
+        if (folder / program).exists() and (name != "blst" or curve == "bls12-381")
+    }
+
+
+def baseline(python: Path, mode: str) -> Command:
+    """The optimsm that another Python has. baseline.py lists the modes."""
+    return [python, "-I", Path(__file__).with_name("baseline.py"), mode]
 
 
 def _ask(name: str, driver: "subprocess.Popen[str]", scalars: Path) -> tuple[float, bytes]:
@@ -31,17 +47,13 @@ def _ask(name: str, driver: "subprocess.Popen[str]", scalars: Path) -> tuple[flo
 
 
 @contextmanager
-def started(folder: Path, points: Path) -> Iterator[dict[str, Peer]]:
-    """The peers whose drivers have been built in the folder."""
+def started(commands: Mapping[str, Command], curve: str, points: Path) -> Iterator[dict[str, Peer]]:
+    """A running driver for each command."""
     with ExitStack() as stack:
         peers: dict[str, Peer] = {}
-        for name, (program, *arguments) in DRIVERS.items():
-            if (folder / program).exists():
-                driver = subprocess.Popen(
-                    [folder / program, *arguments, points],
-                    stdin=subprocess.PIPE,
-                    stdout=subprocess.PIPE,
-                    text=True,
-                )
-                peers[name] = partial(_ask, name, stack.enter_context(driver))
+        for name, command in commands.items():
+            driver = subprocess.Popen(
+                [*command, curve, points], stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True
+            )
+            peers[name] = partial(_ask, name, stack.enter_context(driver))
         yield peers

@@ -3,13 +3,12 @@
 from collections.abc import Callable, Mapping
 
 import optimsm
+from optimsm import workloads
 from optimsm.benchmark import timed
-
-from .section import BASES
 
 Contender = Callable[[], tuple[float, bytes]]
 Entrant = tuple[Contender, bytes]
-"""With the compressed sum that it must give."""
+"""With the encoded sum that it must give."""
 
 
 def race(entrants: Mapping[str, Entrant], turns: int) -> dict[str, float]:
@@ -29,6 +28,12 @@ def through(action: Callable[[], bytes]) -> Contender:
     return lambda: timed(action)[::-1]
 
 
+def encoded(point: optimsm.Point) -> bytes:
+    """As the peers' drivers give it."""
+    return point.to_bytes("gnark", compressed=False)
+
+
 def ours(engine: optimsm.Engine, scalars: optimsm.Scalars) -> Entrant:
-    """An engine on the first of BASES."""
-    return through(lambda: engine.msm(scalars).to_bytes()), BASES.msm(scalars).to_bytes()
+    """An engine on the first of its curve's workloads.Bases."""
+    expected = workloads.Bases(engine.curve).msm(scalars)
+    return through(lambda: encoded(engine.msm(scalars))), encoded(expected)

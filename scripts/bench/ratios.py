@@ -1,4 +1,4 @@
-"""The CPU backend's sections: beside other MSM libraries, and beside ckzg."""
+"""The CPU backend beside other libraries and an earlier version, and how its costs compare."""
 
 from collections.abc import Iterator, Sequence
 from functools import partial
@@ -6,7 +6,6 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-import ckzg  # type: ignore[import-not-found]
 import numpy as np
 from matplotlib.axes import Axes
 
@@ -15,20 +14,23 @@ from optimsm import workloads
 from optimsm.benchmark import peak_memory, restart_peak, timed
 
 from . import peers
-from .race import Entrant, ours, race, through
-from .section import BASES, CURVE, KIND_TITLES, Inputs, Section, against, bars, milliseconds, table
+from .race import Entrant, encoded, ours, race
+from .section import CURVE, KIND_TITLES, Inputs, Section, against, bars, milliseconds, table
 
-MODES = {"with the table": True, "with none": False}
+MODES = {"with the table": "table", "without": "none"}
+"""With each one's name in baseline.py."""
 
-TARGETS = {
-    12: {"uniform": (1.5, 1.0)},
-    16: {"uniform": (1.25, 1.0)},
-    18: {"uniform": (1.25, 1.0), "boolean": (1.5, 1.0), "sparse": (1.5, 1.0), "equal": (1.5, 1.0)},
-    20: {"uniform": (1.1, 0.95)},
+KINDS = {
+    12: ["uniform"],
+    16: ["uniform"],
+    18: ["uniform", "boolean", "sparse", "equal"],
+    20: ["uniform"],
 }
-"""By log2 of the size and kind: the least time of the fastest peer over ours, in each of MODES."""
+TURNS = {12: 30, 16: 7, 18: 3, 20: 2}
+"""Both by log2 of the size."""
 
-TURNS = {12: 30, 16: 7, 18: 3, 20: 3}
+OVER_PEERS = (2, 1.75)
+"""The least time of the fastest peer over ours, in each of MODES. At 2^20, nine tenths of it."""
 
 Engines = dict[str, optimsm.Engine]
 
@@ -36,26 +38,78 @@ Engines = dict[str, optimsm.Engine]
 def engines(points: optimsm.Points, threads: int | None = None) -> Engines:
     """One for each of MODES."""
     make = partial(optimsm.Engine, points, "cpu", threads=threads)
-    return {mode: make(precompute=precompute) for mode, precompute in MODES.items()}
+    return {mode: make(precompute=name == "table") for mode, name in MODES.items()}
 
 
-def against_peers(
-    log_size: int, points: optimsm.Points, own: Engines, drivers: Path
+def against_others(
+    log_size: int, own: Engines, file: Path, inputs: Inputs
 ) -> Iterator[dict[str, Any]]:
-    """Everyone's time, for each kind of scalars that has a target at this size."""
-    with TemporaryDirectory() as folder:
-        points_file, scalars_file = Path(folder, "points"), Path(folder, "scalars")
-        points_file.write_bytes(points._bases.encode("zcash", False))
-        with peers.started(drivers, points_file) as others:
-            for kind in TARGETS[log_size]:
-                scalars = workloads.scalars(CURVE, len(points), kind)
-                np.asarray(scalars).tofile(scalars_file)
-                expected = BASES.msm(scalars).to_bytes()
-                entrants: dict[str, Entrant] = {
-                    name: (partial(ask, scalars_file), expected) for name, ask in others.items()
-                }
-                entrants |= {mode: ours(engine, scalars) for mode, engine in own.items()}
-                yield {"size": log_size, "kind": kind, "seconds": race(entrants, TURNS[log_size])}
+    """Everyone's time, for each kind of scalars at this size."""
+    curve = own["without"].curve
+    commands = peers.libraries(inputs.work, curve)
+    if inputs.baseline:
+        commands |= {
+            f"baseline {mode}": peers.baseline(inputs.baseline, name)
+            for mode, name in MODES.items()
+        }
+    with peers.started(commands, curve, file) as others:
+        for kind in KINDS[log_size]:
+            scalars = workloads.scalars(curve, 2**log_size, kind)
+            np.asarray(scalars).tofile(scalars_file := file.with_name("scalars"))
+            expected = encoded(workloads.Bases(curve).msm(scalars))
+            entrants: dict[str, Entrant] = {
+                name: (partial(ask, scalars_file), expected) for name, ask in others.items()
+            }
+            entrants |= {f"ours {mode}": ours(engine, scalars) for mode, engine in own.items()}
+            yield {"size": log_size, "kind": kind, "seconds": race(entrants, TURNS[log_size])}
+
+
+def building(points: optimsm.Points, file: Path, baseline: Path) -> float:
+    """The baseline's time to build the table, over ours. A short MSM checks each table."""
+    scalars = workloads.scalars(points.curve, 4096)
+    np.asarray(scalars).tofile(scalars_file := file.with_name("scalars"))
+    expected = encoded(workloads.Bases(points.curve).msm(scalars))
+
+    def build() -> tuple[float, bytes]:
+        engine, seconds = timed(lambda: optimsm.Engine(points, "cpu", precompute=True))
+        return seconds, encoded(engine.msm(scalars))
+
+    with peers.started(
+        {"baseline": peers.baseline(baseline, "build")}, points.curve, file
+    ) as others:
+        theirs = partial(others["baseline"], scalars_file)
+        best = race({"baseline": (theirs, expected), "ours": (build, expected)}, 3)
+    return best["baseline"] / best["ours"]
+
+
+def reading(points: optimsm.Points, file: Path, own: Engines) -> list[float]:
+    """The time to read the file with every check, over that of an MSM in each mode."""
+
+    def read() -> tuple[float, bytes]:
+        result, seconds = timed(
+            lambda: optimsm.read_points(file, curve=points.curve, format="gnark")
+        )
+        return seconds, encoded(result[-1])
+
+    scalars = workloads.scalars(points.curve, len(points))
+    entrants = {mode: ours(engine, scalars) for mode, engine in own.items()}
+    best = race(entrants | {"read": (read, encoded(points[-1]))}, 5)
+    return [best["read"] / best[mode] for mode in MODES]
+
+
+def batching(engine: optimsm.Engine) -> float:
+    """The time of an MSM cut into sums of 64 points, in one call, over that of the whole."""
+    scalars = workloads.scalars(engine.curve, len(engine))
+    offsets = range(0, len(engine), 64)
+    items = [scalars[offset : offset + 64] for offset in offsets]
+
+    def batch() -> tuple[float, bytes]:
+        sums, seconds = timed(lambda: engine.msm_batch(items, offset=offsets))
+        return seconds, encoded(sum(sums[1:], sums[0]))
+
+    whole = ours(engine, scalars)
+    best = race({"batch": (batch, whole[1]), "whole": whole}, 30)
+    return best["batch"] / best["whole"]
 
 
 def quotients(slower: Engines, faster: Engines, turns: int) -> list[float]:
@@ -63,28 +117,38 @@ def quotients(slower: Engines, faster: Engines, turns: int) -> list[float]:
     result = []
     for mode in MODES:
         pair = {"slower": slower[mode], "faster": faster[mode]}
-        best = race({k: ours(e, workloads.scalars(CURVE, len(e))) for k, e in pair.items()}, turns)
+        best = race(
+            {k: ours(e, workloads.scalars(e.curve, len(e))) for k, e in pair.items()}, turns
+        )
         result.append(best["slower"] / best["faster"])
     return result
 
 
 def working_memory(engine: optimsm.Engine) -> float:
     """The MiB that an MSM adds to what the table and the inputs take."""
-    scalars = workloads.scalars(CURVE, len(engine))
+    scalars = workloads.scalars(engine.curve, len(engine))
     resident = restart_peak() or 0
     engine.msm(scalars)
     return (peak_memory() - resident) / 2**20
 
 
-def measure(inputs: Inputs) -> dict[str, Any]:
+def measure(curve: str, inputs: Inputs) -> dict[str, Any]:
     """Each number of threads, and each size, gets the table that the planner chooses for it."""
-    data: dict[str, Any] = {"races": []}
-    for log_size in TARGETS:
-        points = BASES.points(2**log_size)
+    bases = workloads.Bases(curve)
+    data: dict[str, Any] = {"curve": curve, "races": []}
+    data["batch"] = list(map(batching, engines(bases.points(8192)).values()))
+    for log_size in KINDS:
+        points = bases.points(2**log_size)
         own = engines(points)
-        data["races"] += against_peers(log_size, points, own, inputs.work)
-        if log_size == 18:
-            data["threads"] = quotients(engines(points, 1), engines(points, 2), 12)
+        with TemporaryDirectory() as folder:
+            file = Path(folder, "points")
+            file.write_bytes(len(points).to_bytes(4) + points._bases.encode("gnark", False))
+            data["races"] += against_others(log_size, own, file, inputs)
+            if log_size == 16 and inputs.baseline:
+                data["building"] = [building(points, file, inputs.baseline)]
+            if log_size == 18:
+                data["reading"] = reading(points, file, own)
+                data["threads"] = quotients(engines(points, 1), engines(points, 2), 5)
         if log_size == 20:
             data["tenth"] = quotients(own, engines(points[: len(points) // 10]), 3)
             data["memory"] = list(map(working_memory, own.values()))
@@ -100,31 +164,60 @@ def ratios(entry: dict[str, Any]) -> list[float]:
     """The fastest peer's time over ours, in each of MODES. With no peer there is none."""
     seconds = entry["seconds"]
     others = [seconds[name] for name in peers.DRIVERS if name in seconds]
-    return [min(others) / seconds[mode] for mode in MODES] if others else []
+    return [min(others) / seconds[f"ours {mode}"] for mode in MODES] if others else []
+
+
+def speeds(entry: dict[str, Any]) -> Iterator[tuple[str, float, float]]:
+    """A column's title, our speed over another's, and its target."""
+    for mode, ratio, target in zip(MODES, ratios(entry), OVER_PEERS, strict=False):
+        yield f"the fastest peer, {mode}", ratio, target * (0.9 if entry["size"] == 20 else 1)
+    is_main = entry["kind"] == "uniform" and entry["size"] in (16, 18)
+    for mode in MODES:
+        if theirs := entry["seconds"].get(f"baseline {mode}"):
+            ratio = theirs / entry["seconds"][f"ours {mode}"]
+            yield f"the baseline, {mode}", ratio, 1.25 if is_main else 1
+
+
+COSTS: dict[str, tuple[str, Sequence[float | None]]] = {
+    "reading": ("time to read and check 2^18 points, over their MSM's", (None, 1.5)),
+    "batch": ("time of 128 sums of 64 points in one call, over one of 8,192", (2.3, 2.3)),
+    "building": ("speed of building the table of 2^16 points, over the baseline's", (1.5,)),
+    "threads": ("speed of two threads over one, 2^18", (1.8, 1.8)),
+    "tenth": ("time of 2^20 points over a tenth of them", (11, 11)),
+    "memory": ("working memory at 2^20, MiB", (256, 256)),
+}
+"""What each figure is, and its target in each of MODES. Only a speed's target is a lower bound."""
 
 
 def tabulate(data: dict[str, Any]) -> str:
-    """The races, then how the backend scales."""
-    names = list(data["races"][0]["seconds"])
-    header = ["milliseconds", *(f"ours, {name}" if name in MODES else name for name in names)]
-    header += [f"ratio {mode}" for mode in MODES if ratios(data["races"][0])]
-    rows = [
-        [
-            title(entry),
-            *(milliseconds(entry["seconds"][name]) for name in names),
-            *map(against, ratios(entry), TARGETS[entry["size"]][entry["kind"]]),
-        ]
-        for entry in data["races"]
-    ]
-    scaling = [
-        [what, *(against(value, bound, at_most=key != "threads") for value in data[key])]
-        for what, key, bound in (
-            ("speed of two threads over one, 2^18", "threads", 1.8),
-            ("time of 2^20 points over a tenth of them", "tenth", 11),
-            ("working memory at 2^20, MiB", "memory", 256),
+    """The times, our speed over the others', and the costs. The targets are BLS12-381's."""
+
+    def cell(value: float, target: float | None, at_most: bool = False) -> str:
+        return against(value, target if data["curve"] == CURVE else None, at_most=at_most)
+
+    races = data["races"]
+    text = table(
+        ["milliseconds", *races[0]["seconds"]],
+        ([title(entry), *map(milliseconds, entry["seconds"].values())] for entry in races),
+    )
+    if columns := [column for column, _, _ in speeds(races[0])]:
+        text += table(
+            ["our speed over", *columns],
+            (
+                [title(entry), *(cell(ratio, target) for _, ratio, target in speeds(entry))]
+                for entry in races
+            ),
         )
-    ]
-    return table(header, rows) + table(["", *MODES], scaling)
+    costs = []
+    for key, (what, targets) in COSTS.items():
+        if key in data:
+            at_most = not what.startswith("speed")
+            cells = [
+                cell(value, target, at_most)
+                for value, target in zip(data[key], targets, strict=True)
+            ]
+            costs.append([what, *cells, *[""] * (len(MODES) - len(cells))])
+    return text + table(["", *MODES], costs)
 
 
 def plot(data: dict[str, Any], panels: Sequence[Axes]) -> None:
@@ -140,33 +233,7 @@ def plot(data: dict[str, Any], panels: Sequence[Axes]) -> None:
     axes.legend(loc="lower center", bbox_to_anchor=(0.5, 1), ncols=3, frameon=False)
 
 
-def measure_kzg(inputs: Inputs) -> dict[str, dict[str, float]]:
-    """On one thread, as ckzg has no more. Our load checks every point and builds the table."""
-    if (setup := inputs.kzg_setup) is None:
-        return {}
-    engine, our_load = timed(
-        lambda: optimsm.Engine(optimsm.read_points(setup, threads=1), "cpu", threads=1)
-    )
-    settings, their_load = timed(lambda: ckzg.load_trusted_setup(str(setup), 0))
-    blob = np.asarray(workloads.scalars(CURVE, len(engine))).view(np.uint8)[:, ::-1].tobytes()
-    theirs = partial(ckzg.blob_to_kzg_commitment, blob, settings)
-    mine = through(lambda: engine.msm(optimsm.read_scalars(blob, format="be")).to_bytes())
-    commit = race({"ckzg": (through(theirs), theirs()), "ours": (mine, theirs())}, TURNS[12])
-    return {"load the setup": {"ckzg": their_load, "ours": our_load}, "commit to a blob": commit}
-
-
-def tabulate_kzg(data: dict[str, dict[str, float]]) -> str:
-    """A row a step."""
-    if not data:
-        return "Not measured: set `KZG_SETUP` to Ethereum's `trusted_setup.txt`.\n\n"
-    rows = []
-    for (step, seconds), bound in zip(data.items(), (1, 0.5), strict=True):
-        ratio = against(seconds["ours"] / seconds["ckzg"], bound, at_most=True)
-        rows.append([step, *map(milliseconds, seconds.values()), ratio])
-    return table(["milliseconds", "ckzg", "ours", "ours over ckzg"], rows)
-
-
 SECTIONS = {
-    "peers": Section("Measured on {host}", measure, tabulate, plot),
-    "kzg": Section("Measured on one of {host}", measure_kzg, tabulate_kzg),
+    "peers": Section("Measured on {host}", partial(measure, CURVE), tabulate, plot),
+    "bn254": Section("Measured on {host}", partial(measure, "bn254"), tabulate),
 }

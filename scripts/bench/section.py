@@ -28,11 +28,13 @@ KIND_TITLES = {
 
 @dataclass(frozen=True)
 class Inputs:
-    """`work` holds the peers' drivers. Public files are None where the user has none."""
+    """`work` holds the programs that make built. Public files are None where the user has none."""
 
     work: Path
     kzg_setup: Path | None
     witness: Path | None
+    baseline: Path | None
+    """The Python of an environment with an earlier version of optimsm."""
 
 
 @dataclass(frozen=True)

@@ -95,6 +95,7 @@ class Group:
     degree: int
     endomorphism: str
     subgroup_test: str
+    vector_code: tuple[str, ...]
     a: int
     b: int
     generator: Vector
@@ -208,6 +209,7 @@ def groups() -> dict[str, Group]:
             degree=DEGREES[entries[name]["coordinates"]],
             endomorphism=entries[name]["endomorphism"],
             subgroup_test=entries[name]["subgroup_test"],
+            vector_code=tuple(entries[name]["vector_code"]),
             a=curve.a,
             b=curve.b,
             generator=curve.generator,

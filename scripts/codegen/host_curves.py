@@ -7,6 +7,7 @@ from . import BANNER, host_adx
 from .curves import GLV_SHIFT, HALF_BITS, Curve, Glv, Group, curves, groups
 
 RECIPROCAL_LIMBS = 3
+INSTRUCTION_SETS = sorted({name for group in groups().values() for name in group.vector_code})
 
 
 def _limbs(value: int, limbs: int) -> str:
@@ -120,6 +121,7 @@ def _group(group: Group) -> str:
     members = [
         f"using Curve = {type_name(curve)}Curve;",
         "using Coordinate = Field<Base>;",
+        f"using InstructionSets = std::tuple<{', '.join(map(str.capitalize, group.vector_code))}>;",
         f"static constexpr GroupInfo kInfo{{{initialisers}}};",
         *(_constant(name, curve.montgomery(v), group.limbs) for name, v in coordinates.items()),
         *(_endomorphism(curve, group.glv) if group.glv else []),
@@ -142,6 +144,7 @@ namespace optimsm {{
 
 template <class P>
 struct Field;
+{" ".join(f"struct {name.capitalize()};" for name in INSTRUCTION_SETS)}
 
 /// A vector (u, v) of the GLV lattice, and what a scalar is multiplied by to round to it.
 struct LatticeVector {{
@@ -187,6 +190,33 @@ template const Group& group_of<{name}>();
 template const cpu::Kernels& cpu::kernels_of<{name}>();
 
 }}  // namespace optimsm
+"""
+
+
+def _vector_unit(instruction_set: str) -> str:
+    instances = "\n".join(
+        f"template const Batch<{name}>& vector_batch<{name}, {instruction_set.capitalize()}>();"
+        for name in (type_name(g) for g in groups().values() if instruction_set in g.vector_code)
+    )
+    return f"""// {BANNER}
+#include "curve/batch_in.hpp"
+#include "curves.hpp"
+
+#ifdef OPTIMSM_X86_64
+#include "field/vector/{instruction_set}.hpp"
+
+namespace optimsm {{
+
+template <class C, class Set>
+const Batch<C>& vector_batch() {{
+  static constexpr BatchIn<C, Lanes<typename Set::Unit, typename C::Coordinate>> kBatch(Set::kName);
+  return kBatch;
+}}
+
+{instances}
+
+}}  // namespace optimsm
+#endif
 """
 
 
@@ -238,6 +268,7 @@ def files() -> dict[str, str]:
         "curves.hpp": _curves_header(),
         "multiply_adx.hpp": _adx_header(),
         "_curves.py": _python_module(),
+        **{f"vector_{name}.cpp": _vector_unit(name) for name in INSTRUCTION_SETS},
         **{
             f"curve_{type_name(group).lower()}.cpp": _translation_unit(group)
             for group in groups().values()

@@ -1,6 +1,7 @@
 // Puts the library's arithmetic on standard input, for test_arithmetic.py to check with Python's
 // integers. A line is a curve, an operation and hexadecimal operands. It is answered by one line.
 
+#include <cfenv>
 #include <iomanip>
 #include <iostream>
 #include <sstream>
@@ -8,6 +9,7 @@
 #include <vector>
 
 #include "curve/booth.hpp"
+#include "curve/fastest_batch.hpp"
 #include "curves.hpp"
 #include "field/field.hpp"
 
@@ -32,6 +34,13 @@ void print(std::span<const Limb> value) {
   std::cout << ' ';
 }
 
+template <class T>
+std::vector<T*> addresses(std::vector<T>& items) {
+  std::vector<T*> result(items.size());
+  std::ranges::transform(items, result.begin(), [](T& item) { return &item; });
+  return result;
+}
+
 template <class P>
 void field_operation(std::string_view name, const Operands& operands) {
   using F = Field<P>;
@@ -54,18 +63,56 @@ void field_operation(std::string_view name, const Operands& operands) {
   }
 }
 
+/// The first operand is the number of doublings, the factor or the exponent. The others, and the
+/// results, are coordinates as they lie in memory.
+template <class C>
+void batch_operation(const Batch<C>& batch, std::string_view name, const Operands& operands) {
+  using Fp = typename C::Coordinate;
+  const auto element = [](const Integer& value) {
+    return Fp::from_montgomery(load_limbs<Fp::kLimbs>(value));
+  };
+  std::vector<Fp> values(operands.size() - 1);
+  std::ranges::transform(std::span(operands).subspan(1), values.begin(), element);
+
+  if (name == "add") {
+    std::vector<Chord<C>> chords;
+    for (auto v = values.begin(); v != values.end(); v += 4)
+      chords.push_back({{v[0], v[1]}, {v[2], v[3]}});
+    std::vector<typename Batch<C>::Scratch> scratch(chords.size() + Batch<C>::kSpareScratch);
+    batch.add(chords, scratch);
+    values.clear();
+    for (const auto& [first, sum] : chords) values.insert(values.end(), {sum.x, sum.y});
+  } else if (name == "shift") {
+    std::vector<Jacobian<C>> points;
+    for (auto v = values.begin(); v != values.end(); v += 3) points.push_back({v[0], v[1], v[2]});
+    batch.shift(addresses(points), static_cast<unsigned>(operands[0][0]));
+    values.clear();
+    for (const auto& [x, y, z] : points) values.insert(values.end(), {x, y, z});
+  } else if (name == "multiply") {
+    batch.multiply(addresses(values), element(operands[0]));
+  } else if (name == "raise") {
+    batch.raise(values, operands[0]);
+  }
+  for (const Fp& value : values) print(value.limbs);
+}
+
 template <class C>
 void templated_operation(std::string_view name, const Operands& operands) {
   using Fp = Field<typename C::Base>;
   if (name.starts_with("p.")) field_operation<typename C::Base>(name.substr(2), operands);
   if (name.starts_with("r.")) field_operation<typename C::Scalar>(name.substr(2), operands);
-  if (name != "root") return;
-  if (const auto root = Fp::reduce(operands[0]).square_root()) print(root->to_integer());
+  if (name == "root") {
+    if (const auto root = square_roots<C>({Fp::reduce(operands[0])})[0]) print(root->to_integer());
+  }
+  for (const Batch<C>* batch : usable_batches<C>()) {
+    const std::string prefix = std::string(batch->name()) + ".";
+    if (name.starts_with(prefix)) batch_operation(*batch, name.substr(prefix.size()), operands);
+  }
 }
 
 /// Points come as X, Y, Z, and go as x, y in Montgomery form. One that is refused gives nothing.
 void group_operation(const Group& group, std::string_view name, const Operands& operands) {
-  const CurveInfo& curve = group.info();
+  const GroupInfo& curve = group.info();
   if (name == "recode") {
     const auto window = static_cast<unsigned>(operands[1][0]);
     std::vector<Limb> parts(curve.split_limbs());
@@ -94,6 +141,12 @@ void group_operation(const Group& group, std::string_view name, const Operands& 
   }
 }
 
+auto floating_point_state() {
+  std::fenv_t state{};
+  std::fegetenv(&state);
+  return std::bit_cast<std::array<std::byte, sizeof(state)>>(state);
+}
+
 void answer(const std::string& line) {
   std::istringstream words(line);
   std::string curve;
@@ -106,7 +159,7 @@ void answer(const std::string& line) {
   const auto on_curve = [&]<class C>(C) {
     if (C::kInfo.name == curve) templated_operation<C>(name, operands);
   };
-  std::apply([&](auto... each) { (on_curve(each), ...); }, Curves{});
+  std::apply([&](auto... each) { (on_curve(each), ...); }, Groups{});
   std::cout << '\n';
 }
 
@@ -115,7 +168,14 @@ void answer(const std::string& line) {
 
 int main() try {
   std::cout << std::hex << std::setfill('0');
-  for (std::string line; std::getline(std::cin, line);) optimsm::answer(line);
+  // Some vector code computes in doubles, which must neither heed this mode nor change it.
+  std::fesetround(FE_UPWARD);
+  feenableexcept(FE_INEXACT);
+  for (std::string line; std::getline(std::cin, line);) {
+    const auto before = optimsm::floating_point_state();
+    optimsm::answer(line);
+    if (optimsm::floating_point_state() != before) throw std::logic_error("the mode has changed");
+  }
 } catch (const std::exception& error) {
   std::cerr << error.what() << '\n';
   return 1;

@@ -1,7 +1,10 @@
 """The C++ fields and groups against Python's integers, through calculator.cpp."""
 
+import random
 import subprocess
+import tomllib
 from itertools import product
+from pathlib import Path
 
 import pytest
 from hypothesis import given
@@ -26,6 +29,7 @@ def ask(root, request):
             assert answer, "the calculator died"
             return [int(word, 16) for word in answer.split()]
 
+        exchange.variant = request.param
         yield exchange
 
 
@@ -144,3 +148,89 @@ def test_coordinates_that_are_no_point_are_refused(ask, curve):
     x, y = curve.generator
     for coordinates in [(0, 0, 0), (curve.p, curve.p, 0), (1, 1, 0), (x, y + 1, 1), (x, y, 2)]:
         assert ask(curve, "shifted-sum", 0, *coordinates) == []
+
+
+def batch_codes():
+    """Each group with the scalar code, and with every instruction set declared for it."""
+    path = Path(__file__).parents[2] / "platform" / "curves.toml"
+    for name, entry in tomllib.loads(path.read_text()).items():
+        for code in ("scalar", *entry["g1"]["vector_code"]):
+            yield pytest.param((CURVES[name], code), id=f"{name}-{code}")
+
+
+class Batches:
+    """Gives plain field elements to one implementation of Batch, and takes them back."""
+
+    def __init__(self, ask, curve, code):
+        self.ask, self.curve, self.code = ask, curve, code
+        self.unit = pow(radix(curve.p), -1, curve.p)
+
+    def __call__(self, operation, parameter, values):
+        stored = [value * radix(self.curve.p) % self.curve.p for value in values]
+        results = self.ask(self.curve, f"{self.code}.{operation}", parameter, *stored)
+        assert all(result < self.curve.p for result in results)
+        return [result * self.unit % self.curve.p for result in results]
+
+    def awkward(self, count):
+        """Elements whose stored digits, of 48, 52 or 64 bits, are often all zeros or all ones."""
+        p, rng = self.curve.p, random.Random(count)
+
+        def stored():
+            bits = rng.choice([48, 52, 64])
+            digits = (rng.choice([0, 1, 2**bits - 1, rng.getrandbits(bits)]) for _ in range(16))
+            value = sum(digit << bits * i for i, digit in enumerate(digits))
+            top = 2 ** (p.bit_length() - 1)
+            return rng.choice([0, 1, p - 1, top - 1, value % top, -value % p, rng.randrange(p)])
+
+        return [stored() * self.unit % p for _ in range(count)]
+
+
+@pytest.fixture(params=list(batch_codes()))
+def batch(ask, request):
+    curve, code = request.param
+    if code != "scalar":
+        if ask.variant == "asan":
+            pytest.skip("this build stands for processors without x86 hardware")
+        if code not in Path("/proc/cpuinfo").read_text().split():
+            pytest.skip(f"the processor's hardware has no {code}")
+    return Batches(ask, curve, code)
+
+
+COUNTS = (1, 3, 4, 5, 8, 9, 23, 200)
+
+
+def test_batched_additions(batch):
+    curve = batch.curve
+    for count in COUNTS:
+        values = iter(batch.awkward(4 * count))
+        chords = [
+            ((x1, y1), (x2 if x2 != x1 else (x1 + 1) % curve.p, y2))
+            for x1, y1, x2, y2 in zip(*[values] * 4, strict=True)
+        ]
+        sums = [value for chord in chords for value in curve.add(*chord)]
+        assert batch("add", 0, [v for first, second in chords for v in first + second]) == sums
+
+
+def test_batched_doublings(batch):
+    curve, p = batch.curve, batch.curve.p
+    for count in COUNTS:
+        values, doublings = batch.awkward(3 * count), 1 + count % 3
+        results = batch("shift", doublings, values)
+        assert len(results) == len(values)
+
+        def affine(x, y, z):
+            return (x * pow(z, -2, p) % p, y * pow(z, -3, p) % p) if z else None
+
+        for i in range(0, len(values), 3):
+            expected = curve.multiply(2**doublings, affine(*values[i : i + 3]))
+            assert affine(*results[i : i + 3]) == expected
+
+
+def test_batched_products_and_powers(batch):
+    p = batch.curve.p
+    for count in COUNTS:
+        factor, *values = batch.awkward(count + 1)
+        products = [value * factor % p for value in values]
+        assert batch("multiply", factor * radix(p) % p, values) == products
+        exponent = p // 4 if count < 10 else count
+        assert batch("raise", exponent, values) == [pow(v, exponent, p) for v in values]

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cstring>
+
 #include "field/limbs.hpp"
 
 namespace optimsm {
@@ -14,24 +16,24 @@ class BoothDigit {
   /// The digit of weight 2^position, of magnitude at most 2^(width - 1). `position` is within the
   /// part, and `width` at most 30.
   BoothDigit(unsigned position, unsigned width, unsigned part_limbs)
-      : limb_(position / kLimbBits),
-        next_limb_(std::min(limb_ + 1, part_limbs - 1)),
-        shift_(position % kLimbBits),
+      : byte_(std::min<unsigned>(position / 8, (part_limbs - 1) * sizeof(Limb))),
+        shift_(position - 8 * byte_),
         width_(width),
         mask_((Limb{1} << std::min(width + 1, part_limbs * kLimbBits - position)) -
               (position == 0 ? 2 : 1)) {}
 
   std::int32_t operator()(const Limb* part) const {
+    Limb word = 0;
+    std::memcpy(&word, reinterpret_cast<const std::byte*>(part) + byte_, sizeof(word));
     // The sign shifts the magnitude up by one, so this begins with the bit below the digit.
-    const Limb bits = (part[limb_] >> shift_ | part[next_limb_] << 1 << (63 - shift_)) & mask_;
+    const Limb bits = word >> shift_ & mask_;
     const auto digit = static_cast<std::int32_t>((bits + 1) / 2 - (bits >> width_ << width_));
     const auto sign = -static_cast<std::int32_t>(part[0] & 1);
     return (digit ^ sign) - sign;
   }
 
  private:
-  unsigned limb_;
-  unsigned next_limb_;
+  unsigned byte_;  // where a word begins that holds the digit, and ends within the part
   unsigned shift_;
   unsigned width_;
   Limb mask_;  // leaves out the sign, and what lies beyond the last limb

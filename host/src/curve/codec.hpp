@@ -1,43 +1,46 @@
 #pragma once
 
-#include "curve/point.hpp"
+#include <optional>
+#include <vector>
+
+#include "curve/fastest_batch.hpp"
 #include "curve/records.hpp"
-#include "curve/subgroup.hpp"
 
 namespace optimsm {
 
 /// Converts points of the curve `C` between memory form and one layout.
 template <class C>
 class PointCodec {
-  using Fp = Field<typename C::Base>;
+  using Fp = typename C::Coordinate;
 
  public:
   explicit PointCodec(const PointLayout& layout) : layout_(layout) {
     require_room(layout, C::kInfo);
-    const Limbs<1> scale_bits{layout.montgomery ? Limb{8} * layout.coordinate_bytes : 0};
-    to_stored_ = Fp::from_montgomery({1}) * Fp::one().twice().power(scale_bits);
+    if (!layout.montgomery) return;
+    to_stored_ = to_stored_ * Fp::one().twice().power(Limbs<1>{Limb{8} * layout.coordinate_bytes});
     from_stored_ = to_stored_.inverse();
   }
 
-  /// Checks all but the subgroup.
-  std::optional<Fault> decode(std::span<const std::byte> bytes, Affine<C>& point) const {
-    const PointRecord record = read_record(bytes, layout_, Fp::kLimbs);
-    if (record.fault) return record.fault;
-    point = Affine<C>::infinity();
-    if (record.infinity) return std::nullopt;
-
-    const auto x = load_limbs<Fp::kLimbs>(record.x);
-    const auto y = load_limbs<Fp::kLimbs>(record.y);
-    if (!Fp::in_range(x) || !Fp::in_range(y)) return Fault::kCoordinateRange;
-    point.x = Fp::from_montgomery(x) * from_stored_;
-    if (!layout_.compressed) {
-      point.y = Fp::from_montgomery(y) * from_stored_;
-      return point.satisfies_equation() ? std::nullopt : std::optional(Fault::kOffCurve);
+  /// Fills `points` from records that begin `stride` bytes apart, as far as the first that it
+  /// refuses. Checks all but the subgroup.
+  std::optional<Rejection> decode(std::span<const std::byte> bytes, std::size_t stride,
+                                  std::span<Limb> points) const {
+    std::optional<Rejection> bad;
+    std::vector<Compressed> compressed;
+    for (std::size_t i = 0; i < points.size() / C::kInfo.point_limbs() && !bad; ++i) {
+      const PointRecord record =
+          read_record(bytes.subspan(i * stride, layout_.bytes()), layout_, Fp::kLimbs);
+      Affine<C> point = Affine<C>::infinity();
+      if (const std::optional<Fault> fault = read(record, point)) {
+        bad = {i, *fault};
+      } else if (layout_.compressed && !record.infinity) {
+        compressed.push_back({i, point.x, record.sign});
+      } else {
+        point.store(points, i);
+      }
     }
-    const std::optional<Fp> root = Affine<C>::y_squared(point.x).square_root();
-    if (!root) return Fault::kOffCurve;
-    point.y = sign(*root) == record.sign ? *root : -*root;
-    return std::nullopt;
+    const std::optional<Rejection> earlier = decompress(compressed, points);
+    return earlier ? earlier : bad;
   }
 
   void encode(const Affine<C>& point, std::span<std::byte> bytes) const {
@@ -45,24 +48,52 @@ class PointCodec {
     store_limbs((point.x * to_stored_).limbs, record.x);
     store_limbs((point.y * to_stored_).limbs, record.y);
     record.infinity = point.is_infinity();
-    record.sign = sign(point.y);
+    record.sign = sign_of(point.y);
     write_record(record, layout_, bytes);
   }
 
  private:
-  [[nodiscard]] bool sign(const Fp& y) const {
+  struct Compressed {
+    std::size_t index;
+    Fp x;
+    bool sign;
+  };
+
+  [[nodiscard]] bool sign_of(const Fp& y) const {
     return layout_.flags == PointFlags::kParity ? (y.to_integer()[0] & 1) != 0 : y.is_large();
   }
 
-  PointLayout layout_;
-  Fp to_stored_{};  // a product with this has the stored integer as its limbs
-  Fp from_stored_{};
-};
+  /// Leaves y alone if the layout is compressed.
+  std::optional<Fault> read(const PointRecord& record, Affine<C>& point) const {
+    if (record.fault || record.infinity) return record.fault;
+    const auto x = load_limbs<Fp::kLimbs>(record.x);
+    const auto y = load_limbs<Fp::kLimbs>(record.y);
+    if (!Fp::in_range(x) || !Fp::in_range(y)) return Fault::kCoordinateRange;
+    point.x = Fp::from_montgomery(x) * from_stored_;
+    if (layout_.compressed) return std::nullopt;
+    point.y = Fp::from_montgomery(y) * from_stored_;
+    return point.satisfies_equation() ? std::nullopt : std::optional(Fault::kOffCurve);
+  }
 
-template <class C>
-std::optional<Fault> subgroup_fault(const Affine<C>& point, Validation validation) {
-  if (validation == Validation::kSubgroup && !in_subgroup(point)) return Fault::kOutsideSubgroup;
-  return std::nullopt;
-}
+  std::optional<Rejection> decompress(const std::vector<Compressed>& compressed,
+                                      std::span<Limb> points) const {
+    std::vector<Fp> squares;
+    squares.reserve(compressed.size());
+    for (const Compressed& point : compressed) squares.push_back(Affine<C>::y_squared(point.x));
+    const std::vector<std::optional<Fp>> roots = square_roots<C>(squares);
+    for (std::size_t i = 0; i < roots.size(); ++i) {
+      const auto& [index, x, sign] = compressed[i];
+      const std::optional<Fp>& y = roots[i];
+      if (!y) return Rejection{index, Fault::kOffCurve};
+      Affine<C>{x, sign_of(*y) == sign ? *y : -*y}.store(points, index);
+    }
+    return std::nullopt;
+  }
+
+  PointLayout layout_;
+  Fp to_stored_ =
+      Fp::from_montgomery({1});  // a product with this has the stored integer as its limbs
+  Fp from_stored_ = Fp::from_integer(Fp::one().limbs);
+};
 
 }  // namespace optimsm

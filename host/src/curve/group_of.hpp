@@ -3,10 +3,12 @@
 #include <vector>
 
 #include "curve/codec.hpp"
+#include "curve/fastest_batch.hpp"
 #include "curve/first_rejection.hpp"
 #include "curve/point.hpp"
 #include "curve/registry.hpp"
 #include "curve/split.hpp"
+#include "curve/subgroup.hpp"
 #include "curves.hpp"
 #include "support/parallel.hpp"
 
@@ -68,13 +70,14 @@ class GroupOf final : public Group {
 
   void shift(std::span<const Limb> from, std::span<Limb> to, unsigned doublings,
              Workers workers) const override {
-    constexpr std::size_t kGrain = 2048 / (Fp::kLimbs * Fp::kLimbs);  // the points of one inversion
+    constexpr std::size_t kGrain = Fp::kLimbs > 6 ? 16 : 128;  // the points of one inversion
     parallel_for(from.size() / kPointLimbs, kGrain, workers, [&](auto begin, auto end) {
       std::vector<Jacobian<C>> points;
       points.reserve(end - begin);
       for (std::size_t i = begin; i < end; ++i) {
-        points.emplace_back(Jacobian<C>::from(Affine<C>::load(from, i))).shift(doublings);
+        points.push_back(Jacobian<C>::from(Affine<C>::load(from, i)));
       }
+      shift_all<C>(points, doublings);
       normalize(points, to.subspan(begin * kPointLimbs));
     });
   }
@@ -85,13 +88,19 @@ class GroupOf final : public Group {
     const PointCodec<C> codec(layout);
     const std::size_t count = points.size() / kPointLimbs;
     require_records(bytes.size(), count, stride, layout.bytes());
+    const bool check_subgroup = validation == Validation::kSubgroup && !C::kPrimeOrder;
+    workers.progress.expect(check_subgroup ? 2 * count : count);
+
     constexpr std::size_t kGrain = 64;  // 40 ms of square roots on the widest curve
-    return first_rejection(count, kGrain, workers, [&](std::size_t i) {
-      Affine<C> point{};
-      if (auto fault = codec.decode(bytes.subspan(i * stride, layout.bytes()), point)) return fault;
-      point.store(points, i);
-      return subgroup_fault(point, validation);
+    const auto bad = first_rejection(count, kGrain, workers.threads, [&](auto begin, auto end) {
+      workers.progress.advance(end - begin);
+      return codec.decode(bytes.subspan(begin * stride), stride,
+                          points.subspan(begin * kPointLimbs, (end - begin) * kPointLimbs));
     });
+    if (!check_subgroup) return bad;
+    const auto decoded = points.first((bad ? bad->index : count) * kPointLimbs);
+    const std::optional<std::uint64_t> outsider = first_outsider<C>(decoded, workers);
+    return outsider ? Rejection{*outsider, Fault::kOutsideSubgroup} : bad;
   }
 
   void encode_points(std::span<const Limb> points, const PointLayout& layout,
@@ -111,11 +120,8 @@ class GroupOf final : public Group {
 
   [[nodiscard]] std::optional<std::uint64_t> first_outside_subgroup(
       std::span<const Limb> points, Workers workers) const override {
-    constexpr std::size_t kGrain = 64;
-    const auto bad = first_rejection(points.size() / kPointLimbs, kGrain, workers, [&](auto i) {
-      return subgroup_fault(Affine<C>::load(points, i), Validation::kSubgroup);
-    });
-    return bad ? std::optional(bad->index) : std::nullopt;
+    workers.progress.expect(C::kPrimeOrder ? 0 : points.size() / kPointLimbs);
+    return first_outsider<C>(points, workers);
   }
 
   void progression(std::span<const Limb> first, std::span<const Limb> step, std::span<Limb> points,

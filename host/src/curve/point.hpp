@@ -4,6 +4,7 @@
 
 #include "curve/group.hpp"
 #include "field/field.hpp"
+#include "field/invert_all.hpp"
 
 namespace optimsm {
 
@@ -41,8 +42,41 @@ struct Affine {
   /// The image under the endomorphism, which multiplies the subgroup by the GLV eigenvalue.
   [[nodiscard]] Affine image() const { return {x * Fp::from_montgomery(C::kBeta), y}; }
 
+  [[gnu::always_inline]] void set_signed(const Affine& point, bool negative) {
+    x = point.x;
+    y.set_signed(point.y, negative);
+  }
+
   Affine operator-() const { return {x, -y}; }
 };
+
+/// Doubles a point in Jacobian coordinates, which may be lanes of them. `a` is the curve's.
+template <class C, class F>
+void double_point(F& x, F& y, F& z, const F& a) {
+  F slope, term, two_y, two_yy, scaled_x;
+  typename F::Factor factor;
+  term.set_square(x);
+  two_y.set_sum(y, y);
+  two_yy.set_product(two_y, y);
+  slope.set_sum(term, term);
+  slope.set_sum(slope, term);
+  if constexpr (!all_zero(C::kA)) {
+    factor.set_square(z);
+    factor.set_square(factor);
+    term.set_product(factor, a);
+    slope.set_sum(slope, term);
+  }
+  z.set_product(z, two_y);
+  term.set_sum(two_yy, two_yy);
+  scaled_x.set_product(x, term);
+  x.set_square(slope);
+  x.set_difference(x, scaled_x);
+  x.set_difference(x, scaled_x);
+  term.set_product(term, two_yy);
+  factor.set_difference(scaled_x, x);
+  y.set_product(slope, factor);
+  y.set_difference(y, term);
+}
 
 /// The point (X / Z^2, Y / Z^3), or infinity if Z is zero. Every operation takes every point.
 template <class C>
@@ -75,23 +109,14 @@ struct Jacobian {
     return {x * square, y * square * z_inverse};
   }
 
-  [[nodiscard]] Affine<C> to_affine() const { return to_affine(z.inverse()); }
+  [[nodiscard]] Affine<C> to_affine() const {
+    return z == Fp::one() ? Affine<C>{x, y} : to_affine(z.inverse());
+  }
 
   /// Multiplies by 2^doublings.
   void shift(unsigned doublings) {
-    for (; doublings > 0 && !is_infinity(); --doublings) {
-      const Fp xx = x.square();
-      Fp slope = xx.twice() + xx;
-      if constexpr (!all_zero(C::kA)) {
-        slope.set_sum(slope, z.square().square() * Fp::from_montgomery(C::kA));
-      }
-      const Fp two_y = y.twice();
-      const Fp two_yy = two_y * y;
-      const Fp scaled_x = x * two_yy.twice();
-      z.set_product(z, two_y);
-      x.set_difference(slope.square(), scaled_x.twice());
-      y.set_difference(slope * (scaled_x - x), two_yy.square().twice());
-    }
+    constexpr Fp kA = Fp::from_montgomery(C::kA);
+    for (; doublings > 0 && !is_infinity(); --doublings) double_point<C>(x, y, z, kA);
   }
 
   Jacobian& operator+=(const Affine<C>& other) {
@@ -105,6 +130,7 @@ struct Jacobian {
   Jacobian& operator+=(const Jacobian& other) {
     if (other.is_infinity()) return *this;
     if (is_infinity()) return *this = other;
+    if (other.z == Fp::one()) return *this += Affine<C>{other.x, other.y};
     const Fp zz = z.square();
     const Fp other_x = other.x * zz;
     const Fp other_y = other.y * zz * z;
@@ -144,21 +170,11 @@ struct Jacobian {
 template <class C>
 void normalize(const std::vector<Jacobian<C>>& points, std::span<Limb> out) {
   using Fp = typename C::Coordinate;
-  std::vector<Fp> before(points.size());
-  Fp product = Fp::one();
-  for (std::size_t i = 0; i < points.size(); ++i) {
-    before[i] = product;
-    if (!points[i].is_infinity()) product.set_product(product, points[i].z);
-  }
-  Fp inverse = product.inverse();
-  for (std::size_t i = points.size(); i-- > 0;) {
-    if (points[i].is_infinity()) {
-      Affine<C>::infinity().store(out, i);
-      continue;
-    }
-    points[i].to_affine(inverse * before[i]).store(out, i);
-    inverse.set_product(inverse, points[i].z);
-  }
+  std::vector<Fp> inverses(points.size());
+  std::vector<Fp> z(points.size());
+  std::ranges::transform(points, z.begin(), &Jacobian<C>::z);
+  invert_all<Fp>(z, inverses);
+  for (std::size_t i = 0; i < points.size(); ++i) points[i].to_affine(inverses[i]).store(out, i);
 }
 
 }  // namespace optimsm

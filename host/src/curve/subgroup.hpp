@@ -1,24 +1,92 @@
 #pragma once
 
-#include "curve/point.hpp"
+#include <optional>
+#include <vector>
+
+#include "curve/fastest_batch.hpp"
+#include "curve/first_rejection.hpp"
+#include "curve/random_sums.hpp"
 
 namespace optimsm {
 
-/// Whether a point of the curve has order r or 1.
+/// The first of these points of the curve whose order is neither r nor 1, by testing each.
 ///
 /// On a BLS curve r = λ² + λ + 1, with λ = z^k - 1 for the seed z. The endomorphism φ satisfies
 /// φ² + φ + 1 = 0 on the whole curve, so φ(P) = λP implies rP = 0. As r² does not divide the number
 /// of points, that puts P in the subgroup, on all of which φ is λ. The generator of the constants
 /// checks each premise. The test below is z^k P - P - φ(P) = 0, in which -P - φ(P) is φ²(P).
 template <class C>
-bool in_subgroup(const Affine<C>& point) {
+std::optional<std::size_t> test_each(std::span<const Affine<C>> points) {
+  std::vector<Jacobian<C>> multiples;
+  for (const Affine<C>& point : points) multiples.push_back(Jacobian<C>::from(point));
+  for (unsigned power = 0; power < C::kSeedPower; ++power) {
+    const std::vector<Jacobian<C>> bases = multiples;
+    for (unsigned bit = bit_length(C::kSeedMagnitude) - 1; bit-- > 0;) {
+      shift_all<C>(multiples, 1);
+      if ((bits_from(C::kSeedMagnitude, bit) & 1) == 0) continue;
+      for (std::size_t i = 0; i < bases.size(); ++i) multiples[i] += bases[i];
+    }
+  }
+  for (std::size_t i = 0; i < points.size(); ++i) {
+    if (!(multiples[i] += points[i].image().image()).is_infinity()) return i;
+  }
+  return std::nullopt;
+}
+
+/// The same, by testing a few random sums of the points, and halving a run whose sums fail.
+///
+/// At most kLongestRun points take at most 4 calls of random_sums() to become few, and 12 halvings.
+/// So the answer rests on at most 52 calls, and is wrong with a probability under 2^-66.
+template <class C>
+class BulkTest {
+ public:
+  static constexpr std::size_t kLongestRun = 1 << 18;
+
+  static std::optional<std::size_t> first_outsider(std::span<const Affine<C>> points,
+                                                   Progress& progress) {
+    if (points.size() <= kFew) return test_each<C>(points);
+    if (all_belong(points, progress)) return std::nullopt;
+    std::span<const Affine<C>> suspects = points;
+    while (suspects.size() > kFew) {
+      const auto half = suspects.first(suspects.size() / 2);
+      suspects = all_belong(half, progress) ? suspects.subspan(half.size()) : half;
+    }
+    if (const auto index = test_each<C>(suspects)) return suspects.data() - points.data() + *index;
+    return test_each<C>(points);  // a sum that failed is proof, so the halving has missed one
+  }
+
+ private:
+  static constexpr std::size_t kFew = 112;
+
+  static bool all_belong(std::span<const Affine<C>> points, Progress& progress) {
+    if (points.size() <= kFew) return !test_each<C>(points);
+    return all_belong(random_sums<C>(points, progress), progress);
+  }
+};
+
+/// Group::first_outside_subgroup(). Advances the progress by one unit a point if the group has a
+/// cofactor.
+template <class C>
+std::optional<std::uint64_t> first_outsider(std::span<const Limb> limbs, Workers workers) {
   if constexpr (C::kPrimeOrder) {
-    return true;
+    return std::nullopt;
   } else {
-    auto multiple = Jacobian<C>::from(point);
-    for (unsigned i = 0; i < C::kSeedPower; ++i) multiple = multiple.times(C::kSeedMagnitude);
-    multiple += point.image().image();
-    return multiple.is_infinity();
+    constexpr std::size_t kShortestRun = 64;
+    const std::span points(reinterpret_cast<const Affine<C>*>(limbs.data()),
+                           limbs.size() / C::kInfo.point_limbs());
+    // The longer a run, the less a point costs, so each thread gets as few as may be.
+    const std::size_t threads = std::max(workers.threads, 1U);
+    const std::size_t runs =
+        threads * (points.size() / (threads * BulkTest<C>::kLongestRun + 1) + 1);
+    const std::size_t run = std::max<std::size_t>(divide_up(points.size(), runs), kShortestRun);
+    const auto bad =
+        first_rejection(points.size(), run, workers.threads, [&](auto begin, auto end) {
+          const auto index =
+              BulkTest<C>::first_outsider(points.subspan(begin, end - begin), workers.progress);
+          workers.progress.advance(end - begin);
+          return index ? std::optional(Rejection{*index, Fault::kOutsideSubgroup}) : std::nullopt;
+        });
+    return bad ? std::optional(bad->index) : std::nullopt;
   }
 }
 

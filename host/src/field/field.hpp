@@ -5,8 +5,12 @@
 #include "field/divide.hpp"
 #include "field/limbs.hpp"
 #include "field/montgomery.hpp"
+#include "field/power.hpp"
 
 namespace optimsm {
+
+template <class P>
+struct Field;
 
 /// A value modulo the prime `P` in Montgomery form, below 2p: good as a factor, and nothing else.
 template <class P>
@@ -16,6 +20,15 @@ struct Unreduced {
   [[gnu::noinline]] void set_product(const Unreduced& a, const Unreduced& b) {
     static_assert(P::kModulus.value.back() >> (kLimbBits - 2) == 0, "needs two spare bits");
     multiply_montgomery(limbs, a.limbs, b.limbs, P::kModulus);
+  }
+
+  void set_square(const Unreduced& a) { set_product(a, a); }
+
+  [[gnu::noinline]] void set_difference(const Field<P>& a, const Field<P>& b) {
+    Limbs<P::kLimbs> difference;
+    subtract(difference, a.limbs, b.limbs);
+    add(difference, difference, P::kModulus.value);
+    limbs = difference;
   }
 };
 
@@ -71,6 +84,18 @@ struct Field : Unreduced<P> {
     set_wrapped_difference(product, P::kModulus.value);
   }
 
+  void set_square(const Unreduced<P>& a) { set_product(a, a); }
+
+  /// `a` or its negative, with no branch on which.
+  [[gnu::always_inline]] void set_signed(const Field& a, bool negative) {
+    const Limb mask = a.is_zero() ? 0 : -Limb{negative};
+    Integer negated;
+    subtract(negated, P::kModulus.value, a.limbs);
+#pragma GCC unroll 16
+    for (std::size_t i = 0; i < kLimbs; ++i)
+      limbs[i] = a.limbs[i] ^ ((a.limbs[i] ^ negated[i]) & mask);
+  }
+
   friend Field operator+(const Field& a, const Field& b) {
     Field sum;
     sum.set_sum(a, b);
@@ -105,24 +130,17 @@ struct Field : Unreduced<P> {
   }
 
   [[nodiscard]] Field power(std::span<const Limb> exponent) const {
-    constexpr unsigned kWindow = 4;
-    std::array<Field, 1U << kWindow> powers{one()};
-    for (std::size_t i = 1; i < powers.size(); ++i) powers[i].set_product(powers[i - 1], *this);
-
-    Unreduced<P> result = one();
-    for (std::size_t i = (bit_length(exponent) + kWindow - 1) / kWindow; i-- > 0;) {
-      for (unsigned bit = 0; bit < kWindow; ++bit) result.set_product(result, result);
-      result.set_product(result, powers[bits_from(exponent, i * kWindow) % powers.size()]);
-    }
-    Field reduced;
-    reduced.set_product(result, one());
-    return reduced;
+    Field result = *this;
+    raise_to(result, exponent, one());
+    return result;
   }
 
-  /// Either root, by Tonelli and Shanks. Where p = 3 modulo 4 that is a single power.
-  [[nodiscard]] std::optional<Field> square_root() const {
+  /// A square root begins with this power. Where p = 3 modulo 4 that is nearly all of the work.
+  static constexpr const Integer& kRootExponent = P::kHalfOddPart;
+
+  /// Either root, by Tonelli and Shanks. `partial` is power(kRootExponent).
+  [[nodiscard]] std::optional<Field> square_root(const Field& partial) const {
     if (is_zero()) return zero();
-    const Field partial = power(P::kHalfOddPart);
     // root^2 = this * error, and the order of `error` divides that of `unity`, which is 2^order.
     Field root = partial * *this;
     Field error = partial * root;

@@ -1,4 +1,4 @@
-// Times gnark-crypto's MSM on BLS12-381 for scripts/bench/peers.py, which describes the exchange.
+// Times gnark-crypto's MSM for scripts/bench/peers.py, which describes the exchange.
 package main
 
 import (
@@ -11,10 +11,24 @@ import (
 	"time"
 
 	"github.com/consensys/gnark-crypto/ecc"
-	curve "github.com/consensys/gnark-crypto/ecc/bls12-381"
-	"github.com/consensys/gnark-crypto/ecc/bls12-381/fp"
-	"github.com/consensys/gnark-crypto/ecc/bls12-381/fr"
+	bls "github.com/consensys/gnark-crypto/ecc/bls12-381"
+	blsfr "github.com/consensys/gnark-crypto/ecc/bls12-381/fr"
+	bn "github.com/consensys/gnark-crypto/ecc/bn254"
+	bnfr "github.com/consensys/gnark-crypto/ecc/bn254/fr"
 )
+
+const countBytes, scalarBytes = 4, 32
+
+type element[E any] interface {
+	*E
+	SetBytesCanonical([]byte) error
+}
+
+type point[P, S any] interface {
+	*P
+	MultiExp([]P, []S, ecc.MultiExpConfig) (*P, error)
+	Marshal() []byte
+}
 
 func check(err error) {
 	if err != nil {
@@ -22,37 +36,52 @@ func check(err error) {
 	}
 }
 
-func readRecords[T any](path string, size int, decode func([]byte) T) (values []T) {
+func readRecords[T any](path string, skip, size int, decode func([]byte) T) (values []T) {
 	content, err := os.ReadFile(path)
 	check(err)
-	for record := range slices.Chunk(content, size) {
+	for record := range slices.Chunk(content[skip:], size) {
 		values = append(values, decode(record))
 	}
 	return values
 }
 
-func decodeBase(record []byte) (base curve.G1Affine) {
-	check(base.X.SetBytesCanonical(record[:fp.Bytes]))
-	check(base.Y.SetBytesCanonical(record[fp.Bytes:]))
-	return base
+func decode[E any, Pointer element[E]](bigEndian []byte) (value E) {
+	check(Pointer(&value).SetBytesCanonical(bigEndian))
+	return value
 }
 
-func decodeScalar(record []byte) (scalar fr.Element) {
-	slices.Reverse(record)
-	check(scalar.SetBytesCanonical(record))
-	return scalar
+func serve[S, P any, Scalar element[S], Point point[P, S]](bases []P) {
+	for requests := bufio.NewScanner(os.Stdin); requests.Scan(); {
+		scalars := readRecords(requests.Text(), 0, scalarBytes, func(record []byte) S {
+			slices.Reverse(record)
+			return decode[S, Scalar](record)
+		})
+		runtime.GC() // the garbage of reading is not the MSM's to collect
+
+		var sum P
+		began := time.Now()
+		_, err := Point(&sum).MultiExp(bases[:len(scalars)], scalars, ecc.MultiExpConfig{})
+		elapsed := time.Since(began)
+		check(err)
+		fmt.Printf("%.9f %x\n", elapsed.Seconds(), Point(&sum).Marshal())
+	}
 }
 
 func main() {
-	bases := readRecords(os.Args[1], curve.SizeOfG1AffineUncompressed, decodeBase)
-	for requests := bufio.NewScanner(os.Stdin); requests.Scan(); {
-		scalars := readRecords(requests.Text(), fr.Bytes, decodeScalar)
-		runtime.GC() // the garbage of reading is not the MSM's to collect
-
-		began := time.Now()
-		sum, err := new(curve.G1Affine).MultiExp(bases[:len(scalars)], scalars, ecc.MultiExpConfig{})
-		elapsed := time.Since(began)
-		check(err)
-		fmt.Printf("%.9f %x\n", elapsed.Seconds(), sum.Bytes())
+	switch curve, path := os.Args[1], os.Args[2]; curve {
+	case "bls12-381":
+		serve[blsfr.Element](readRecords(path, countBytes, 96, func(xy []byte) (base bls.G1Affine) {
+			check(base.X.SetBytesCanonical(xy[:48]))
+			check(base.Y.SetBytesCanonical(xy[48:]))
+			return base
+		}))
+	case "bn254":
+		serve[bnfr.Element](readRecords(path, countBytes, 64, func(xy []byte) (base bn.G1Affine) {
+			check(base.X.SetBytesCanonical(xy[:32]))
+			check(base.Y.SetBytesCanonical(xy[32:]))
+			return base
+		}))
+	default:
+		log.Fatal("unknown curve ", curve)
 	}
 }

@@ -16,6 +16,22 @@ class KernelsOf final : public Kernels {
     return std::make_unique<BucketsOf<C>>(bits, progress);
   }
 
+  [[nodiscard]] std::vector<Sum> horner(std::span<const std::span<const Sum>> lists,
+                                        unsigned bits) const override {
+    std::vector<Jacobian<C>> totals(lists.size());
+    for (std::size_t term = lists.front().size(); term-- > 0;) {
+      shift_all<C>(totals, bits);
+      for (std::size_t i = 0; i < lists.size(); ++i) totals[i] += Jacobian<C>::from(lists[i][term]);
+    }
+    // One inversion here spares the caller one for each sum.
+    std::vector<Limb> affine(totals.size() * C::kInfo.point_limbs());
+    normalize(totals, affine);
+    std::vector<Sum> sums(totals.size());
+    for (std::size_t i = 0; i < sums.size(); ++i)
+      sums[i] = Jacobian<C>::from(Affine<C>::load(affine, i)).to_sum();
+    return sums;
+  }
+
   /// All points share one chain of doublings, and each adds a small multiple of itself a digit.
   [[nodiscard]] Sum straus(std::span<const Limb> points, std::span<const Limb> parts,
                            unsigned bits) const override {

@@ -22,17 +22,18 @@ constexpr std::uint64_t kBucketBytes = 128 << 20;
 constexpr std::uint64_t kLeastBuckets = 1024;
 constexpr std::uint64_t kMostStrausPoints = 64;
 
-// Costs in batched additions, fitted to BLS12-381 on a Zen 4 core.
-constexpr double kReadDigit = 0.01;
-constexpr double kSkipBucket = 0.0004;
+// Costs in batched additions, fitted to BLS12-381 on a Zen 4 core. They are the same on every
+// processor, so that a plan does not depend on a timing.
+constexpr double kReadDigit = 0.02;
+constexpr double kSkipBucket = 0.001;
 constexpr double kEndomorphism = 0.2;
-constexpr double kDoubling = 1.2;
-constexpr double kMixedAddition = 1.8;
-constexpr double kWeighting = 4.5;     // of one row or column
-constexpr double kDrains = 100;        // the inversions of the short batches that end a pass
-constexpr double kThreadStart = 500;   // what a thread must be given to be worth starting
-constexpr double kCacheMisses = 0.01;  // more for each doubling of the buckets beyond kCacheBytes
-constexpr double kCacheBytes = 1 << 20;
+constexpr double kDoubling = 2.2;
+constexpr double kMixedAddition = 3.2;
+constexpr double kWeighting = 4;       // for each bit of a set's buckets
+constexpr double kDrains = 500;        // the inversions of the short batches of one aggregation
+constexpr double kThreadStart = 1000;  // what a thread must be given to be worth starting
+constexpr double kCacheMisses = 0.02;  // more for each doubling of the buckets beyond kCacheBytes
+constexpr double kCacheBytes = 1 << 19;
 
 /// A plane costs memory and doublings, so it must save this share of the time.
 constexpr double kLeastGainOfPlane = 0.003;
@@ -56,7 +57,7 @@ Census& Census::operator+=(const Census& other) {
   return *this;
 }
 
-Scheduler::Scheduler(const CurveInfo& curve, unsigned threads)
+Scheduler::Scheduler(const GroupInfo& curve, unsigned threads)
     : curve_(curve), threads_(std::max(threads, 1U)) {}
 
 CostModel::Limits Scheduler::limits() const {
@@ -66,8 +67,8 @@ CostModel::Limits Scheduler::limits() const {
 
 double Scheduler::cost(const Plan& plan) const {
   const std::uint64_t waves = std::max<std::uint64_t>(divide_up(plan.points, wave_scalars()), 1);
-  const Schedule wave = with_window(plan.shape, plan.shape.window, uniform(plan.points));
-  return static_cast<double>(waves) * time(wave) * (1 + kLeastGainOfPlane * plan.shape.planes);
+  const Schedule wave = with_window(plan.shape, plan.shape.window, uniform(plan.points), 1);
+  return static_cast<double>(waves) * wave.time * (1 + kLeastGainOfPlane * plan.shape.planes);
 }
 
 std::uint64_t Scheduler::wave_scalars() const {
@@ -78,20 +79,20 @@ unsigned Scheduler::threads_for(double additions) const {
   return static_cast<unsigned>(std::clamp<double>(additions / kThreadStart, 1, threads_));
 }
 
-Schedule Scheduler::schedule(const Plan& plan, const Census& census) const {
+Schedule Scheduler::schedule(const Plan& plan, const Census& census, double share) const {
   if (census.longest == 0) return {};
-  Schedule best = with_window(plan.shape, plan.shape.window, census);
+  Schedule best = with_window(plan.shape, plan.shape.window, census, share);
   if (3 * census.total_bits < 2 * uniform(plan.points).total_bits) {
     for (unsigned window = kMinWindow; window < plan.shape.window; ++window) {
-      const Schedule narrower = with_window(plan.shape, window, census);
-      if (time(narrower) < time(best)) best = narrower;
+      const Schedule narrower = with_window(plan.shape, window, census, share);
+      if (narrower.time < best.time) best = narrower;
     }
   }
   const double digits = static_cast<double>(census.total_bits) / kStrausWindow;
   const auto multiples = static_cast<double>(census.scalars << kStrausWindow);
   const Schedule straus{.additions =
                             kMixedAddition * (digits + multiples) + kDoubling * census.longest};
-  return census.scalars <= kMostStrausPoints && straus.additions < time(best) ? straus : best;
+  return census.scalars <= kMostStrausPoints && straus.additions < best.time ? straus : best;
 }
 
 /// One wave of uniform scalars.
@@ -100,7 +101,8 @@ Census Scheduler::uniform(std::uint64_t points) const {
   return {scalars, scalars * curve_.parts * curve_.recoded_bits, curve_.recoded_bits};
 }
 
-Schedule Scheduler::with_window(const Shape& shape, unsigned window, const Census& census) const {
+Schedule Scheduler::with_window(const Shape& shape, unsigned window, const Census& census,
+                                double share) const {
   const unsigned plane_bits = shape.rounds * shape.window;
   const std::uint64_t longest_digits = census.longest / plane_bits * divide_up(plane_bits, window) +
                                        divide_up(census.longest % plane_bits, window);
@@ -119,23 +121,21 @@ Schedule Scheduler::with_window(const Shape& shape, unsigned window, const Censu
   const double reads = digits * iterations * static_cast<double>(census.scalars * curve_.parts);
 
   // Every thread that works on a pass aggregates buckets of its own. A bucket's first point is
-  // free, and its row and its column cost an addition each.
-  const double threads = threads_for(entries);
+  // free. Folding costs two additions a bucket, and more while the full ones are sparse.
+  const double threads = std::max(std::round(share * threads_for(entries / share)), 1.0);
   const double sets = std::ceil(schedule.rounds * iterations / threads) * threads;
   const double used = -buckets * std::expm1(-entries / sets / buckets);
-  const double lines = 2 * std::sqrt(buckets);
-  const double gap = std::max(lines / (2 * used), 1.0);
-  const double weighting = lines / gap * (kWeighting + 2 * kDoubling * std::log2(gap));
-  const double aggregation =
-      used * (1 + kEndomorphism * (curve_.parts - 1)) + weighting + buckets * kSkipBucket + kDrains;
+  const double folding = used * (1 + std::log2(buckets / used) / 2);
+  const double aggregation = folding + used * kEndomorphism * (curve_.parts - 1) +
+                             buckets * kSkipBucket + kWeighting * window;
+  const double drains = std::max(
+      share * threads, sets * std::min(buckets * curve_.parts / Buckets::kSharedSlots, 1.0));
   const double overflow = std::log2(buckets * static_cast<double>(bucket_bytes) / kCacheBytes);
   schedule.additions = entries * (1 + kCacheMisses * std::max(overflow, 0.0)) + kReadDigit * reads +
-                       sets * aggregation;
+                       sets * aggregation + kDrains * drains +
+                       kDoubling * (schedule.rounds - 1) * window;
+  schedule.time = schedule.additions / threads;
   return schedule;
-}
-
-double Scheduler::time(const Schedule& schedule) const {
-  return schedule.additions / threads_for(schedule.additions);
 }
 
 }  // namespace optimsm::cpu

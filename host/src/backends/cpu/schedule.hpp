@@ -22,12 +22,13 @@ struct Schedule {
   unsigned rounds = 0;       // none means Straus's method, or nothing to do
   unsigned bucket_bits = 0;  // a window with more buckets takes several iterations over the digits
   double additions = 0;      // the modelled work of all threads together
+  double time = 0;           // the same for each thread that works on it
 };
 
 /// The backend's cost model, in batched additions. Working memory is bounded here too.
 class Scheduler final : public CostModel {
  public:
-  Scheduler(const CurveInfo& curve, unsigned threads);
+  Scheduler(const GroupInfo& curve, unsigned threads);
 
   [[nodiscard]] Limits limits() const override;
   [[nodiscard]] double cost(const Plan& plan) const override;
@@ -39,15 +40,15 @@ class Scheduler final : public CostModel {
   [[nodiscard]] unsigned threads_for(double additions) const;
 
   /// Keeps the plan's window, unless the scalars are far fewer or shorter than the plan assumed.
-  [[nodiscard]] Schedule schedule(const Plan& plan, const Census& census) const;
+  /// The run is `share` of the work that the threads have.
+  [[nodiscard]] Schedule schedule(const Plan& plan, const Census& census, double share) const;
 
  private:
   [[nodiscard]] Census uniform(std::uint64_t points) const;
-  [[nodiscard]] Schedule with_window(const Shape& shape, unsigned window,
-                                     const Census& census) const;
-  [[nodiscard]] double time(const Schedule& schedule) const;
+  [[nodiscard]] Schedule with_window(const Shape& shape, unsigned window, const Census& census,
+                                     double share) const;
 
-  const CurveInfo& curve_;
+  const GroupInfo& curve_;
   unsigned threads_;
 };
 

@@ -4,9 +4,9 @@
 #include <cstdlib>
 #include <deque>
 #include <mutex>
+#include <utility>
 
 #include "curve/booth.hpp"
-#include "curve/horner.hpp"
 #include "support/buffer.hpp"
 #include "support/parallel.hpp"
 
@@ -14,11 +14,12 @@ namespace optimsm::cpu {
 namespace {
 
 constexpr std::size_t kSplitGrain = 1024;   // scalars
-constexpr double kSplitCost = 0.1;          // batched additions a scalar
+constexpr double kSplitCost = 0.3;          // batched additions a scalar
 constexpr std::size_t kBlockDigits = 1024;  // what a thread takes from a pass at a time
+constexpr std::size_t kTeam = 8;            // MSMs whose last doublings fill the widest vector
 
 /// One MSM of the wave.
-struct Job {
+struct Msm {
   Task task;
   Buffer<Limb> parts;
   Census census{};
@@ -27,11 +28,11 @@ struct Job {
   std::vector<Sum> rounds{};
 };
 
-/// One iteration of one round of a job: the digits that fall into one range of buckets. Any number
+/// One iteration of one round of an MSM: the digits that fall into one range of buckets. Any number
 /// of threads may share it, each taking blocks of scalars into buckets of its own.
 struct Pass {
-  Job* job = nullptr;
-  std::size_t number = 0;  // within the job
+  Msm* msm = nullptr;
+  std::size_t number = 0;  // within the MSM
   unsigned round = 0;
   unsigned bucket_bits = 0;
   std::uint32_t skipped = 0;       // buckets below the range
@@ -39,11 +40,11 @@ struct Pass {
   std::atomic<std::size_t> next_scalar{0};
 
   [[nodiscard]] std::size_t scalars_left() const {
-    return job->census.scalars - std::min<std::size_t>(next_scalar, job->census.scalars);
+    return msm->census.scalars - std::min<std::size_t>(next_scalar, msm->census.scalars);
   }
 };
 
-Census take_census(std::span<const Limb> parts, const CurveInfo& curve) {
+Census take_census(std::span<const Limb> parts, const GroupInfo& curve) {
   Census census{.scalars = parts.size() / curve.split_limbs()};
   for (std::size_t i = 0; i < parts.size(); i += curve.part_limbs()) {
     const unsigned bits = bit_length(parts.subspan(i, curve.part_limbs()));
@@ -59,74 +60,72 @@ class Wave {
  public:
   Wave(const Setup& setup, std::span<const Task> tasks, Progress& progress)
       : setup_(setup), group_(setup.table.group()), curve_(group_.info()), progress_(progress) {
-    jobs_.reserve(tasks.size());
+    msms_.reserve(tasks.size());
     for (const Task& task : tasks) {
-      jobs_.push_back({task, Buffer<Limb>(task.size(curve_) * curve_.split_limbs())});
+      msms_.push_back({task, Buffer<Limb>(task.size(curve_) * curve_.split_limbs())});
     }
   }
 
   std::vector<Sum> run() {
     split_scalars();
 
+    std::uint64_t all_bits = 1;
+    for (const Msm& msm : msms_) all_bits += msm.census.total_bits;
     double pass_work = 0;
-    double final_work = 0;
-    for (Job& job : jobs_) {
-      job.schedule = setup_.scheduler.schedule(setup_.plan, job.census);
-      add_passes(job);
-      (job.passes > 0 ? pass_work : final_work) += job.schedule.additions;
-      final_work += job.schedule.rounds * job.schedule.window;
+    for (Msm& msm : msms_) {
+      const double share =
+          static_cast<double>(msm.census.total_bits) / static_cast<double>(all_bits);
+      msm.schedule = setup_.scheduler.schedule(setup_.plan, msm.census, share);
+      add_passes(msm);
+      if (msm.passes > 0) pass_work += msm.schedule.additions;
     }
     const unsigned threads = setup_.scheduler.threads_for(pass_work);
     if (!passes_.empty()) run_jobs(threads, threads, [&](std::size_t) { work(); });
-
-    std::vector<Sum> sums(jobs_.size());
-    run_jobs(jobs_.size(), setup_.scheduler.threads_for(final_work),
-             [&](std::size_t i) { sums[i] = finish(jobs_[i]); });
-    return sums;
+    return finish();
   }
 
  private:
-  [[nodiscard]] std::span<const Limb> points_of(const Job& job, std::size_t plane) const {
-    return setup_.table.planes[plane].limbs.subspan(job.task.offset * curve_.point_limbs(),
-                                                    job.census.scalars * curve_.point_limbs());
+  [[nodiscard]] std::span<const Limb> points_of(const Msm& msm, std::size_t plane) const {
+    return setup_.table.planes[plane].limbs.subspan(msm.task.offset * curve_.point_limbs(),
+                                                    msm.census.scalars * curve_.point_limbs());
   }
 
   void split_scalars() {
-    std::vector<std::pair<Job*, std::size_t>> blocks;
+    std::vector<std::pair<Msm*, std::size_t>> blocks;
     double cost = 0;
-    for (Job& job : jobs_) {
-      for (std::size_t i = 0; i < job.task.size(curve_); i += kSplitGrain)
-        blocks.emplace_back(&job, i);
-      cost += kSplitCost * static_cast<double>(job.task.size(curve_));
+    for (Msm& msm : msms_) {
+      for (std::size_t i = 0; i < msm.task.size(curve_); i += kSplitGrain)
+        blocks.emplace_back(&msm, i);
+      cost += kSplitCost * static_cast<double>(msm.task.size(curve_));
     }
     run_jobs(blocks.size(), setup_.scheduler.threads_for(cost), [&](std::size_t block) {
-      const auto [job, begin] = blocks[block];
-      const std::size_t count = std::min(kSplitGrain, job->task.size(curve_) - begin);
+      const auto [msm, begin] = blocks[block];
+      const std::size_t count = std::min(kSplitGrain, msm->task.size(curve_) - begin);
       const auto parts =
-          job->parts.span().subspan(begin * curve_.split_limbs(), count * curve_.split_limbs());
+          msm->parts.span().subspan(begin * curve_.split_limbs(), count * curve_.split_limbs());
       group_.split(
-          job->task.scalars.subspan(begin * curve_.scalar_limbs, count * curve_.scalar_limbs),
+          msm->task.scalars.subspan(begin * curve_.scalar_limbs, count * curve_.scalar_limbs),
           parts);
       const Census census = take_census(parts, curve_);
       progress_.advance(0);
       const std::scoped_lock lock(mutex_);
-      job->census += census;
+      msm->census += census;
     });
   }
 
-  void add_passes(Job& job) {
+  void add_passes(Msm& msm) {
     const unsigned plane_bits = setup_.table.shape.rounds * setup_.table.shape.window;
-    const unsigned longest = job.census.longest;
-    job.rounds.resize(job.schedule.rounds);
-    for (unsigned round = 0; round < job.schedule.rounds; ++round) {
-      const unsigned first_bit = round * job.schedule.window;
+    const unsigned longest = msm.census.longest;
+    msm.rounds.resize(msm.schedule.rounds);
+    for (unsigned round = 0; round < msm.schedule.rounds; ++round) {
+      const unsigned first_bit = round * msm.schedule.window;
       const unsigned width =
-          std::min(job.schedule.window, std::min(plane_bits, longest) - first_bit);
-      const unsigned bucket_bits = std::min(width - 1, job.schedule.bucket_bits);
+          std::min(msm.schedule.window, std::min(plane_bits, longest) - first_bit);
+      const unsigned bucket_bits = std::min(width - 1, msm.schedule.bucket_bits);
       for (std::uint32_t skipped = 0; skipped < 1U << (width - 1); skipped += 1U << bucket_bits) {
         Pass& pass = passes_.emplace_back();
-        pass.job = &job;
-        pass.number = job.passes++;
+        pass.msm = &msm;
+        pass.number = msm.passes++;
         pass.round = round;
         pass.bucket_bits = bucket_bits;
         pass.skipped = skipped;
@@ -147,71 +146,119 @@ class Wave {
     return longest.scalars_left() > 0 ? &longest : nullptr;
   }
 
+  /// Aggregates as late as its buckets allow, so that small passes share their batches.
   void work() {
     const std::unique_ptr<Buckets> buckets = setup_.kernels.buckets(bucket_bits_, progress_);
     std::vector<Entry> entries(kBlockDigits);
+    std::vector<const Pass*> open;
     while (Pass* pass = claim()) {
-      Job& job = *pass->job;
-      const std::size_t block = kBlockDigits / (pass->digits.size() * curve_.parts);
-      for (std::size_t begin = pass->next_scalar.fetch_add(block); begin < job.census.scalars;
-           begin = pass->next_scalar.fetch_add(block)) {
-        const std::size_t end = std::min<std::size_t>(begin + block, job.census.scalars);
-        buckets->accumulate(select(*pass, begin, end, entries));
-        const auto share = [&](std::size_t scalars) {
-          return (scalars + pass->number) / job.passes;
-        };
-        progress_.advance(share(end) - share(begin));
-      }
-      const Sum sum = buckets->aggregate(pass->bucket_bits, pass->skipped);
-      const std::scoped_lock lock(mutex_);
-      job.rounds[pass->round] = group_.add(job.rounds[pass->round], sum);
+      if (!buckets->has_room(pass->bucket_bits)) aggregate(*buckets, std::exchange(open, {}));
+      buckets->open(pass->bucket_bits, pass->skipped);
+      open.push_back(pass);
+      accumulate(*buckets, *pass, entries);
+    }
+    if (!open.empty()) aggregate(*buckets, open);
+  }
+
+  void accumulate(Buckets& buckets, Pass& pass, std::span<Entry> entries) {
+    const Msm& msm = *pass.msm;
+    const std::size_t block = kBlockDigits / (pass.digits.size() * curve_.parts);
+    const auto share = [&](std::size_t scalars) { return (scalars + pass.number) / msm.passes; };
+    for (std::size_t begin = pass.next_scalar.fetch_add(block); begin < msm.census.scalars;
+         begin = pass.next_scalar.fetch_add(block)) {
+      const std::size_t end = std::min<std::size_t>(begin + block, msm.census.scalars);
+      buckets.accumulate(select(pass, begin, end, entries));
+      progress_.advance(share(end) - share(begin));
+    }
+  }
+
+  void aggregate(Buckets& buckets, const std::vector<const Pass*>& passes) {
+    const std::vector<Sum> sums = buckets.aggregate();
+    const std::scoped_lock lock(mutex_);
+    for (std::size_t i = 0; i < passes.size(); ++i) {
+      Sum& round = passes[i]->msm->rounds[passes[i]->round];
+      round = group_.add(round, sums[i]);
     }
   }
 
   /// The pass's digits among the scalars [begin, end). Free of branches on them, since zeros come
   /// at random in a witness.
-  std::span<const Entry> select(const Pass& pass, std::size_t begin, std::size_t end,
-                                std::span<Entry> entries) const {
+  [[gnu::noinline]] std::span<const Entry> select(const Pass& pass, std::size_t begin,
+                                                  std::size_t end, std::span<Entry> entries) const {
     const std::size_t point_limbs = curve_.point_limbs();
     const std::size_t split_limbs = curve_.split_limbs();
-    const std::uint32_t parts = curve_.parts;
     const std::uint32_t first_magnitude = pass.skipped + 1;
     const std::uint32_t buckets = 1U << pass.bucket_bits;
-    std::size_t count = 0;
+    const Limb* const parts_end = pass.msm->parts.span().data() + end * split_limbs;
+    Entry* next = entries.data();
     for (std::size_t plane = 0; plane < pass.digits.size(); ++plane) {
       const BoothDigit read_digit = pass.digits[plane];
-      const std::span<const Limb> points = points_of(*pass.job, plane);
-      for (std::uint32_t part = 0; part < parts; ++part) {
-        const auto values = pass.job->parts.span().subspan(std::size_t{part} * curve_.part_limbs());
-        for (std::size_t i = begin; i < end; ++i) {
-          const std::int32_t digit = read_digit(&values[i * split_limbs]);
+      for (std::uint32_t part = 0; part < curve_.parts; ++part) {
+        const std::size_t part_offset = std::size_t{part} * curve_.part_limbs();
+        const Limb* point = &points_of(*pass.msm, plane)[begin * point_limbs];
+        for (const Limb* parts = &pass.msm->parts[begin * split_limbs]; parts != parts_end;
+             parts += split_limbs, point += point_limbs) {
+          const std::int32_t digit = read_digit(parts + part_offset);
           const std::uint32_t bucket = std::abs(digit) - first_magnitude;  // wraps below the range
-          entries[count] = {&points[i * point_limbs], bucket * parts + part, digit < 0};
-          count += bucket < buckets ? 1 : 0;
+          *next = {point, part * buckets + bucket, digit < 0};
+          next += bucket < buckets ? 1 : 0;
         }
       }
     }
-    return entries.first(count);
+    return {entries.data(), next};
   }
 
-  [[nodiscard]] Sum finish(const Job& job) const {
-    progress_.advance(job.passes == 0 ? job.census.scalars : 0);
-    if (job.census.longest == 0) return {};
-    if (job.passes == 0) {
-      return setup_.kernels.straus(points_of(job, 0), job.parts.span(), job.census.longest);
+  /// Joins the rounds of MSMs with like schedules side by side. One with no rounds goes alone.
+  std::vector<Sum> finish() {
+    const auto shape = [](const Msm* msm) {
+      return std::pair(msm->schedule.window, msm->rounds.size());
+    };
+    std::vector<Msm*> order;
+    for (Msm& msm : msms_) order.push_back(&msm);
+    std::ranges::sort(order, {}, shape);
+
+    std::vector<std::vector<Msm*>> teams;
+    double work = 0;
+    for (Msm* msm : order) {
+      if (teams.empty() || teams.back().size() == kTeam || msm->rounds.empty() ||
+          shape(msm) != shape(teams.back().front())) {
+        teams.emplace_back();
+      }
+      teams.back().push_back(msm);
+      const Schedule& schedule = msm->schedule;
+      work += msm->rounds.empty() ? schedule.additions : schedule.rounds * schedule.window;
     }
-    return horner(group_, job.rounds, job.schedule.window);
+
+    std::vector<Sum> sums(msms_.size());
+    run_jobs(teams.size(), setup_.scheduler.threads_for(work), [&](std::size_t team) {
+      const std::vector<Sum> own = finish(teams[team]);
+      for (std::size_t i = 0; i < own.size(); ++i) sums[teams[team][i] - msms_.data()] = own[i];
+    });
+    return sums;
+  }
+
+  [[nodiscard]] std::vector<Sum> finish(const std::vector<Msm*>& team) const {
+    const Msm& first = *team.front();
+    progress_.advance(first.rounds.empty() ? first.census.scalars : 0);
+    if (first.census.longest == 0) return {Sum{}};
+    if (first.rounds.empty()) {
+      return {setup_.kernels.straus(points_of(first, 0), first.parts.span(), first.census.longest)};
+    }
+    std::vector<std::span<const Sum>> rounds;
+    rounds.reserve(team.size());
+    for (const Msm* msm : team) rounds.emplace_back(msm->rounds);
+    return setup_.kernels.horner(rounds, first.schedule.window);
   }
 
   const Setup& setup_;
   const Group& group_;
-  const CurveInfo& curve_;
+  const GroupInfo& curve_;
   Progress& progress_;
-  std::vector<Job> jobs_;
+  std::vector<Msm> msms_;
   std::deque<Pass> passes_;
   unsigned bucket_bits_ = 0;  // the most that a pass needs
 
-  std::mutex mutex_;  // for passes_begun_, and each job's census and rounds
+  std::mutex mutex_;  // for passes_begun_, and each MSM's census and rounds
   std::size_t passes_begun_ = 0;
 };
 

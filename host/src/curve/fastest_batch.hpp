@@ -1,0 +1,92 @@
+#pragma once
+
+#include <atomic>
+#include <chrono>
+#include <tuple>
+#include <vector>
+
+#include "curve/batch_in.hpp"
+#include "field/one_lane.hpp"
+
+#ifdef OPTIMSM_X86_64
+#include "field/vector/instruction_sets.hpp"
+#endif
+
+namespace optimsm {
+
+template <class C>
+inline constexpr BatchIn<C, OneLane<typename C::Coordinate>> kScalarBatch("scalar");
+
+/// What this processor can run for the group `C`, with the scalar code first.
+template <class C>
+std::vector<const Batch<C>*> usable_batches() {
+  std::vector<const Batch<C>*> batches{&kScalarBatch<C>};
+#ifdef OPTIMSM_X86_64
+  const auto consider = [&]<class Set>(Set) {
+    if (Set::present()) batches.push_back(&vector_batch<C, Set>());
+  };
+  std::apply([&](auto... sets) { (consider(sets), ...); }, typename C::InstructionSets{});
+#endif
+  return batches;
+}
+
+/// Times them in turns, on additions. Which one wins differs among processors with the same flags.
+template <class C>
+const Batch<C>& race(const std::vector<const Batch<C>*>& batches) {
+  using Clock = std::chrono::steady_clock;
+  constexpr std::size_t kChords = 96;
+  constexpr unsigned kTurns = 4;
+  const Affine<C> point = Affine<C>::generator();
+  const Chord<C> chord{point, {point.x + C::Coordinate::one(), point.x}};
+  std::vector<typename Batch<C>::Scratch> scratch(kChords + Batch<C>::kSpareScratch);
+
+  const Batch<C>* winner = batches.front();
+  auto best = Clock::duration::max();
+  for (unsigned turn = 0; turn < kTurns && batches.size() > 1; ++turn) {
+    for (const Batch<C>* batch : batches) {
+      std::vector chords(kChords, chord);
+      const auto start = Clock::now();
+      batch->add(chords, scratch);
+      if (const auto time = Clock::now() - start; time < best) {
+        best = time;
+        winner = batch;
+      }
+    }
+  }
+  return *winner;
+}
+
+/// The fastest code for that many values. A process holds its race once, in under a millisecond.
+template <class C>
+const Batch<C>& fastest_batch(std::size_t values) {
+  constexpr std::size_t kLeastForLanes = 4;
+  if (values < kLeastForLanes) return kScalarBatch<C>;
+  // Not a static's initialiser, whose lock a child of fork() could inherit held.
+  static std::atomic<const Batch<C>*> winner{nullptr};
+  if (winner == nullptr) winner = &race<C>(usable_batches<C>());
+  return *winner;
+}
+
+/// Multiplies each point by 2^doublings.
+template <class C>
+void shift_all(std::span<Jacobian<C>> points, unsigned doublings) {
+  std::vector<Jacobian<C>*> finite;
+  finite.reserve(points.size());
+  for (Jacobian<C>& point : points) {
+    if (!point.is_infinity()) finite.push_back(&point);
+  }
+  fastest_batch<C>(finite.size()).shift(finite, doublings);
+}
+
+/// Either root of each value that has one.
+template <class C>
+auto square_roots(const std::vector<typename C::Coordinate>& values) {
+  using Fp = typename C::Coordinate;
+  std::vector<Fp> partials = values;
+  fastest_batch<C>(values.size()).raise(partials, Fp::kRootExponent);
+  std::vector<std::optional<Fp>> roots(values.size());
+  for (std::size_t i = 0; i < values.size(); ++i) roots[i] = values[i].square_root(partials[i]);
+  return roots;
+}
+
+}  // namespace optimsm
