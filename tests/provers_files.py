@@ -27,6 +27,12 @@ def some_points(curve, count=12):
 
 
 @cache
+def powers(curve, count):
+    """The generator times 1, 3, 9, ..."""
+    return tuple(curve.multiply(3**i, curve.generator) for i in range(count))
+
+
+@cache
 def some_scalars(curve, count=12):
     rng = random.Random(count)
     edges = [curve.r - 1, 0, 1]
@@ -52,7 +58,16 @@ def encode(curve, point, encoding, compressed=False):
         return b"".join(((v << 8 * size) % curve.p).to_bytes(size, "little") for v in (x, y))
     if encoding == "eip2537":
         return x.to_bytes(64) + y.to_bytes(64)
-    order = "little" if encoding == "arkworks" and curve is not BLS else "big"
+    if encoding == "xy" or (encoding == "bellman" and not compressed):
+        return x.to_bytes(size) + y.to_bytes(size)
+    if encoding == "bellman":
+        return (x | (1 if point is None else 2 * large) << 8 * size - 2).to_bytes(size)
+    if encoding == "aztec":
+        return b"".join((v >> i & 2**64 - 1).to_bytes(8) for v in (x, y) for i in range(0, 256, 64))
+    if encoding == "halo2curves" and curve is not BLS:
+        return (x | (1 if point is None else 2 * (y % 2)) << 254).to_bytes(32, "little")
+    is_little = encoding == "arkworks-0.3" or (encoding == "arkworks" and curve is not BLS)
+    order = "little" if is_little else "big"
     data = bytearray(b"".join(v.to_bytes(size, order) for v in ([x] if compressed else [x, y])))
     if order == "little":
         data[-1] |= 0x40 if point is None else 0x80 * large
@@ -64,7 +79,9 @@ def encode(curve, point, encoding, compressed=False):
 
 
 def _count(format, values):
-    layout = {"arkworks": "<Q", "gnark": ">I"}.get(format)
+    layout = {"arkworks": "<Q", "arkworks-0.3": "<Q", "halo2curves": "<Q", "gnark": ">I"}.get(
+        format
+    )
     return struct.pack(layout, len(values)) if layout else b""
 
 
@@ -96,8 +113,8 @@ def wtns(curve, values):
     return container(b"wtns", 2, {1: header, 2: scalars_file(curve, values, "le")})
 
 
-def ptau(curve, power, tau, lagrange=()):
-    sections = {1: modulus(curve.p) + struct.pack("<II", power, power)}
+def ptau(curve, power, tau, lagrange=(), ceremony_power=None):
+    sections = {1: modulus(curve.p) + struct.pack("<II", power, ceremony_power or power)}
     sections[2] = points_file(curve, tau, "montgomery")
     if lagrange:
         sections[12] = points_file(curve, lagrange, "montgomery")

@@ -179,7 +179,7 @@ def refused_points():
     yield files.ptau(BLS, 59, points[:7]), {}, r"claims 2\^60 points"
     yield groth16, {}, "needs --section.*a, b1, c, h"
     yield groth16, {"section": "b2"}, "no section 'b2'"
-    yield files.zkey(BLS, 10, 1, 0, 1, {}), {}, "protocol 10"
+    yield files.zkey(BLS, 11, 1, 0, 1, {}), {}, "protocol 11"
     yield files.points_file(BLS, points, "gnark"), {"section": "a"}, "no sections"
     yield setup[:-10], {}, "monomial point 3 .line 12. has 87 hex digits"
     yield setup[:-97], {}, "cut short"

@@ -1,6 +1,7 @@
 """Text as people save it gives the clean file's values, or a message that names the cause."""
 
 import json
+import random
 import subprocess
 import sys
 import traceback
@@ -44,6 +45,7 @@ SAVINGS = {
 }
 
 
+@pytest.mark.filterwarnings("ignore:.*(is empty|as a comment)")
 @pytest.mark.parametrize("save", SAVINGS.values(), ids=SAVINGS)
 def test_each_spelling_survives_each_way_of_saving(save):
     for spell in SPELLINGS.values():
@@ -57,6 +59,7 @@ def test_each_spelling_survives_each_way_of_saving(save):
 def test_hex_strings_are_in_the_customary_encoding(curve):
     points, scalars = some_points(curve), list(some_scalars(curve))
     encoding = "gnark" if curve.name == "bls24-315" else "arkworks"
+    read = partial(read_points, curve=curve.name, format="text", validate=False)
     for compressed in (False, True):
         strings = [files.encode(curve, point, encoding, compressed).hex() for point in points]
         for text in (
@@ -64,7 +67,7 @@ def test_hex_strings_are_in_the_customary_encoding(curve):
             json.dumps(strings),
             ";".join(strings),
         ):
-            assert pairs(read_points(text.encode(), curve=curve.name, validate=False)) == points
+            assert pairs(read(text.encode())) == points
     assert list(read_scalars(json.dumps(scalars).encode(), curve=curve.name)) == scalars
 
 
@@ -92,14 +95,74 @@ def test_json_pairs(item):
         ("1, 2, 30", [1, 2, 30]),
         ("ff\n1A\n", [255, 26]),
         ("0" * 63 + "1\n" + "0" * 64, [1, 0]),
-        (f"{10**40}\n", [10**40]),
         ('["1", 2, "0x3"]', [1, 2, 3]),
+        ("sep=,\nscalar\n5\n6\n", [5, 6]),
+        ("sep=|\r\n5|\r\n6|\r\n", [5, 6]),
+        ('Export of 2024-05-01;\n"";\nValue (hex);\n0x5;\n', [5]),
+        ("Witness\nof circuit 7\n\nw\n5\n\n\n", [5]),
+        ("## Scalars\n5 #five\n# and\n6\n", [5, 6]),
+        ("\u30b9\u30ab\u30e9\u30fc\u306e\u5024\n1\n", [1]),
+        ("1234567890123450\n1234567890123451\n", [1234567890123450, 1234567890123451]),
     ],
 )
+@pytest.mark.filterwarnings("error")
 def test_small_files(text, values):
     assert list(read_scalars(text.encode())) == values
 
 
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "cp1251"])
+def test_a_header_in_another_script(encoding):
+    header = "\u0421\u043a\u0430\u043b\u044f\u0440\u044b"
+    assert list(read_scalars(f"{header}\n1\n2\n".encode(encoding))) == [1, 2]
+
+
+MARKS = ["#NV", "#", "########", "#\u0417\u041d\u0410\u0427!", "#\xa1VALOR!", "#N/D", "#SPILL_"]
+
+
+@pytest.mark.parametrize(
+    ("text", "values", "cause"),
+    [
+        *((f"5\n{mark}\n7\n", [5, 7], "line 2 .* error mark") for mark in MARKS),
+        ("5;#NV;7", [5], "line 1 .* error mark"),
+        *(
+            (f"{word}\n6\n", [6], "line 1 .* header")
+            for word in ("Err:502", "WAHR", "n.d.", "Error")
+        ),
+        ("w\nkaputt\n6\n", [6], "line 2 .* header"),
+        ("w\r\n5\r\n\r\n7\r\n", [5, 7], "line 3 is empty"),
+        ("w;\n;\n6;\n", [6], "line 2 is empty"),
+        ("\n6\n7\n", [6, 7], "line 1 is empty"),
+        (",6,7", [6, 7], "line 1 begins with an empty field"),
+        ("5,\n,6\n", [5, 6], "line 2 begins in another column"),
+        (f"5\n{123457 * 10**70}\n", [5, 123457 * 10**70], r"scalar 1 \(line 2\) .* rounded"),
+        (f"{2**64 - 2}\n18446744073709500000\n", [2**64 - 2, 18446744073709500000], "rounded"),
+        ("[9007199254740990, 12]", [9007199254740990, 12], "scalar 0 .* rounded"),
+        ("[18446744073709552000]", [18446744073709552000], "rounded"),
+        (f"0x{0:064x}{5:064x}", [5], "may be 2 scalars in one hex string"),
+    ],
+    ids=lambda value: ascii(value)[:24],
+)
+def test_nothing_that_could_be_a_value_is_skipped_or_used_in_silence(text, values, cause):
+    with pytest.warns(RuntimeWarning, match=f"^the buffer: .*{cause}") as caught:
+        assert list(read_scalars(text.encode())) == values
+    assert len(caught) == 1
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("bits", [53, 64, 254])
+def test_random_numbers_are_not_called_rounded(bits):
+    rng = random.Random(bits)
+    values = [rng.getrandbits(bits) for _ in range(2000)]
+    assert list(read_scalars("\n".join(map(str, values)).encode())) == values
+
+
+def test_a_missing_point_draws_a_warning():
+    with pytest.warns(RuntimeWarning, match="line 3 is empty"):
+        assert len(read_points(b"x;y\n1;2\n;\n1;2\n", curve="bn254")) == 2
+
+
+@pytest.mark.filterwarnings("ignore:.*rounded")
 @given(st.lists(st.integers(0, BLS.r - 1), max_size=4), st.sampled_from(["{}", "{:#x}", "{:064x}"]))
 def test_no_file_is_misread(values, spelling):
     text = "".join(spelling.format(value) + "\n" for value in values)
@@ -120,7 +183,7 @@ def test_no_file_is_misread(values, spelling):
         ("1\n#VALUE!\n2\n", "line 2 is a spreadsheet's error mark"),
         ("1,234,567\n", "one number in groups of digits, or several"),
         ("12 345\n", "one number in groups of digits, or several"),
-        ('"1,234","5,678"', "not an integer"),
+        ('"1,234","5,678"', "not an integer: write it without separators"),
         ("index,value\n0,5\n", r"scalar 0 \(line 2\) has 2 fields"),
         ("1,,2", "scalar 1 .* empty field"),
         ("1\n2\nabc\n", r"scalar 2 \(line 3\) is not decimal"),
@@ -135,6 +198,10 @@ def test_no_file_is_misread(values, spelling):
         ("NaN\n2\n", "not an integer"),
         ("1\nvalue\n2\n", r"scalar 1 \(line 2\) is not an integer"),
         ("hello\n", "has no values"),
+        ("w\nErr:502\n6\n", r"scalar 0 \(line 2\) is not an integer"),
+        ('",5"\n6\n', "not an integer"),
+        ("sep=;\n1,5\n", "not an integer"),
+        ("0x" + "ab" * 32 * 40, "may be 40 scalars in one hex string"),
         ("1\n\uff11\n", "not an integer"),
         ("3\n-1\n", r"scalar 1 \(line 2\) is negative"),
         (f"# c\n{BLS.r}\n", r"scalar 0 \(line 2\) is not below"),
@@ -195,11 +262,12 @@ HEX = files.encode(BLS, BLS.generator, "zcash", True).hex()
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        (f"x,y\n{GOOD}\n1,1\n", r"point 1 \(line 4\) is not on the curve"),
+        (f"x,y\n{GOOD}# next\n1,1\n", r"point 1 \(line 4\) is not on the curve"),
         (f"{GOOD}0,2\n", "point 1 .* not in the prime-order subgroup"),
         (f"{GOOD}3.7E+114,1.3E+114\n", "x of point 1 .* spreadsheet"),
         (f"{GOOD}{BLS.p},2\n", "outside the field"),
         (f"7,{GOOD}", "not a z of 1"),
+        (f",2\n{GOOD}", "point 0 .* has 1 fields, where x and y"),
         (f"{GOOD}{HEX}\n", "point 1 .* has 1 fields"),
         (f"{HEX}\n{HEX[:-2]}\n", "point 1 .* has 94 hex digits, not 96"),
     ],

@@ -3,12 +3,15 @@
 import json
 import random
 import signal
+import struct
 
 import pytest
 
 import provers_files as files
+import setup_files
 from optimsm import InputError, read_points, read_scalars
-from provers_files import BLS, pairs, some_points, some_scalars
+from optimsm.formats import POINT_FORMATS, SCALAR_FORMATS
+from provers_files import BLS, pairs, powers, some_points, some_scalars
 from reference import CURVES
 
 BN, MNT = CURVES["bn254"], CURVES["mnt4-298"]
@@ -35,11 +38,23 @@ def seeds():
     yield read_points, ptau, {"format": "ptau", "section": "lagrange", "count": 2}
     sections = dict.fromkeys((5, 6, 9), p[:2]) | {8: p[:1]}
     yield read_points, files.zkey(BLS, 1, 2, 0, 2, sections), {"format": "zkey", "section": "c"}
-    yield read_points, files.zkey(BN, 2, 1, 0, 0, {14: [None] * 6}), {"format": "zkey"}
+    for format, size, write in setup_files.setups(BN):
+        yield read_points, write(BN, powers(BN, size)), {"format": format, "curve": BN.name}
+    key = setup_files.bellman_key(BLS, 1, dict.fromkeys(("a", "b1", "c", "h"), p[:2]), 1)
+    yield read_points, key, {"format": "bellman", "section": "c"}
+    yield read_points, files.points_file(BLS, p[2:5], "arkworks-0.3"), {"format": "arkworks-0.3"}
+    for format, data in {
+        "xy": setup_files.array(BN, some_points(BN)[2:5], "xy"),
+        "eigenda": setup_files.array(BN, powers(BN, 3), "gnark", True),
+        "halo2curves": files.points_file(BN, some_points(BN)[2:5], "halo2curves", True),
+    }.items():
+        yield read_points, data, {"format": format, "curve": BN.name}
     setup = files.kzg_setup(p[:2], p[2:4])
     strings = setup.split()[2:4]
     for text in (setup, json.dumps({"g1_lagrange": strings})):
         yield read_points, text.encode(), {"format": "kzg-setup"}
+    ceremony = json.dumps({"transcripts": [{"powersOfTau": {"G1Powers": strings}}]})
+    yield read_points, ceremony.encode(), {"format": "kzg-setup", "section": "monomial"}
     for text in (
         "\n".join(strings),
         "x,y\n1,2\ninfinity\n",
@@ -56,8 +71,21 @@ def seeds():
         yield read_scalars, files.scalars_file(BLS, k, format), {"format": format}
     yield read_scalars, files.eip2537(p[:3], k), {"format": "eip2537"}
     yield read_scalars, files.wtns(MNT, k), {"format": "wtns"}
+    witness = struct.pack(">II", 1, 2) + files.scalars_file(BLS, k, "gnark")
+    yield read_scalars, witness, {"format": "gnark-witness"}
+    yield read_scalars, files.scalars_file(BLS, k, "le"), {"format": "montgomery"}
+    yield read_scalars, files.scalars_file(BLS, k, "be").hex().encode(), {"format": "be"}
+    yield read_scalars, b'sep=;\nA title\n""\nw;\n="1";\n2;\n', {"format": "text"}
     for text in ("value\r\n1, # one\r\n'0x2'\r\n", "1;20;3", '[1, "0x2"]', f"{k[0]:x}\n"):
         yield read_scalars, text.encode(), {"format": "text"}
+
+
+def test_every_format_has_a_seed():
+    formats = {(read, arguments["format"]) for read, _, arguments in seeds()}
+    assert formats == {
+        *((read_points, format) for format in POINT_FORMATS),
+        *((read_scalars, format) for format in SCALAR_FORMATS),
+    }
 
 
 def damaged(data, rng):
@@ -94,6 +122,7 @@ def deadline():
     signal.signal(signal.SIGPROF, previous)
 
 
+@pytest.mark.filterwarnings("ignore::RuntimeWarning")
 @pytest.mark.parametrize("rounds", [100, pytest.param(3000, marks=pytest.mark.full)])
 @pytest.mark.parametrize(
     ("read", "good", "arguments"),

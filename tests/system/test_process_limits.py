@@ -67,8 +67,16 @@ def test_the_start_of_a_huge_ptau_opens_at_once(folder):
         (files.ptau(BLS, 59, [None]), "bad scalars"),
         (files.zkey(BLS, 1, 2**32 - 1, 0, 1, {5: [None]}), "bad scalars --section a"),
         (f"{2**60}\n65\nc0{'00' * 47}\n".encode(), "bad scalars"),
+        (struct.pack("<I", 32) + files.encode(BLS, BLS.generator, "montgomery"), "bad scalars"),
+        (struct.pack("<QQ", 0xDEADBEEF, 2**64 - 1) + bytes(96), "bad scalars"),
+        (b"\xff" * 2000, "bad scalars --points-format bellman --section a"),
+        (b"\xff" * 2000, "bad scalars --points-format aztec"),
+        (b"\xff" * 2000, "points bad --scalars-format gnark-witness"),
     ],
-    ids=["arkworks points", "arkworks scalars", "ptau", "zkey", "kzg-setup"],
+    ids=[
+        *("arkworks points", "arkworks scalars", "ptau", "zkey", "kzg-setup"),
+        *("halo2", "gnark-srs", "bellman", "aztec", "gnark-witness"),
+    ],
 )
 def test_a_header_that_claims_too_much_costs_nothing(folder, data, arguments):
     (folder / "bad").write_bytes(data)
@@ -76,6 +84,20 @@ def test_a_header_that_claims_too_much_costs_nothing(folder, data, arguments):
     done = in_a_second_and_a_gibibyte(f"msm {arguments}")
     assert (done.returncode, done.stderr.count("\n")) == (2, 1)
     assert done.stderr.startswith("error: bad: ")
+
+
+def test_a_huge_setup_with_no_signature_opens_at_once(folder):
+    tau = files.powers(BLS, 12)
+    path = folder / "setup"
+    path.write_bytes(struct.pack("<I", 28) + files.points_file(BLS, tau, "montgomery"))
+    length = 4 + (2**29 + 4) * 96
+    os.truncate(path, length)
+    done = in_a_second_and_a_gibibyte("msm setup scalars --backend cpu --threads 2")
+    assert files.encode(BLS, BLS.msm(some_scalars(BLS), tau), "zcash", True).hex() in done.stdout
+    os.truncate(path, length - 1)
+    done = in_a_second_and_a_gibibyte("msm setup scalars")
+    assert done.returncode == 2 and "halo2 points do, but is cut short" in done.stderr
+    path.unlink()
 
 
 def test_points_that_are_cut_short_are_refused_before_many_scalars_are_read(folder):

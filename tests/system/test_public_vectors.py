@@ -2,6 +2,7 @@
 
 import json
 import re
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -33,11 +34,12 @@ def arguments(vectors, case):
     return ["msm", vectors / case["points"], vectors / case["scalars"], "--json", *given]
 
 
-def check(done, case):
+def check(done, case, warning=None):
     document = done.json
     assert (document["x"], document["y"]) == (case["expected_x"], case["expected_y"])
     assert (document["n"], document["curve"]) == (case["n"], case["curve"])
-    assert done.err == "" if case["n"] else "holds no scalars" in done.err
+    warning = warning if case["n"] else "holds no scalars"
+    assert warning in done.err if warning else done.err == ""
 
 
 @pytest.mark.parametrize("case", cases("manifest.json"))
@@ -73,7 +75,43 @@ def test_formats_are_detected(cli, vectors, case):
     unsaid = {"points_format": None}
     unsaid |= {} if bare else {"scalars_format": None}
     unsaid |= {"curve": None} if named else {}
-    check(cli(*arguments(vectors, case | unsaid), "--backend", "cpu"), case)
+    has_twin = case["points"] == "arkworks/bn254/points_compressed.bin"
+    done = cli(*arguments(vectors, case | unsaid), "--backend", "cpu")
+    check(done, case, "halo2curves" if has_twin else None)
+
+
+@pytest.mark.parametrize("case", cases("field/cases.json"))
+def test_files_from_the_field(cli, vectors, monkeypatch, case):
+    monkeypatch.chdir(vectors / "field")
+    done = cli("msm", *case["args"], "--json")
+    if case["expect"] == "point":
+        assert (done.point, done.err) == ((int(case["x"]), int(case["y"])), "")
+    elif case["expect"] == "refusal" or done.status:
+        assert re.search(case.get("says", ""), done.refusal())
+    else:
+        assert done.err.startswith(tuple(f"warning: {name}: " for name in case["args"][:2]))
+
+
+@pytest.mark.parametrize(
+    ("name", "curve", "size", "generator"),
+    [
+        ("snarkjs/bn254_pot8.ptau", "bn254", 8, 5),
+        ("snarkjs/bls12-381_pot10.ptau", "bls12-381", 8, 5),
+        ("field/hez_08.ptau", "bn254", 512, 5),
+        ("field/halo2_k3.srs", "bn254", 8, 7),
+        ("field/setup16.txt", "bls12-381", 16, 7),
+    ],
+)
+def test_the_root_of_unity_of_each_lagrange_basis(vectors, name, curve, size, generator):
+    """As the manual has it. The evaluations of the highest power of X commit to that of tau."""
+    is_blob, r = name.endswith(".txt"), find_curve(curve).r
+    read = partial(optimsm.read_points, vectors / name, curve=curve)
+    order = [int(f"{i:04b}"[::-1], 2) if is_blob else i for i in range(size)]
+    tau = read(section="monomial" if is_blob else "tau")
+    degree = min(size, len(tau)) - 1
+    root = pow(generator, (r - 1) // size, r)
+    basis = read(section="lagrange", count=size)
+    assert optimsm.msm(basis, [pow(root, i * degree, r) for i in order]) == tau[degree]
 
 
 @pytest.mark.parametrize("backend", ["cpu", "sim"])

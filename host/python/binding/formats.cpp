@@ -28,8 +28,9 @@ void bind_points(py::module_& module) {
     return point_layout(find_group(curve).info(), encoding, compressed).bytes();
   });
   module.def(
-      "decode_points", [](Name curve, const py::buffer& buffer, std::size_t stride, Name encoding,
-                          bool compressed, bool validate, unsigned threads, Report report) {
+      "decode_points",
+      [](Name curve, const py::buffer& buffer, std::size_t stride, Name encoding, bool compressed,
+         bool validate, unsigned threads, Report report) {
         const Group& group = find_group(curve);
         const Bytes input(buffer);
         return watched(report, [&](Progress& progress) {
@@ -37,7 +38,9 @@ void bind_points(py::module_& module) {
               group, {input.bytes(), stride}, point_layout(group.info(), encoding, compressed),
               validate ? Validation::kSubgroup : Validation::kCurve, {threads, progress}));
         });
-      });
+      },
+      "curve"_a, "records"_a, "stride"_a, "encoding"_a, "compressed"_a = false, "validate"_a = true,
+      "threads"_a = 1, "report"_a = py::none());
 }
 
 void bind_scalars(py::module_& module) {

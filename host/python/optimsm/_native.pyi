@@ -62,11 +62,10 @@ def decode_points(
     records: ReadableBuffer,
     stride: int,
     encoding: str,
-    compressed: bool,
-    validate: bool,
-    threads: int,
-    report: Report,
-    /,
+    compressed: bool = False,
+    validate: bool = True,
+    threads: int = 1,
+    report: Report = None,
 ) -> Bases: ...
 def progression(
     curve: str,

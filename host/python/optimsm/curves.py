@@ -15,8 +15,3 @@ def find_curve(name: str) -> Curve:
     if not isinstance(name, str) or name not in CURVES:
         raise InputError(f"unknown curve {name!r}: choose from {', '.join(CURVES)}")
     return CURVES[name]
-
-
-def customary_encoding(curve: Curve) -> str:
-    """How the libraries that made the curve known write its points."""
-    return curve.encoding

@@ -6,17 +6,13 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, overload
 
 from . import _native
-from .curves import Curve, customary_encoding, find_curve
+from .curves import Curve, find_curve
 from .errors import InputError
 from .options import thread_count
 from .sequences import in_order
 
 if TYPE_CHECKING:
     from .formats.location import Location
-
-# Formats that hold their points in another format's encoding.
-_CONTAINED = {"ptau": "montgomery", "zkey": "montgomery", "kzg-setup": "zcash"}
-COMPRESSIBLE = ("zcash", "arkworks", "gnark")
 
 
 @dataclass(frozen=True)
@@ -53,13 +49,10 @@ class Point:
 
         The default is the curve's customary format, and compressed where the format can be.
         """
-        if format == "text":
-            return self.to_bytes(None, compressed).hex().encode() + b"\n"
-        encoding = customary_encoding(find_curve(self.curve)) if format is None else format
-        encoding = _CONTAINED.get(encoding, encoding)
-        if compressed is None:
-            compressed = encoding in COMPRESSIBLE
-        return _decode([self], validate=False).encode(encoding, compressed)
+        from .formats.write import encoded  # which needs this module
+
+        format = find_curve(self.curve).encoding if format is None else format
+        return encoded(_decode([self], validate=False), format, compressed)
 
 
 class Points:

@@ -13,7 +13,14 @@ from ..benchmark import Workload, measure, narrowed, timed
 from ..curves import DEFAULT_CURVE, Curve
 from ..engine import msm
 from ..errors import DeviceError, InputError
-from ..formats import PointFile, curve_named_by, detect, load_scalars, open_points
+from ..formats import (
+    PointFile,
+    check_outline,
+    curve_named_by,
+    load_scalars,
+    may_hold_key,
+    open_points,
+)
 from ..formats.source import Source
 from ..matching import matched_files
 from ..options import BACKENDS, Options, parse_size, thread_count
@@ -210,22 +217,18 @@ def _inputs(
         raise InputError("give either --scalars or --kind")
     for source in (points, scalars):
         curve = curve or (None if source is None else curve_named_by(source))
+    curve = curve or DEFAULT_CURVE
+    if points is not None:  # once, so that no warning is repeated
+        points_format = check_outline(points, curve, points_format)
 
     def open_file(source: Source, size: int | None) -> PointFile:
         file = open_points(source, curve, points_format, section, size, exactly=True)
         return replace(file, validate=not no_validate)
 
     open_at = None if points is None else partial(open_file, points)
-    curve = curve or (open_at(None).curve if open_at else DEFAULT_CURVE)
     widths = dict.fromkeys(width if width < curve.r.bit_length() else None for width in bits)
     values = None if scalars is None else load_scalars(scalars, curve, scalars_format, False)
-    if (
-        points
-        and scalars
-        and values
-        and values._witness
-        and detect.by_magic(points) in ("zkey", "table")
-    ):
+    if points and scalars and values and values._witness and may_hold_key(points_format):
         file = open_file(points, None)
         if file.origin.role in (_native.Role.witness, _native.Role.quotient):
             values = matched_files(file, values, scalars.name, is_counted=False)

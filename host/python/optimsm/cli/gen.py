@@ -70,7 +70,7 @@ def command(
     rows = []
     if points_path is not None:
         parts = _parts(bases, size, threads)
-        _fill(files[points_path], write.points_file(curve, size, parts, points_format, compressed))
+        _fill(files[points_path], write.points_file(size, parts, points_format, compressed))
         rows.append(("points", f"{points_path}: {size:,} on {curve.name}, as {points_format}"))
     if scalars_path is not None:
         _fill(files[scalars_path], write.scalars_file(curve, scalars, scalars_format))

@@ -10,18 +10,18 @@ from ..curves import DEFAULT_CURVE, Curve
 from ..engine import Engine
 from ..errors import InputError
 from ..formats import (
-    POINT_FORMATS,
     PointFile,
     check_outline,
     curve_named_by,
-    detect,
+    holding_both,
     load_scalars,
     open_points,
+    write,
 )
 from ..formats.source import Source
 from ..matching import matched_files
 from ..options import BACKENDS, thread_count
-from ..points import COMPRESSIBLE, Point, Points
+from ..points import Point, Points
 from ..scalars import as_scalars
 from ..stats import Stats
 from . import counters, flags, terminal
@@ -51,7 +51,7 @@ _EXAMPLES = flags.examples(
 @click.option("-o", "--output", metavar="FILE", help="Write the result as POINTS has its points.")
 @click.option(
     "--output-format",
-    type=click.Choice([format for format in POINT_FORMATS if format != "table"]),
+    type=click.Choice(write.RESULT_FORMATS),
     help="Write it in this format instead.",
 )
 @flags.as_json
@@ -86,8 +86,8 @@ def command(
     points_source = scalars_source = Source.of(points_path)
     if not flags.same_file(points_path, scalars_path):
         scalars_source = Source.of(scalars_path)
-    elif not detect.by_magic(points_source):  # only one format holds both
-        points_format, scalars_format = points_format or "eip2537", scalars_format or "eip2537"
+    elif both := holding_both(points_source):
+        points_format, scalars_format = points_format or both, scalars_format or both
     curve = curve or curve_named_by(points_source) or curve_named_by(scalars_source)
     # Before the scalars, which may take long to read.
     points_format = check_outline(points_source, curve or DEFAULT_CURVE, points_format)
@@ -99,7 +99,7 @@ def command(
     file = replace(file, validate=not no_validate)
     scalars = matched_files(file, scalars, scalars_source.name, is_counted=count is not None)
     if result_file:  # a format that the curve lacks is refused before the work
-        _encode(Point(file.curve.name, None, None), file, output_format)
+        write.result(Point(file.curve.name, None, None), file, output_format)
     points: Points | PointFile = file
     if cluster is None:
         points = file.read(thread_count(options.threads), with_planes=True)
@@ -109,7 +109,7 @@ def command(
         (result,) = engine._run([(as_scalars(scalars, file.curve), 0)])
     stats = replace(engine.stats, seconds=replace(engine.stats.seconds, load=loading))
     if result_file:
-        result_file.write(_encode(result, file, output_format))
+        result_file.write(write.result(result, file, output_format))
         result_file.commit()
 
     if as_json:
@@ -118,14 +118,6 @@ def command(
         terminal.show_json(head | terminal.point_fields(result) | stats.as_dict() | verified)
     else:
         terminal.show(_rows(result, stats, verify))
-
-
-def _encode(result: Point, file: PointFile, format: str | None) -> bytes:
-    if format is None and file.encoding == "xy":
-        return f"{result.x or 0},{result.y or 0}\n".encode()
-    format = format or ("text" if file.format == "text" else file.encoding)
-    follows_input = format in (*COMPRESSIBLE, "text") and file.encoding in COMPRESSIBLE
-    return result.to_bytes(format, file.compressed if follows_input else None)
 
 
 def _rows(result: Point, stats: Stats, verified: bool) -> list[tuple[str, str]]:

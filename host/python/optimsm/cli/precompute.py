@@ -10,10 +10,10 @@ from .. import _native
 from ..curves import Curve
 from ..formats import open_points
 from ..formats.source import Source
+from ..formats.table import describe_header
 from ..options import Options, thread_count
 from ..progress import stage
-from . import flags, terminal
-from .inspect import describe_table
+from . import flags, inspect, terminal
 
 _EXAMPLES = flags.examples(
     "precompute trusted_setup.txt -o setup.table",
@@ -62,12 +62,12 @@ def command(
         _native.write_table(table, table_file, report)
     seconds = {"load": points._seconds, "precompute": time.perf_counter() - start}
 
-    document, rows = describe_table(Source.of(output))
+    document = describe_header(Source.of(output))
     if as_json:
         terminal.show_json(document | {"seconds": seconds})
     else:
         times = ", ".join(f"{name} {terminal.duration(value)}" for name, value in seconds.items())
-        terminal.show([("wrote", output), *rows, ("wall time", times)])
+        terminal.show([("wrote", output), *inspect.rows(document), ("wall time", times)])
 
 
 def _shape(curve: Curve, size: int, options: Options) -> _native.Shape:

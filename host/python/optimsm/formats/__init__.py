@@ -1,21 +1,32 @@
-"""Reads provers' files. Containers are parsed here, and the library decodes what they hold."""
+"""Reads provers' files. registry.py lists the formats, and nothing outside it tells them apart."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 
 from .. import _native
-from ..curves import DEFAULT_CURVE, Curve, customary_encoding, find_curve
-from ..errors import InputError, blaming
-from ..options import one_of, path_bytes, thread_count, whole_number
+from ..curves import DEFAULT_CURVE, Curve, find_curve
+from ..errors import InputError, blaming, printable, warn
+from ..options import one_of, thread_count, whole_number
 from ..points import Points
 from ..scalars import Scalars
-from . import arrays, detect, iden3, kzg, text
-from .point_file import PointFile, TableFile
+from . import detect, hexadecimal, impostors
+from .entry import Description, PointFormat, ScalarFormat, check_curve
+from .point_file import PointFile
+from .registry import POINTS, SCALARS
 from .source import Source, SourceLike
 
-POINT_FORMATS = (*arrays.POINT_FORMATS, "ptau", "zkey", "kzg-setup", "text", "table")
-SCALAR_FORMATS = (*arrays.SCALAR_FORMATS, "wtns", "text")
+POINT_FORMATS = tuple(POINTS)
+SCALAR_FORMATS = tuple(SCALARS)
 
-__all__ = ["POINT_FORMATS", "SCALAR_FORMATS", "PointFile", "read_points", "read_scalars"]
+__all__ = [
+    "POINT_FORMATS",
+    "SCALAR_FORMATS",
+    "Description",
+    "PointFile",
+    "read_points",
+    "read_scalars",
+]
 
 
 def read_points(
@@ -33,7 +44,7 @@ def read_points(
     Args:
         curve: bls12-381, unless the file names another.
         format: detected where the file leaves no doubt.
-        section: of a ptau, a zkey or a KZG setup.
+        section: of a setup or a proving key.
         count: reads only the first points. For a ptau's Lagrange basis it is the basis's size.
         validate: False skips the subgroup check. A point outside the subgroup then gives a wrong
             result, so it is for points that have been checked before.
@@ -52,7 +63,8 @@ def read_scalars(
     """Decodes and checks the scalars of a file or a buffer.
 
     Args:
-        curve: needed for bare or text MNT4 scalars, and to reduce by another r than bls12-381's.
+        curve: needed for bare or text MNT4 scalars, and where the values depend on an r other
+            than bls12-381's: to reduce, and in Montgomery form.
         format: detected where the file leaves no doubt, which bare scalars always do.
         reduce: takes a value that is not below r modulo r, instead of refusing it.
     """
@@ -61,27 +73,33 @@ def read_scalars(
 
 
 def curve_named_by(source: Source) -> Curve | None:
-    """The curve in the header of a table, a ptau, a zkey or a wtns."""
+    """The curve in the header of a file that has a signature."""
     with blaming(source.name):
-        format = detect.by_magic(source)
-        if format == "table":
-            return _open_table(source).curve
-        if format == "wtns":
-            return iden3.Witness(source).curve
-        return iden3.Setup(source, format).curve if format else None
+        format = detect.signed(source)
+        return format.curve_of(source) if format else None
+
+
+def holding_both(source: Source) -> str | None:
+    """The format of a file that was given as the points and as the scalars, unless it is signed."""
+    if detect.signed(source):
+        return None
+    return next(format.name for format in SCALARS.values() if format.beside_points)
+
+
+def may_hold_key(format: str | None) -> bool:
+    """Whether a file of points in that format may be a proving key, or a section of one."""
+    return format is not None and POINTS[format].holds_keys
 
 
 def check_outline(source: Source, curve: Curve, format: str | None) -> str:
     """The points' format. Refuses, cheaply, a file that is cut short or of another curve."""
-    with blaming(source.name):
-        format = format or detect.point_format(source, curve)
-        if format in arrays.POINT_FORMATS:
-            arrays.open_points(source, curve, format)
-        elif format == "kzg-setup":
-            _check_curve(kzg.CURVE, curve)
-        elif named := curve_named_by(source):
-            _check_curve(named, curve)
-    return format
+    named = _point_format(format)
+    with _reading(source):
+        found, source, doubt = _settle(source, curve, named)
+        found.check(source, curve)
+    if named is None:  # `open_points` will be told the format, and so not doubt it
+        _warn(source, doubt)
+    return found.name
 
 
 def open_points(
@@ -94,81 +112,111 @@ def open_points(
     exactly: bool = False,
 ) -> PointFile:
     """Finds the first `count` points. Unless `exactly` is set, there may be fewer."""
-    if format is not None:
-        one_of("point format", format, POINT_FORMATS)
-    with blaming(source.name):
-        format = format or detect.point_format(source, curve or DEFAULT_CURVE)
-        points = _open_as(format, source, curve or DEFAULT_CURVE, section, count)
-        _check_curve(points.curve, curve)
+    named = _point_format(format)
+    with _reading(source):
+        found, source, doubt = _settle(source, curve or DEFAULT_CURVE, named)
+        points = found.open(source, curve or DEFAULT_CURVE, section, count)
+        check_curve(points.curve, curve)
         if section is not None and points.section is None:
-            raise InputError(f"has no section '{section}': the {format} format has no sections")
-        if count is None or count == points.size:
-            return points
-        if count > points.size and exactly:
+            raise InputError(f"has no section '{section}': the {found.name} format has no sections")
+        if count is not None and count > points.size and exactly:
             raise InputError(f"holds {points.size} points, fewer than the {count} asked for")
-        # A table is cheap to open whole, and only then is every checksum verified.
-        if count > points.size or (format == "table" and not exactly):
-            return points
-        if points.origin.role == _native.Role.lagrange and points.size == points.origin.size:
-            raise InputError(
-                f"holds a Lagrange basis of size {points.size}, and a prefix of it is not a basis"
-            )
-        return replace(points, size=count, total=points.size)
-
-
-def _open_as(
-    format: str, source: Source, curve: Curve, section: str | None, count: int | None
-) -> PointFile:
-    if format in ("ptau", "zkey"):
-        return iden3.Setup(source, format).open(section, count)
-    if format == "kzg-setup":
-        return kzg.open_points(source, section)
-    if format == "text":
-        return text.open_points(source, curve, count)
-    if format == "table":
-        return _open_table(source)
-    return arrays.open_points(source, curve, format)
-
-
-def _open_table(source: Source) -> TableFile:
-    if source.path is None:
-        raise InputError("a table must be a regular file")
-    table = _native.TableFile(path_bytes(source.name))
-    curve = find_curve(table.curve)
-    return TableFile(
-        source=source,
-        curve=curve,
-        format="table",
-        size=len(table),
-        encoding=customary_encoding(curve),
-        compressed=True,
-        table=table,
-    )
+        if count is not None and count < points.size and (exactly or not points.opens_whole):
+            points = points.prefix(count)
+    _warn(source, doubt)
+    return points
 
 
 def load_scalars(source: Source, curve: Curve | None, format: str | None, reduce: bool) -> Scalars:
     """`read_scalars`, of a source that is open."""
-    if format is not None:
-        one_of("scalar format", format, SCALAR_FORMATS)
+    return _load_scalars(source, curve, format, reduce)[1]
+
+
+def describe(
+    source: Source,
+    curve: Curve | None,
+    points_format: str | None,
+    scalars_format: str | None,
+    threads: int,
+) -> Description:
+    """What a file holds, be that points or scalars."""
+
+    def points() -> Description:
+        with _reading(source):
+            found, data, doubt = _settle(
+                source, curve or DEFAULT_CURVE, _point_format(points_format)
+            )
+            description = found.describe(data, curve or DEFAULT_CURVE, threads)
+            check_curve(find_curve(description["curve"]), curve)
+        _warn(source, doubt)
+        return description
+
+    def scalars() -> Description:
+        found, values = _load_scalars(source, curve, scalars_format, reduce=False)
+        return {"format": found.name, "curve": values.curve, "scalars": len(values)}
+
+    signed = detect.signed(source)
+    if scalars_format or isinstance(signed, ScalarFormat):
+        return scalars()
+    if points_format or signed:
+        return points()
+    reasons = []
+    for attempt in (points, scalars):
+        try:
+            return attempt()
+        except InputError as error:
+            reasons.append(str(error).removeprefix(f"{printable(source.name)}: "))
+    with _reading(source):
+        raise InputError("as points: {}. As scalars: {}".format(*reasons))
+
+
+@contextmanager
+def _reading(source: Source) -> Iterator[None]:
+    """An InputError gets the file's name, and says what the file is if it is no input at all."""
     with blaming(source.name):
+        try:
+            yield
+        except InputError:
+            if impostor := impostors.unmask(source):
+                raise InputError(impostor) from None
+            raise
+
+
+def _warn(source: Source, doubt: str | None) -> None:
+    if doubt:
+        warn(f"{source.name}: {doubt}")
+
+
+def _point_format(name: str | None) -> PointFormat | None:
+    return None if name is None else POINTS[one_of("point format", name, POINT_FORMATS)]
+
+
+def _settle(
+    source: Source, curve: Curve, named: PointFormat | None
+) -> tuple[PointFormat, Source, str | None]:
+    """The format of a file of points, the bytes that it should read, and any warning."""
+    if named:
+        return named, *(hexadecimal.as_bytes(source, 1) if named.is_binary else (source, None))
+    found = detect.point_format(source, curve)
+    doubt = found.doubt(source, curve)
+    return found, source, doubt and f"{doubt}. Name the format with {detect.POINTS_FLAG}"
+
+
+def _load_scalars(
+    source: Source, curve: Curve | None, format: str | None, reduce: bool
+) -> tuple[ScalarFormat, Scalars]:
+    named = None if format is None else SCALARS[one_of("scalar format", format, SCALAR_FORMATS)]
+    doubt = None
+    with _reading(source):
+        if named and named.is_binary:
+            source, doubt = hexadecimal.as_bytes(source, (curve or DEFAULT_CURVE).scalar_bytes)
         # The default curve has the largest r of those that share its width.
-        assumed = curve or detect.curve_by_width(source, format)
-        format = format or detect.scalar_format(source, assumed)
-        if format == "wtns":
-            witness = iden3.Witness(source)
-            _check_curve(witness.curve, curve)
-            scalars = witness.read(reduce)
-            scalars._witness = True
-            return scalars
-        if format == "text":
-            scalars = text.read_scalars(source, assumed, reduce)
-        else:
-            scalars = arrays.read_scalars(source, assumed, format, reduce)
-    if curve is None and not reduce and format != "eip2537":
+        assumed = curve or detect.curve_by_width(source, named)
+        found = named or detect.scalar_format(source, assumed)
+        assumed = found.curve_of(source) or assumed
+        check_curve(assumed, curve)
+        scalars = found.read(source, assumed, reduce)
+    if curve is None and not reduce and not found.needs_curve:
         scalars._curve = None
-    return scalars
-
-
-def _check_curve(found: Curve, wanted: Curve | None) -> None:
-    if wanted not in (None, found):
-        raise InputError(f"is for the curve {found.name}, not {wanted.name}")
+    _warn(source, doubt)
+    return found, scalars

@@ -1,141 +1,136 @@
-"""Formats that are an array of records, after a count at most."""
+"""What the formats share that are one array, after a count at most."""
 
-from dataclasses import replace
-from typing import Literal
+from collections.abc import Iterator
+from typing import Literal, NamedTuple
 
-from .. import _native, scalars
+from .. import scalars
 from ..curves import Curve
 from ..errors import InputError
 from ..scalars import Scalars
-from .point_file import RecordFile
+from .entry import Format, ScalarFormat, check_limit
+from .layouts import BinaryFormat, Layout, Section, integer_at
 from .source import Source
 
-POINT_FORMATS = ("zcash", "arkworks", "gnark", "montgomery", "eip2537")
-SCALAR_FORMATS = ("le", "be", "arkworks", "gnark", "eip2537")
 
-COUNTS: dict[str, tuple[int, Literal["little", "big"]]] = {
-    "arkworks": (8, "little"),
-    "gnark": (4, "big"),
-}
-"""The width and byte order of the count that a format begins with."""
+class Count(NamedTuple):
+    """The integer before a vector's values."""
 
-_ZCASH_COMPRESSED = 0x80
-_EIP2537_RECORD = 160
+    width: int
+    order: Literal["little", "big"]
+
+    def at(self, source: Source, offset: int = 0) -> int:
+        """Its value there."""
+        return integer_at(source, offset, self.width, self.order)
+
+    def skip(self, source: Source, offset: int, stride: int) -> int:
+        """Where the vector ends that begins there."""
+        return offset + self.width + self.at(source, offset) * stride
 
 
-def open_points(source: Source, curve: Curve, format: str) -> RecordFile:
-    """Finds the points of one of POINT_FORMATS."""
-    wide = _native.point_bytes(curve.name, format, False)
-    offset, stride = 0, wide
-    if format in COUNTS:
-        offset, size, stride = _counted(source, format, f"{curve.name} points", (wide, wide // 2))
-    elif format == "eip2537":
-        size, stride = _eip2537_records(source), _EIP2537_RECORD
-    elif format == "zcash":
-        compressed = any(byte & _ZCASH_COMPRESSED for byte in source.head(1))
-        stride = wide // 2 if compressed else wide
-        kind = "compressed" if compressed else "uncompressed"
-        size = _whole(source, stride, f"{curve.name} points (point 0 is flagged {kind})", "point")
-    else:
-        size = _whole(source, stride, f"{curve.name} points", "point")
-    points = RecordFile(
-        source=source,
-        curve=curve,
-        format=format,
-        size=size,
-        encoding=format,
-        compressed=stride < wide,
-        data=source,
-        offset=offset,
-        stride=stride,
+class Counted(Format):
+    """A format that begins with its count."""
+
+    count: Count
+
+    def header(self, count: int) -> bytes:
+        """The count."""
+        if count >> 8 * self.count.width:
+            raise InputError(f"the {self.name} format cannot count {count} values")
+        return count.to_bytes(self.count.width, self.count.order)
+
+    def lone(self, what: str) -> str:
+        """The complaint about a file that is one value, as a result is."""
+        return f"has the length of one of the {what}, without {self.name}'s count before it"
+
+
+def uneven(source: Source, stride: int, what: str, noun: str) -> str:
+    """The complaint about a file that is no whole number of records."""
+    return (
+        f"a length of {source.size} bytes is not a whole number of {stride}-byte {what}: "
+        f"{noun} {source.size // stride} is cut short, or there are bytes to spare"
     )
-    # Half of an uncompressed file has the length of a compressed one, and may even decode as one.
-    first = replace(points, compressed=False, stride=wide, size=1)
-    if format in COUNTS and points.compressed and size > 1 and not objection(first):
-        raise InputError(f"is cut short: it has half of its {size} uncompressed points")
-    return points
 
 
-def objection(points: RecordFile) -> str | None:
-    """Why the first few points are not on the curve, if they are not."""
-    try:
-        replace(points, validate=False).decode(range(min(points.size, 8)), False, 1, None)
-    except InputError as error:
-        return str(error).removeprefix(f"{points.source.name}: ")
-    return None
+class BarePoints(BinaryFormat):
+    """Points end to end."""
+
+    def layouts(self, source: Source, curve: Curve) -> Iterator[Layout]:
+        """One for each form."""
+        for compressed, stride in self.strides(curve):
+            size = -(-source.size // stride)
+            complaint = uneven(source, stride, f"{curve.name} points", "point")
+            sections: dict[str | None, Section] = {None: Section(0, size)}
+            yield Layout(curve, self.encoding, compressed, sections, size * stride, complaint)
 
 
-def read_scalars(source: Source, curve: Curve, format: str, reduce: bool) -> Scalars:
-    """Reads one of SCALAR_FORMATS."""
-    width = stride = curve.scalar_bytes
+class PointVector(Counted, BinaryFormat):
+    """A count, then points."""
+
+    def layouts(self, source: Source, curve: Curve) -> Iterator[Layout]:
+        """One for each form."""
+        is_lone = any(source.size == stride for _, stride in self.strides(curve))
+        complaint = self.lone(f"{curve.name} points") if is_lone else None
+        sections: dict[str | None, Section] = {
+            None: Section(self.count.width, self.count.at(source))
+        }
+        for compressed, stride in self.strides(curve):
+            length = self.count.skip(source, 0, stride)
+            yield Layout(curve, self.encoding, compressed, sections, length, complaint)
+
+
+class BareScalars(ScalarFormat):
+    """Scalars end to end."""
+
+    big_endian: bool
+
+    def start(self, source: Source, curve: Curve) -> int:
+        """Where the scalars begin. Refuses a file that does not end where they do."""
+        if source.size % curve.scalar_bytes:
+            raise InputError(uneven(source, curve.scalar_bytes, "scalars", "scalar"))
+        return 0
+
+    def fits(self, source: Source, curve: Curve) -> bool:
+        """By its headers and its length."""
+        try:
+            self.start(source, curve)
+        except InputError:
+            return False
+        return True
+
+    def read(self, source: Source, curve: Curve, reduce: bool) -> Scalars:
+        """All of them."""
+        start, width = self.start(source, curve), curve.scalar_bytes
+        check_limit((source.size - start) // width, "scalars")
+        values = source.read(start, source.size)
+        return scalars.decode(curve, values, width, big_endian=self.big_endian, reduce=reduce)
+
+    def encode(self, scalars: Scalars, curve: Curve) -> bytes:
+        """In the format's byte order."""
+        import numpy as np
+
+        rows = np.asarray(scalars).view(np.uint8)[:, : curve.scalar_bytes]
+        return (rows[:, ::-1] if self.big_endian else rows).tobytes()
+
+
+class ScalarVector(Counted, BareScalars):
+    """A count, then scalars."""
+
+    shows_width = True
     offset = 0
-    if format in COUNTS:
-        offset, _, _ = _counted(source, format, f"{curve.name} scalars", (width,))
-    elif format == "eip2537":
-        _eip2537_records(source)
-        offset, stride = _native.point_bytes(curve.name, format, False), _EIP2537_RECORD
-    else:
-        _whole(source, width, "scalars", "scalar")
-    return scalars.decode(
-        curve,
-        source.read(offset, source.size),
-        width,
-        stride=stride,
-        big_endian=format not in ("le", "arkworks"),
-        reduce=reduce or format == "eip2537",
-    )
+    """Of the count."""
 
-
-def holds_scalars(source: Source, curve: Curve, format: str) -> bool:
-    """Whether the length, and the count if the format has one, fit scalars of that curve."""
-    if format in COUNTS:
-        width, order = COUNTS[format]
-        return source.size == width + int.from_bytes(source.head(width), order) * curve.scalar_bytes
-    return source.size % (_EIP2537_RECORD if format == "eip2537" else curve.scalar_bytes) == 0
-
-
-def check_limit(count: int, what: str) -> int:
-    """The count, unless it is beyond what one input may hold."""
-    if count > _native.MAX_POINTS:
-        raise InputError(f"{count} {what} are more than the limit of 2^32")
-    return count
-
-
-def _whole(source: Source, stride: int, what: str, noun: str) -> int:
-    count, rest = divmod(source.size, stride)
-    if rest:
-        raise InputError(
-            f"a length of {source.size} bytes is not a whole number of {stride}-byte {what}: "
-            f"{noun} {count} is cut short, or there are bytes to spare"
-        )
-    return check_limit(count, what)
-
-
-def _eip2537_records(source: Source) -> int:
-    if source.size == 0:
-        raise InputError("is empty, and an EIP-2537 input has at least one record")
-    return _whole(source, _EIP2537_RECORD, "EIP-2537 records", "record")
-
-
-def _counted(
-    source: Source, format: str, what: str, strides: tuple[int, ...]
-) -> tuple[int, int, int]:
-    """Where the records begin, their number, and which of the strides the length confirms."""
-    width, order = COUNTS[format]
-    if source.size < width:
-        raise InputError(f"is cut short: {format} files begin with a count of {width} bytes")
-    count = int.from_bytes(source.head(width), order)
-    lengths = [width + count * stride for stride in strides]
-    if source.size not in lengths:
-        if source.size in strides:
-            raise InputError(
-                f"has the length of one of the {what}, without {format}'s count before it"
-            )
+    def start(self, source: Source, curve: Curve) -> int:
+        """After the count."""
+        length = self.count.skip(source, self.offset, curve.scalar_bytes)
+        if source.size == length:
+            return self.offset + self.count.width
+        if source.size == curve.scalar_bytes:
+            raise InputError(self.lone(f"{curve.name} scalars"))
         # The count is not shown: in a file of bare scalars it is a part of the first.
-        held = " or ".join(dict.fromkeys(str((source.size - width) // each) for each in strides))
-        short = source.size < min(lengths)
+        held = max(source.size - self.offset - self.count.width, 0) // curve.scalar_bytes
+        short = source.size < length
         raise InputError(
-            f"its {source.size} bytes have room for {held} {what}, and its {format} header counts "
+            f"its {source.size} bytes have room for {held} {curve.name} scalars, and its "
+            f"{self.name} header counts "
             + ("more: it is cut short, or in another format" if short else "another number")
         )
-    return width, check_limit(count, what), strides[lengths.index(source.size)]

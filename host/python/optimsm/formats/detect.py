@@ -1,111 +1,151 @@
-"""Names a file's format where the file leaves no doubt, and lists the candidates where it does."""
+"""Finds a file's format where the file leaves no doubt, and lists the candidates where it does."""
+
+from collections.abc import Iterable
+from typing import TypeVar
 
 from .. import _native
 from .._curves import CURVES
 from ..curves import DEFAULT_CURVE, Curve
 from ..errors import InputError
-from . import arrays, iden3, kzg, rows
+from ..points import Points
+from . import rows
+from .entry import Format, PointFormat, Reading, ScalarFormat
+from .registry import POINTS, SCALARS
 from .source import Source
 
-_POINTS_FLAG = "--points-format (format=)"
+POINTS_FLAG = "--points-format (format=)"
 _SCALARS_FLAG = "--scalars-format (format=)"
+_CURVE_FLAG = "--curve (curve=)"
+_LONGEST_FILE = 2**40  # a header that calls for more is no header
+
+_Format = TypeVar("_Format", bound=Format)
 
 
-def by_magic(source: Source) -> str | None:
-    """The formats that begin with their own name."""
-    start = source.head(len(_native.TABLE_MAGIC))
-    if start == _native.TABLE_MAGIC:
-        return "table"
-    if rows.is_text(source):  # a header line may begin so too
-        return None
-    return next((kind for kind in iden3.VERSIONS if start.startswith(kind.encode())), None)
+def signed(source: Source) -> Format | None:
+    """The format whose signature the file begins with."""
+    formats = (*POINTS.values(), *SCALARS.values())
+    return next((format for format in formats if format.signature and format.claims(source)), None)
 
 
-def point_format(source: Source, curve: Curve) -> str:
-    """An array is told by its length, then by whether its first points are on the curve."""
-    if format := by_magic(source):
-        if format == "wtns":
-            raise InputError("is a wtns, which holds scalars and no points")
+def _claimant(source: Source, formats: Iterable[_Format], holds: str) -> _Format | None:
+    """`holds` is said of a file that a format of the other kind claims."""
+    format = next((format for format in formats if format.claims(source)), None)
+    if format is None and (other := signed(source)):
+        raise InputError(f"is a {other.name}, which holds {holds}")
+    return format
+
+
+def _last_resort(source: Source, formats: Iterable[_Format]) -> list[_Format]:
+    """The format of any text, for a file that is text only if nothing else fits it."""
+    return [format for format in formats if format.takes_any_text and rows.may_be_text(source)]
+
+
+def _either(formats: Iterable[Format]) -> str:
+    return " or ".join(format.name for format in formats)
+
+
+def point_format(source: Source, curve: Curve) -> PointFormat:
+    """Unless a format claims the file, it is told by its length and its first points."""
+    if format := _claimant(source, POINTS.values(), "scalars and no points"):
         return format
     if source.size == 0:
         raise InputError("is empty")
-    if rows.is_text(source):
-        return "kzg-setup" if kzg.is_setup(source) else "text"
-
-    objections = _objections(source, curve)
-    candidates = [format for format, objection in objections.items() if not objection]
+    candidates = _distinct(_fitting(source, curve)) or _last_resort(source, POINTS.values())
     if len(candidates) == 1:
         return candidates[0]
     if candidates:
-        raise InputError(f"may be {' or '.join(candidates)} points: say which with {_POINTS_FLAG}")
-    others = [
-        other.name for other in CURVES.values() if None in _objections(source, other).values()
-    ]
-    if others:
+        raise InputError(f"may be {_either(candidates)} points: say which with {POINTS_FLAG}")
+    if others := [other.name for other in CURVES.values() if _fitting(source, other)]:
         raise InputError(
             f"does not hold {curve.name} points, but may hold {' or '.join(others)} points: "
-            "say so with --curve (curve=)"
+            f"say so with {_CURVE_FLAG}"
         )
-    reasons = "; ".join(filter(None, objections.values()))
-    raise InputError(
-        f"holds {curve.name} points in no known format: "
-        + (reasons or f"its length of {source.size} bytes fits none, so it may be cut short")
-        + f". Name one of {', '.join(arrays.POINT_FORMATS)} with {_POINTS_FLAG} to learn more"
+    raise InputError(_why_not(source, curve))
+
+
+def _fitting(source: Source, curve: Curve, detected: bool = True) -> dict[PointFormat, Reading]:
+    formats = (format for format in POINTS.values() if format.is_detected == detected)
+    return {format: reading for format in formats if (reading := format.fitting(source, curve))}
+
+
+def _distinct(readings: dict[PointFormat, Reading]) -> list[PointFormat]:
+    """One format for each way to read the file. A way that leaves the subgroup is a last resort."""
+    ways: dict[tuple[int, bytes], PointFormat] = {}
+    for format, reading in readings.items():
+        points = reading.first.sample().encode("xy", False)
+        ways.setdefault((reading.size, points), format)
+    formats = list(ways.values())
+    if len(formats) == 1:
+        return formats
+    return [
+        each for each in formats if not readings[each].first.objection(validate=True)
+    ] or formats
+
+
+def _is_telling(reading: Reading) -> bool:
+    """Whether the first points are too good for chance, which passes one x in a few."""
+    first = reading.first
+    if reading.size > _native.MAX_POINTS or first.objection(validate=True):
+        return False
+    finite = sum(not point.is_infinity for point in Points(first.sample()))
+    return finite >= (4 if first.compressed else 1)
+
+
+def _why_not(source: Source, curve: Curve) -> str:
+    """What comes nearest to a file that no format fits."""
+    unknown = (
+        f"its layout is unknown. For {curve.name} points optimsm reads {', '.join(POINTS)}; "
+        f"name one with {POINTS_FLAG} to learn more"
     )
+    formats = (format for format in POINTS.values() if format.is_detected)
+    readings = {each: reading for each in formats if (reading := each.reading(source, curve))}
+    # The nearest format that the file is too short for, and the nearest that it is too long for.
+    misses: dict[bool, str] = {}
+    for format, reading in sorted(readings.items(), key=lambda item: abs(item[1].missing)):
+        if reading.missing < _LONGEST_FILE and _is_telling(reading):
+            miss = f"begins as {format.name} points do, but {reading.complaint}"
+            misses.setdefault(reading.missing > 0, miss)
+    if misses:
+        return "; or ".join([*misses.values(), *[unknown] * (False in misses)])
+    objections = [each.first.objection() for each in readings.values() if not each.missing]
+    damaged = f"{objections[0]}, so it is damaged or " if objections else ""
+    if unnamed := _fitting(source, curve, detected=False):
+        return f"{damaged}may be {_either(unnamed)} points: say so with {POINTS_FLAG}"
+    return damaged + unknown
 
 
-def _objections(source: Source, curve: Curve) -> dict[str, str | None]:
-    """The formats that the length fits, each with what its first points have against it."""
-    objections = {}
-    for format in arrays.POINT_FORMATS:
-        try:
-            objections[format] = arrays.objection(arrays.open_points(source, curve, format))
-        except InputError:
-            continue
-    return objections
-
-
-def scalar_format(source: Source, curve: Curve) -> str:
+def scalar_format(source: Source, curve: Curve) -> ScalarFormat:
     """Bare scalars never pass: a value tells nothing of its byte order."""
-    if format := by_magic(source):
-        if format != "wtns":
-            raise InputError(f"is a {format}, which holds points and no scalars")
-        return format
+    candidates = [format for format in SCALARS.values() if format.fits(source, curve)]
     if source.size == 0:
-        return "le"
-    candidates = [
-        format
-        for format in arrays.SCALAR_FORMATS
-        if arrays.holds_scalars(source, curve, format)
-        and (format != "eip2537" or _objections(source, curve).get(format, "no") is None)
-    ]
-    if rows.is_text(source):
-        # One word of just a scalar's length could be that scalar's bytes.
-        if not candidates or not source.head(1024).isalnum() or source.head(2) == b"0x":
-            return "text"
-        candidates.append("text")
+        return candidates[0]
+    # One word of just a scalar's length could be that scalar's bytes.
+    may_be_bytes = candidates and source.head(1024).isalnum() and source.head(2) != b"0x"
+    claimant = _claimant(source, SCALARS.values(), "points and no scalars")
+    if claimant and not may_be_bytes:
+        return claimant
+    if len(candidates) != 1:
+        candidates += _last_resort(source, SCALARS.values())
     if len(candidates) == 1:
         return candidates[0]
     if candidates:
-        raise InputError(
-            f"may be {' or '.join(candidates)} scalars: say which with {_SCALARS_FLAG}"
-        )
+        raise InputError(f"may be {_either(candidates)} scalars: say which with {_SCALARS_FLAG}")
     if (other := curve_by_width(source, None)).scalar_bytes > curve.scalar_bytes:
         raise InputError(
             f"does not hold {curve.name} scalars, but may hold {other.name} scalars: "
-            "say so with --curve (curve=)"
+            f"say so with {_CURVE_FLAG}"
         )
     raise InputError(
-        f"holds {curve.name} scalars in no known format: its length of {source.size} bytes fits "
-        f"none, so it may be cut short. Name one of {', '.join(arrays.SCALAR_FORMATS)} with "
-        f"{_SCALARS_FLAG} to learn more"
+        f"its layout is unknown, or it is cut short: its {source.size} bytes fit no format. For "
+        f"{curve.name} scalars optimsm reads {', '.join(SCALARS)}; name one with {_SCALARS_FLAG} "
+        "to learn more"
     )
 
 
-def curve_by_width(source: Source, format: str | None) -> Curve:
+def curve_by_width(source: Source, format: ScalarFormat | None) -> Curve:
     """A count and a length tell how wide a scalar is."""
-    counted = [name for name in arrays.COUNTS if format in (None, name)]
+    counted = [each for each in SCALARS.values() if each.shows_width and format in (None, each)]
     for curve in (DEFAULT_CURVE, *CURVES.values()):
-        if any(arrays.holds_scalars(source, curve, name) for name in counted):
+        if any(each.fits(source, curve) for each in counted):
             return curve
     return DEFAULT_CURVE

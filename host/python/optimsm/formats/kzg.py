@@ -1,30 +1,90 @@
-"""Ethereum's KZG setup, as trusted_setup.txt or as the JSON of the consensus specifications."""
+"""Ethereum's KZG setup, as trusted_setup.txt or in one of its forms in JSON."""
 
 import re
 from itertools import islice
+from typing import Any
 
 from .._curves import CURVES
 from .._native import Role
+from ..curves import Curve
 from ..errors import InputError
 from ..points import Point
 from . import rows
+from .entry import Description, PointFormat
 from .point_file import RecordFile
 from .rows import Row
 from .source import Source
 from .text import from_hex
 
-CURVE = CURVES["bls12-381"]
-
+_CURVE = CURVES["bls12-381"]
 _START = re.compile(r"([0-9]{1,20})\n([0-9]{1,20})\n(?:0[xX])?[89a-cA-C][0-9a-fA-F]{95}")
-_G1_BYTES = CURVE.coordinate_bytes
-_JSON_KEYS = {"lagrange": "g1_lagrange", "monomial": "g1_monomial"}
+_G1_BYTES = _CURVE.coordinate_bytes
+_JSON_KEYS = {
+    "g1_lagrange": "lagrange",
+    "setup_G1_lagrange": "lagrange",
+    "g1_monomial": "monomial",
+    "setup_G1": "monomial",
+}
+_CEREMONY_KEYS = ("transcripts", "contributions")
 
 
-def is_setup(source: Source) -> bool:
-    """Whether text begins as one does. No other file of points is an object or has two counts."""
-    if opening := rows.json_opening(source):
-        return opening == "{"
-    return _counts(list(islice(rows.line_rows(source), 3))) is not None
+class Setup(PointFormat):
+    """Compressed points in hex."""
+
+    name = "kzg-setup"
+    is_binary = False
+    encoding = "zcash"
+    forms = (True,)
+
+    def claims(self, source: Source) -> bool:
+        """No other text of points is an object, or begins with two counts."""
+        if not rows.is_text(source):
+            return False
+        if opening := rows.json_opening(source):
+            return opening == "{"
+        return _counts(_lines(source, 3)) is not None
+
+    def curve_of(self, source: Source) -> Curve:
+        """Ethereum's."""
+        return _CURVE
+
+    def describe(self, source: Source, curve: Curve, threads: int) -> Description:
+        """With the size of each section."""
+        sizes = {name: len(listed) for name, listed in _sections(source).items()}
+        return self.described(_CURVE, sections=sizes)
+
+    def open(
+        self, source: Source, curve: Curve, section: str | None, count: int | None
+    ) -> RecordFile:
+        """The Lagrange points come in bit-reversed order, in which a blob multiplies them."""
+        found = _sections(source)
+        section = section or "lagrange"
+        if section not in found:
+            raise InputError(f"this KZG setup has no section '{section}', only {', '.join(found)}")
+        is_basis = section == "lagrange"
+        listed = _bit_reversed(found[section]) if is_basis else found[section]
+        data = from_hex(listed, _G1_BYTES)
+        generator = Point(_CURVE.name, *_CURVE.generator).to_bytes()
+        if is_basis and len(listed) > 1 and data.startswith(generator):
+            raise InputError("its Lagrange points begin with the generator, as monomial points do")
+        return RecordFile(
+            source=source,
+            curve=_CURVE,
+            format=self.name,
+            size=len(listed),
+            encoding=self.encoding,
+            compressed=True,
+            section=section,
+            role=Role.blob if is_basis else Role.plain,
+            data=Source(source.name, data),
+            stride=_G1_BYTES,
+            lines=[row.line for row in listed],
+        )
+
+
+def _lines(source: Source, count: int | None = None) -> list[Row]:
+    """Nothing that is skipped needs a warning, since the counts would show a missing point."""
+    return list(islice((row for row in rows.line_rows(source, {}) if row.fields), count))
 
 
 def _counts(start: list[Row]) -> tuple[int, int] | None:
@@ -33,20 +93,13 @@ def _counts(start: list[Row]) -> tuple[int, int] | None:
     return match and (int(match[1]), int(match[2]))
 
 
-def sections(source: Source) -> dict[str, list[Row]]:
+def _sections(source: Source) -> dict[str, list[Row]]:
     """The G1 points, in the file's order."""
     if rows.json_opening(source):
-        document = rows.load_json(source)
-        found = {
-            name: list(rows.json_rows(document[key]))
-            for name, key in _JSON_KEYS.items()
-            if isinstance(document, dict) and isinstance(document.get(key), list)
-        }
-        if not found:
-            raise InputError("is not a KZG setup: it has no array g1_lagrange or g1_monomial")
-        return found
+        arrays = _json_arrays(rows.load_json(source))
+        return {name: list(rows.json_rows(array)) for name, array in arrays.items()}
 
-    lines = list(rows.line_rows(source))
+    lines = _lines(source)
     counts = _counts(lines[:3])
     if counts is None:
         raise InputError("is not a KZG setup: it does not begin with two counts and a point")
@@ -64,30 +117,29 @@ def sections(source: Source) -> dict[str, list[Row]]:
     return {"lagrange": lagrange, "monomial": monomial} if monomial else {"lagrange": lagrange}
 
 
-def open_points(source: Source, section: str | None) -> RecordFile:
-    """The Lagrange points come in bit-reversed order, in which a blob multiplies them."""
-    found = sections(source)
-    section = section or "lagrange"
-    if section not in found:
-        raise InputError(f"this KZG setup has no section '{section}', only {', '.join(found)}")
-    listed = _bit_reversed(found[section]) if section == "lagrange" else found[section]
-    data = from_hex(listed, _G1_BYTES)
-    generator = Point(CURVE.name, *CURVE.generator).to_bytes()
-    if section == "lagrange" and len(listed) > 1 and data.startswith(generator):
-        raise InputError("its Lagrange points begin with the generator, as monomial points do")
-    return RecordFile(
-        source=source,
-        curve=CURVE,
-        format="kzg-setup",
-        size=len(listed),
-        encoding="zcash",
-        compressed=True,
-        section=section,
-        role=Role.blob if section == "lagrange" else Role.plain,
-        data=Source(source.name, data),
-        stride=_G1_BYTES,
-        lines=[row.line for row in listed],
-    )
+def _member(value: Any, key: str) -> Any:
+    return value.get(key) if isinstance(value, dict) else None
+
+
+def _json_arrays(document: Any) -> dict[str, list[Any]]:
+    found: dict[str, list[Any]] = {}
+    for key, name in _JSON_KEYS.items():
+        if isinstance(array := _member(document, key), list):
+            found.setdefault(name, array)
+    # The ceremony ran several setups side by side, each with its own tau. Ethereum uses the first.
+    listed = (_member(document, key) for key in _CEREMONY_KEYS)
+    setups = next((each for each in listed if isinstance(each, list)), [document])
+    for index, setup in enumerate(setups):
+        if isinstance(array := _member(_member(setup, "powersOfTau"), "G1Powers"), list):
+            if _member(setup, "numG1Powers") not in (None, str(len(array))):
+                raise InputError(f"its setup {index} has {len(array)} G1Powers, not numG1Powers")
+            found.setdefault(f"monomial-{index}" if index else "monomial", array)
+    if not found:
+        raise InputError(
+            "is a JSON object whose layout is unknown: optimsm reads an array of points, or a KZG "
+            f"setup with one of the keys {', '.join((*_JSON_KEYS, *_CEREMONY_KEYS))}"
+        )
+    return found
 
 
 def _bit_reversed(listed: list[Row]) -> list[Row]:

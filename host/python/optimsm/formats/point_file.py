@@ -4,11 +4,13 @@ import time
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from enum import Enum, auto
+from typing import ClassVar, Self
 
 from .. import _native
 from ..curves import Curve
-from ..errors import InputError, RejectedValue
-from ..points import Points
+from ..errors import InputError, RejectedValue, blaming, warn
+from ..points import Point, Points
 from ..progress import Report, stage
 from .location import Location
 from .source import Source
@@ -36,6 +38,8 @@ class PointFile(ABC):
     """In a proving key, the first value of the witness that multiplies these points."""
     total: int | None = None
     """The size of the whole section, if `size` has been narrowed to a prefix of it."""
+    opens_whole: ClassVar[bool] = False
+    """Whether all the points should be read, unless the caller asks for just a number of them."""
 
     @property
     def origin(self) -> _native.Origin:
@@ -53,6 +57,18 @@ class PointFile(ABC):
         curve = self.curve.name
         return Location(path, stamp, curve, self.format, self.section, self.size, self.validate)
 
+    def prefix(self, size: int) -> Self:
+        """The first points."""
+        if self.origin.role == _native.Role.lagrange and self.size == self.origin.size:
+            raise InputError(
+                f"holds a Lagrange basis of size {self.size}, and a prefix of it is not a basis"
+            )
+        return replace(self, size=size, total=self.size)
+
+    def encode(self, point: Point) -> bytes:
+        """A result, as the file has its points."""
+        return point.to_bytes(self.encoding, self.compressed)
+
     def read(self, threads: int, part: range | None = None, with_planes: bool = False) -> Points:
         """Decodes and checks the points, or a part of them. Only a table has planes."""
         start = time.perf_counter()
@@ -69,6 +85,14 @@ class PointFile(ABC):
         """Raises an InputError that names the file and the point's index in all of it."""
 
 
+class Infinity(Enum):
+    """What it means if a point of a section is infinity."""
+
+    USUAL = auto()
+    DOUBTFUL = auto()
+    IMPOSSIBLE = auto()
+
+
 @dataclass(frozen=True, kw_only=True)
 class RecordFile(PointFile):
     """Encoded points that begin `stride` bytes apart in `data`, which text is converted to."""
@@ -77,9 +101,40 @@ class RecordFile(PointFile):
     offset: int = 0
     stride: int
     lines: Sequence[int | None] = ()
+    infinity: Infinity = Infinity.USUAL
 
     def decode(self, part: range, with_planes: bool, threads: int, report: Report) -> _native.Bases:
         """Raises an InputError that names the file and the point's index in all of it."""
+        with blaming(self.source.name):
+            bases = self._decode(part, self.validate, threads, report)
+            index = None if self.infinity == Infinity.USUAL else _native.first_infinity(bases)
+            if index is None:
+                return bases
+            found = f"point {part.start + index} is infinity"
+            if self.infinity == Infinity.IMPOSSIBLE:
+                raise InputError(
+                    f"{found}, which no point of section {self.section} can be: the file has a "
+                    "hole of zeros, as a download leaves that is not complete"
+                )
+        warn(
+            f"{self.source.name}: {found}, which is unusual in section {self.section}: the file "
+            "may have a hole of zeros"
+        )
+        return bases
+
+    def sample(self, validate: bool = False) -> _native.Bases:
+        """All the points, of a file that has been cut down to a few."""
+        return self._decode(range(self.size), validate, 1, None)
+
+    def objection(self, validate: bool = False) -> str | None:
+        """Why `sample` refuses them, if it does."""
+        try:
+            self.sample(validate)
+        except InputError as error:
+            return str(error.args[0])
+        return None
+
+    def _decode(self, part: range, validate: bool, threads: int, report: Report) -> _native.Bases:
         records = self.data.read(self.offset + part.start * self.stride, len(part) * self.stride)
         try:
             return _native.decode_points(
@@ -87,31 +142,14 @@ class RecordFile(PointFile):
                 records,
                 self.stride,
                 self.encoding,
-                self.compressed,
-                self.validate,
-                threads,
-                report,
+                compressed=self.compressed,
+                validate=validate,
+                threads=threads,
+                report=report,
             )
         except RejectedValue as error:
             index = part.start + error._index
             point = subject("point", index, self.lines[index] if self.lines else None)
             raise InputError(
-                f"{self.source.name}: {point} {error._cause} (read as {self.curve.name}, "
-                f"{self.format})"
+                f"{point} {error._cause} (read as {self.curve.name}, {self.format})"
             ) from None
-
-
-@dataclass(frozen=True, kw_only=True)
-class TableFile(PointFile):
-    """What `optimsm precompute` wrote. Its checksums stand in for the checks on its points."""
-
-    table: _native.TableFile
-
-    @property
-    def origin(self) -> _native.Origin:
-        """That of the points that the table was made of."""
-        return self.table.origin
-
-    def decode(self, part: range, with_planes: bool, threads: int, report: Report) -> _native.Bases:
-        """Raises an InputError that names the file and the block that is corrupt."""
-        return self.table.load(part.start, part.stop, with_planes, threads, report)

@@ -1,139 +1,152 @@
 """The `text` format: a value a line, or a JSON array."""
 
 import re
-from collections.abc import Iterator
-from itertools import chain, islice
+from dataclasses import dataclass
 
 from .. import _native, scalars
-from ..curves import Curve, customary_encoding
-from ..errors import InputError, RejectedValue
-from ..scalars import Scalars
-from . import numerals, rows
+from ..curves import Curve, find_curve
+from ..errors import InputError, RejectedValue, warn
+from ..points import Point
+from . import halo2, lines, numerals, rows
+from .entry import Format, PointFormat, ScalarFormat
 from .point_file import RecordFile, subject
-from .rows import Row
+from .rows import Doubts, Row
 from .source import Source
 
-_INFINITY = ("infinity", "inf", "null")
-_NOT_NAMES = (*_INFINITY, "nan", "none", "na", "n/a", "true", "false", "undefined")
-_NAME = re.compile(r"[^\W\d](?!.*\d{4}).{0,63}")
-_MISTYPED = re.compile(r"[OlI0-9]+|[Oo][xX][0-9a-fA-F]+")  # a letter for a 0 or a 1
-_GROUPED = re.compile(r"\d{1,3}(?:,\d{3})+")
 _HEX = re.compile(r"(?:0[xX])?([0-9a-fA-F]+)")
+_PAIRS = "xy"
 
 
-def _is_header(row: Row) -> bool:
-    """Names only, so that a first value with a slip in it is an error and is not skipped."""
-    if all(numerals.is_integer(field) for field in row.fields):
-        return False
-    names = [field for field in row.fields if field]
-    return bool(names) and all(
-        _NAME.fullmatch(name) and not _MISTYPED.fullmatch(name) and name.lower() not in _NOT_NAMES
-        for name in names
-    )
+class _Text(Format):
+    name = "text"
+    is_binary = False
+    takes_any_text = True
+    is_written = True
+
+    def claims(self, source: Source) -> bool:
+        """Any text."""
+        return rows.is_text(source)
 
 
-def _rows(source: Source) -> tuple[Iterator[Row], Row | None]:
-    """The rows after any header line, and the file's one line if it has no other and no header."""
-    if rows.json_opening(source):
-        items = rows.load_json(source)
-        if not isinstance(items, list):
-            raise InputError("is a JSON object, where an array of values should be")
-        return rows.json_rows(items), None
-    lines = rows.line_rows(source)
-    start = list(islice(lines, 2))
-    if start and _is_header(start[0]):
-        if len(start) == 1:
-            raise InputError(f"has no values, only words on line {start[0].line}")
-        return chain(start[1:], lines), None
-    return chain(start, lines), start[0] if len(start) == 1 else None
+def _warn(source: Source, doubts: Doubts) -> None:
+    for cause, place in doubts.items():
+        warn(f"{source.name}: {place} {cause}")
 
 
-def _as_list(row: Row) -> Iterator[Row]:
-    """The values of a file that is one line."""
-    if row.spaced or _GROUPED.fullmatch(",".join(row.fields)):
-        raise InputError(
-            f"line {row.line} may be one number in groups of digits, or several numbers: "
-            "write one value a line, without separators"
-        )
-    return (Row(row.line, [field]) for field in row.fields)
-
-
-def read_scalars(source: Source, curve: Curve, reduce: bool) -> Scalars:
+class Scalars(_Text, ScalarFormat):
     """Decimal or hex."""
-    found, only = _rows(source)
-    fields: list[str] = []
-    lines: list[int | None] = []
 
-    def name(index: int) -> str:
-        return subject("scalar", index, lines[index])
+    def read(self, source: Source, curve: Curve, reduce: bool) -> scalars.Scalars:
+        """One column of them."""
+        doubts: Doubts = {}
+        found, width = lines.values(source, doubts, columns=1), curve.scalar_bytes
 
-    for row in _as_list(only) if only else found:
-        lines.append(row.line)
-        if len(row.fields) != 1:
-            for field in row.fields:
-                numerals.check(field, lambda: name(len(fields)))
-            raise InputError(
-                f"{name(len(fields))} has {len(row.fields)} fields, which may be columns or "
-                "groups of digits: write one value a line, without separators"
+        def name(index: int) -> str:
+            return subject("scalar", index, found[index].line)
+
+        for index, row in enumerate(found):
+            if len(row.fields) != 1:
+                numerals.parse(row.fields, 0, lambda _: name(index), {})  # noqa: B023
+                raise InputError(
+                    f"{name(index)} has {len(row.fields)} fields, which may be columns or "
+                    "groups of digits: write one value a line, without separators"
+                )
+        fields = [row.fields[0] for row in found]
+        several, rest = divmod(_digits(found[0]) if len(found) == 1 else 0, 2 * width)
+        if several > 1 and not rest:
+            cause = (
+                f"may be {several} scalars in one hex string, as a blob is: if so, say be or le "
+                "with --scalars-format (format=)"
             )
-        fields.append(row.fields[0])
-    width = curve.scalar_bytes
-    data = bytearray()
-    for index, value in enumerate(numerals.parse(fields, width, name)):
-        if value < 0 and not reduce:
-            raise InputError(f"{name(index)} is negative")
-        data += (value % curve.r if reduce else min(value, curve.r)).to_bytes(width, "little")
-    try:
-        return scalars.decode(curve, data, width)
-    except RejectedValue as error:
-        raise InputError(f"{name(error._index)} {error._cause} of {curve.name}") from None
+            if len(fields[0]) > numerals.MAX_DIGITS or not (reduce or int(fields[0], 16) < curve.r):
+                raise InputError(f"{name(0)} {cause}")
+            doubts[cause] = name(0)
+        data = bytearray()
+        for index, value in enumerate(numerals.parse(fields, width, name, doubts)):
+            if value < 0 and not reduce:
+                raise InputError(f"{name(index)} is negative")
+            data += (value % curve.r if reduce else min(value, curve.r)).to_bytes(width, "little")
+        try:
+            values = scalars.decode(curve, data, width)
+        except RejectedValue as error:
+            raise InputError(f"{name(error._index)} {error._cause} of {curve.name}") from None
+        _warn(source, doubts)
+        return values
+
+    def encode(self, scalars: scalars.Scalars, curve: Curve) -> bytes:
+        """In hex."""
+        return "".join(f"{value:#x}\n" for value in scalars).encode()
 
 
-def open_points(source: Source, curve: Curve, count: int | None) -> RecordFile:
+def _digits(row: Row) -> int:
+    """How many a row has that is one hex string, and else 0."""
+    match = _HEX.fullmatch(row.fields[0]) if len(row.fields) == 1 else None
+    return len(match[1]) if match else 0
+
+
+@dataclass(frozen=True, kw_only=True)
+class _TextFile(RecordFile):
+    def encode(self, point: Point) -> bytes:
+        if self.encoding == _PAIRS:
+            return f"{point.x or 0},{point.y or 0}\n".encode()
+        return point.to_bytes(self.format, self.compressed)
+
+
+class Points(_Text, PointFormat):
     """Hex strings in the curve's customary encoding, or pairs of coordinates."""
-    found, only = _rows(source)
-    if only and len(only.fields) > 3:
-        found = _as_list(only)
-    listed = list(islice(found, count))
-    encoding = customary_encoding(curve)
-    wide = _native.point_bytes(curve.name, encoding, False)
-    first = next((row for row in listed if not _is_infinity(row)), None)
-    if first and len(first.fields) == 1:
-        digits = len(first.fields[0].lower().removeprefix("0x"))
-        stride = wide if digits == 2 * wide else wide // 2
-        data = from_hex(listed, stride)
-    else:
-        encoding, stride = "xy", wide
-        data = _from_pairs(listed, curve)
-    return RecordFile(
-        source=source,
-        curve=curve,
-        format="text",
-        size=len(listed),
-        encoding=encoding,
-        compressed=stride < wide,
-        data=Source(source.name, data),
-        stride=stride,
-        lines=[row.line for row in listed],
-    )
+
+    def doubt(self, source: Source, curve: Curve) -> str | None:
+        """serde writes halo2curves's points to JSON as such strings."""
+        warning = halo2.lookalike(curve)
+        first = warning and lines.values(source, {}, columns=3, count=1)
+        return warning if first and _digits(first[0]) == 2 * curve.coordinate_bytes else None
+
+    def open(
+        self, source: Source, curve: Curve, section: str | None, count: int | None
+    ) -> RecordFile:
+        """Parses no more lines than it needs."""
+        doubts: Doubts = {}
+        listed = lines.values(source, doubts, columns=3, count=count)
+        wide = _native.point_bytes(curve.name, curve.encoding, False)
+        first = next((row for row in listed if not _is_infinity(row)), None)
+        is_short_pair = first and "".join(first.fields).isdigit() and _digits(first) % wide
+        if first and len(first.fields) == 1 and not is_short_pair:
+            encoding, stride = curve.encoding, wide if _digits(first) == 2 * wide else wide // 2
+            data = from_hex(listed, stride)
+        else:
+            encoding, stride, data = _PAIRS, wide, _from_pairs(listed, curve)
+        _warn(source, doubts)
+        return _TextFile(
+            source=source,
+            curve=curve,
+            format=self.name,
+            size=len(listed),
+            encoding=encoding,
+            compressed=stride < wide,
+            data=Source(source.name, data),
+            stride=stride,
+            lines=[row.line for row in listed],
+        )
+
+    def encode(self, points: _native.Bases, compressed: bool) -> bytes:
+        """A hex string a line."""
+        data = points.encode(find_curve(points.curve).encoding, compressed)
+        return data.hex("\n", len(data) // len(points)).encode() + b"\n"
 
 
 def from_hex(listed: list[Row], size: int, noun: str = "point") -> bytes:
     """The bytes that the rows spell, `size` of them each."""
-    digits = []
     for index, row in enumerate(listed):
-        match = _HEX.fullmatch(row.fields[0]) if len(row.fields) == 1 else None
-        if not match or len(match[1]) != 2 * size:
+        if (digits := _digits(row)) != 2 * size:
             name = subject(noun, index, row.line)
-            if match:
-                raise InputError(f"{name} has {len(match[1])} hex digits, not {2 * size}")
+            if digits:
+                raise InputError(f"{name} has {digits} hex digits, not {2 * size}")
             raise InputError(f"{name} is not one string of {2 * size} hex digits")
-        digits.append(match[1])
-    return bytes.fromhex("".join(digits))
+    return bytes.fromhex("".join(row.fields[0][-2 * size :] for row in listed))
 
 
 def _is_infinity(row: Row) -> bool:
-    return bool(row.fields) and all(field.lower() in _INFINITY for field in row.fields)
+    return bool(row.fields) and all(field.lower() in lines.INFINITY for field in row.fields)
 
 
 def _from_pairs(listed: list[Row], curve: Curve) -> bytes:
@@ -149,7 +162,8 @@ def _from_pairs(listed: list[Row], curve: Curve) -> bytes:
             raise InputError(f"{name(index)} has {len(given)} fields, where x and y should be")
         fields += [*given, "0x1"][:3]
     size = curve.coordinate_bytes
-    values = numerals.parse(fields, size, lambda i: f"{'xyz'[i % 3]} of {name(i // 3)}")
+    # A coordinate that was rounded needs no warning, as its point is off the curve.
+    values = numerals.parse(fields, size, lambda i: f"{'xyz'[i % 3]} of {name(i // 3)}", {})
     data = bytearray()
     for index in range(len(listed)):
         x, y, z = values[3 * index : 3 * index + 3]

@@ -1,50 +1,50 @@
-"""Writes points and scalars, a part at a time."""
+"""Writes results, and files of points and scalars a part at a time."""
 
 from collections.abc import Iterable, Iterator
 
-from ..curves import Curve, customary_encoding
-from ..errors import InputError
-from ..points import COMPRESSIBLE, Points
+from .. import _native
+from ..curves import Curve
+from ..points import Point, Points
 from ..scalars import Scalars
-from .arrays import COUNTS
+from .point_file import PointFile
+from .registry import POINTS, SCALARS
 
-POINT_FORMATS = ("arkworks", "gnark", "zcash", "montgomery", "text")
-SCALAR_FORMATS = ("arkworks", "gnark", "le", "be", "text")
+POINT_FORMATS = tuple(name for name, format in POINTS.items() if format.is_written)
+SCALAR_FORMATS = tuple(name for name, format in SCALARS.items() if format.is_written)
+RESULT_FORMATS = tuple(name for name, format in POINTS.items() if format.holds_results)
 
 _PART = 1 << 16
 
 
-def _count(format: str, count: int) -> bytes:
-    width, order = COUNTS.get(format, (0, "big"))
-    if width and count >> 8 * width:
-        raise InputError(f"the {format} format cannot count {count} values")
-    return count.to_bytes(width, order) if width else b""
+def encoded(points: _native.Bases, format: str, compressed: bool | None) -> bytes:
+    """The points as a file of that format holds them, by default compressed if it may be."""
+    if format not in RESULT_FORMATS:
+        return points.encode(format, bool(compressed))  # which refuses it, and lists the encodings
+    target = POINTS[format]
+    return target.encode(points, target.forms[-1] if compressed is None else compressed)
+
+
+def result(point: Point, file: PointFile, format: str | None) -> bytes:
+    """A sum as the file had its points, or in another format and compressed if they were."""
+    if format is None:
+        return file.encode(point)
+    follows_file = len(POINTS[format].forms) > 1 and _native.can_compress(file.encoding)
+    return point.to_bytes(format, file.compressed if follows_file else None)
 
 
 def points_file(
-    curve: Curve, count: int, parts: Iterable[Points], format: str, compressed: bool
+    count: int, parts: Iterable[Points], format: str, compressed: bool
 ) -> Iterator[bytes]:
     """The pieces of a file of `count` points."""
-    encoding = customary_encoding(curve) if format == "text" else format
-    yield _count(format, count)
+    target = POINTS[format]
+    yield target.header(count)
     for points in parts:
-        data = points._bases.encode(encoding, compressed and encoding in COMPRESSIBLE)
-        yield (
-            f"{data.hex(chr(10), len(data) // len(points))}\n".encode()
-            if format == "text"
-            else data
-        )
+        yield target.encode(points._bases, compressed and True in target.forms)
 
 
 def scalars_file(curve: Curve, scalars: Scalars, format: str) -> Iterator[bytes]:
     """The pieces of a file of scalars."""
-    import numpy as np
-
-    yield _count(format, len(scalars))
+    target = SCALARS[format]
+    yield target.header(len(scalars))
     for start in range(0, len(scalars), _PART):
-        part = scalars[start : start + _PART]
-        if format == "text":
-            yield "".join(f"{part[index]:#x}\n" for index in range(len(part))).encode()
-        else:
-            rows = np.asarray(part).view(np.uint8)[:, : curve.scalar_bytes]
-            yield (rows if format in ("le", "arkworks") else rows[:, ::-1]).tobytes()
+        yield target.encode(scalars[start : start + _PART], curve)

@@ -1,0 +1,61 @@
+"""What arkworks's CanonicalSerialize writes."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from ..curves import Curve
+from . import halo2
+from .arrays import Count, PointVector, ScalarVector
+from .layouts import G2_DEGREES, POWERS, Layout
+from .source import Source
+
+_COUNT = Count(8, "little")
+_KEY_BYTES = 8
+
+
+class Points(PointVector):
+    """A vector of points."""
+
+    name = encoding = "arkworks"
+    count = _COUNT
+    is_written = True
+
+    def doubt(self, source: Source, curve: Curve) -> str | None:
+        """halo2curves writes the same bytes for other points."""
+        return halo2.lookalike(curve) if self.layout(source, curve).compressed else None
+
+
+class OldPoints(PointVector):
+    """Before version 0.4, BLS12-381 was encoded as the other curves are."""
+
+    name = encoding = "arkworks-0.3"
+    count = _COUNT
+
+
+class Setup(PointVector):
+    """A vector of powers of tau, then one in G2; or ark-poly-commit's UniversalParams."""
+
+    name = "arkworks-setup"
+    encoding = "arkworks"
+    count = _COUNT
+
+    def layouts(self, source: Source, curve: Curve) -> Iterator[Layout]:
+        """They differ in what follows the powers."""
+        for vector in super().layouts(source, curve):
+            complaint = f"is cut short or has bytes to spare: no {self.name} has its length"
+            setup = replace(vector, sections={POWERS: vector.sections[None]}, complaint=complaint)
+            for degree in G2_DEGREES:
+                g2 = degree * vector.stride
+                yield replace(setup, length=_COUNT.skip(source, vector.length, g2))
+                # A map of hiding powers, two points of G2, and a map of negative powers in G2.
+                end = _COUNT.skip(source, vector.length, _KEY_BYTES + vector.stride) + 2 * g2
+                yield replace(setup, length=_COUNT.skip(source, end, _KEY_BYTES + g2))
+
+
+class Scalars(ScalarVector):
+    """A vector of scalars."""
+
+    name = "arkworks"
+    count = _COUNT
+    big_endian = False
+    is_written = True

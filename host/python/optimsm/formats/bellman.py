@@ -1,0 +1,89 @@
+"""What bellman, bellman_ce and the powers-of-tau ceremonies write. snarkjs exports these too."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from .._native import Role
+from ..curves import Curve
+from .arrays import Count, PointVector
+from .layouts import POWERS, BinaryFormat, Layout, Section
+from .source import Source
+
+_HASH_BYTES = 64
+_G2 = 2  # the length of a point of G2, in points of G1
+
+
+class Parameters(BinaryFormat):
+    """A Groth16 proving key, with or without the record of its ceremony."""
+
+    name = encoding = "bellman"
+    holds_keys = True
+    forms = (False,)
+
+    def layouts(self, source: Source, curve: Curve) -> Iterator[Layout]:
+        """Three points of each group, then six vectors."""
+        count, stride = Count(4, "big"), 2 * curve.coordinate_bytes
+        found, end = {}, (3 + 3 * _G2) * stride
+        for name in ("ic", "h", "l", "a", "b1"):
+            found[name] = Section(end + count.width, count.at(source, end))
+            end = count.skip(source, end, stride)
+        end = count.skip(source, end, _G2 * stride)
+        if source.size > end:  # the circuit's hash, then the contributions
+            end = count.skip(source, end + _HASH_BYTES, (3 + _G2) * stride + _HASH_BYTES)
+
+        public = found["ic"].size
+        variables = public + found["l"].size
+        # bellman itself leaves the points at infinity out of a and b1, and then no witness fits.
+        sections: dict[str | None, Section] = {
+            name: replace(found[name], role=Role.witness)
+            if found[name].size == variables
+            else found[name]
+            for name in ("a", "b1")
+        }
+        sections["c"] = replace(found["l"], role=Role.witness, witness_begin=public)
+        sections["h"] = replace(found["h"], role=Role.quotient)
+        yield Layout(curve, self.name, False, sections, end, probed=found["ic"], kind="bellman key")
+
+
+class Setup(PointVector):
+    """bellman_ce's Crs: a vector of powers of tau, then one in G2."""
+
+    name = "bellman-crs"
+    encoding = "bellman"
+    forms = (False,)
+    count = Count(8, "big")
+
+    def layouts(self, source: Source, curve: Curve) -> Iterator[Layout]:
+        """There is one."""
+        for vector in super().layouts(source, curve):
+            length = self.count.skip(source, vector.length, _G2 * vector.stride)
+            yield replace(vector, sections={POWERS: vector.sections[None]}, length=length)
+
+
+class PowersOfTau(BinaryFormat):
+    """A ceremony's challenge, which is uncompressed, or a response to one, which is compressed."""
+
+    name = "powersoftau"
+    encoding = "bellman"
+
+    def layouts(self, source: Source, curve: Curve) -> Iterator[Layout]:
+        """No header gives the size, so it is the one that comes nearest to the file's length."""
+        # Zcash's own ceremony flags a point as compressed, and the generator has a low y.
+        is_zcash = any(byte & 0x80 for byte in source.read(_HASH_BYTES, 1))
+        encoding = "zcash" if is_zcash else "bellman"
+        for compressed, stride in self.strides(curve):
+            public_key = (6 + 3 * _G2) * 2 * stride if compressed else 0
+            # 2n - 1 powers of tau, n of them in G2, n times alpha, n times beta, and beta in G2.
+            lengths = {
+                n: _HASH_BYTES + (2 * n - 1 + n * _G2 + 2 * n + _G2) * stride + public_key
+                for n in (2**power for power in range(32))
+            }
+            n = min(lengths, key=lambda n: abs(lengths[n] - source.size))
+            complaint = (
+                f"its {source.size} bytes are the length of no {self.name} file: it is cut short, "
+                "or has bytes to spare"
+            )
+            powers = Section(_HASH_BYTES, 2 * n - 1)
+            layout = Layout(curve, encoding, compressed, {POWERS: powers}, lengths[n], complaint)
+            if source.read(_HASH_BYTES, stride) == layout.generator():
+                yield layout

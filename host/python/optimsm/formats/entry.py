@@ -1,0 +1,140 @@
+"""What a format must do to be an entry of the registry: recognise, open and describe a file."""
+
+from abc import ABC, abstractmethod
+from typing import Any, NamedTuple, TypeAlias
+
+from .. import _native
+from ..curves import Curve
+from ..errors import InputError
+from ..scalars import Scalars
+from . import rows
+from .point_file import PointFile, RecordFile
+from .source import Source
+
+Description: TypeAlias = dict[str, Any]
+"""What `optimsm inspect --json` prints."""
+
+
+class Reading(NamedTuple):
+    """A file as one format would read it."""
+
+    first: RecordFile
+    """Its first few points."""
+    size: int
+    missing: int
+    """The bytes that the file lacks for this reading. Negative if it has bytes to spare."""
+    complaint: str
+    """What to say if `missing` is not 0."""
+
+
+class Format:
+    """An InputError from any method has a message that goes after the file's name."""
+
+    name: str
+    signature = b""
+    """What every file of the format begins with, if anything. Such a file names its curve."""
+    is_binary = True
+    """If so, a file of hex stands for the bytes that it spells."""
+    takes_any_text = False
+    """Whether it is tried on a file that may be text, when no other format fits."""
+    is_detected = True
+    """False if its files look like another format's, so that it must be named."""
+    is_written = False
+    """Whether `optimsm gen` writes it."""
+
+    def claims(self, source: Source) -> bool:
+        """Whether the start of the file shows the format, on any curve."""
+        is_signed = self.signature and source.head(len(self.signature)) == self.signature
+        return bool(is_signed) and not rows.is_text(source)  # a header line may begin so too
+
+    def curve_of(self, source: Source) -> Curve | None:
+        """The curve that the file or the format fixes."""
+        return None
+
+    def header(self, count: int) -> bytes:
+        """What comes before so many values in a file that is written."""
+        return b""
+
+
+class PointFormat(Format, ABC):
+    """A kind of file that holds points."""
+
+    encoding: str
+    """Of its points, as the library names it."""
+    holds_results = True
+    """Whether a sum can be written in it."""
+    holds_keys = False
+    """Whether a witness may multiply its points."""
+    forms: tuple[bool, ...] = (False, True)
+    """Whether its points are compressed: one answer, or both. The last is the default."""
+
+    def reading(self, source: Source, curve: Curve) -> Reading | None:
+        """For a format that cannot claim its files. None if this one is nothing like them."""
+        return None
+
+    def fitting(self, source: Source, curve: Curve) -> Reading | None:
+        """The same, but only if the length is right and the first points are on the curve."""
+        return None
+
+    def doubt(self, source: Source, curve: Curve) -> str | None:
+        """A warning for a file that was detected as this format, and may be of another."""
+        return None
+
+    def check(self, source: Source, curve: Curve) -> None:
+        """Refuses, cheaply, a file that is cut short or of another curve."""
+        check_curve(self.curve_of(source) or curve, curve)
+
+    @abstractmethod
+    def open(
+        self, source: Source, curve: Curve, section: str | None, count: int | None
+    ) -> PointFile:
+        """Finds a section's points. `count` says how many are wanted, but there may be more."""
+
+    def describe(self, source: Source, curve: Curve, threads: int) -> Description:
+        """Counts the points."""
+        file = self.open(source, curve, None, None)
+        return self.described(file.curve, points=file.size, compressed=file.compressed)
+
+    def described(self, curve: Curve, **facts: Any) -> Description:
+        """The facts, after those that every description begins with."""
+        return {"format": self.name, "curve": curve.name, **facts}
+
+    def encode(self, points: _native.Bases, compressed: bool) -> bytes:
+        """The points as a file holds them, with no header."""
+        return points.encode(self.encoding, compressed)
+
+
+class ScalarFormat(Format, ABC):
+    """A kind of file that holds scalars."""
+
+    needs_curve = False
+    """Whether the values that it gives depend on r, so that they suit no other curve."""
+    shows_width = False
+    """Whether a file's header and length tell how wide a scalar is."""
+    beside_points = False
+    """Whether its files hold the points too, for the point format of the same name."""
+
+    def fits(self, source: Source, curve: Curve) -> bool:
+        """For a format that cannot claim its files: whether this one may be one."""
+        return False
+
+    @abstractmethod
+    def read(self, source: Source, curve: Curve, reduce: bool) -> Scalars:
+        """Decodes and checks the scalars."""
+
+    def encode(self, scalars: Scalars, curve: Curve) -> bytes:
+        """The scalars as a file holds them, with no header."""
+        raise InputError(f"optimsm does not write the {self.name} format")
+
+
+def check_curve(found: Curve, wanted: Curve | None) -> None:
+    """Refuses a file of another curve than the one that was named."""
+    if wanted not in (None, found):
+        raise InputError(f"is for the curve {found.name}, not {wanted.name}")
+
+
+def check_limit(count: int, what: str) -> int:
+    """The count, unless it is beyond what one input may hold."""
+    if count > _native.MAX_POINTS:
+        raise InputError(f"{count} {what} are more than the limit of 2^32")
+    return count

@@ -1,0 +1,69 @@
+"""What halo2 and halo2curves write."""
+
+from collections.abc import Iterator
+
+from .. import _native
+from .._native import Role
+from ..curves import Curve
+from ..errors import InputError
+from .arrays import BarePoints, Count, PointVector
+from .layouts import POWERS, BinaryFormat, Layout, Section, integer_at
+from .source import Source
+
+_K_BYTES = 4
+_MAX_K = 32
+
+
+class Points(PointVector, BarePoints):
+    """Compressed points, as a vector in bincode or end to end."""
+
+    name = encoding = "halo2curves"
+    forms = (True,)
+    count = Count(8, "little")
+    is_detected = False
+
+    def layouts(self, source: Source, curve: Curve) -> Iterator[Layout]:
+        """With a count, and without."""
+        yield from PointVector.layouts(self, source, curve)
+        yield from BarePoints.layouts(self, source, curve)
+
+
+def _has(curve: Curve) -> bool:
+    try:
+        return _native.point_bytes(curve.name, Points.encoding, True) > 0
+    except InputError:
+        return False
+
+
+def lookalike(curve: Curve) -> str | None:
+    """A warning for arkworks's compressed points, on a curve where they could be halo2curves's."""
+    # Where Zcash's encoding is customary, both libraries follow it.
+    if curve.encoding == "zcash" or not _has(curve):
+        return None
+    return (
+        f"is read as arkworks's compressed points, but {Points.name} writes the same bytes for "
+        "other points"
+    )
+
+
+class Setup(BinaryFormat):
+    """A ParamsKZG: k, 2^k powers of tau, their Lagrange basis, and two points of G2."""
+
+    name = "halo2"
+    encoding = "montgomery"
+    forms = (False,)
+
+    def layouts(self, source: Source, curve: Curve) -> Iterator[Layout]:
+        """SerdeFormat's RawBytes, and its Processed."""
+        k = integer_at(source, 0, _K_BYTES, "little")
+        if k > _MAX_K:
+            return
+        forms = [("montgomery", False, 2 * curve.coordinate_bytes)]
+        if _has(curve):
+            forms.append((Points.name, True, curve.coordinate_bytes))
+        for encoding, compressed, stride in forms:
+            sections: dict[str | None, Section] = {
+                POWERS: Section(_K_BYTES, 2**k),
+                "lagrange": Section(_K_BYTES + 2**k * stride, 2**k, Role.lagrange),
+            }
+            yield Layout(curve, encoding, compressed, sections, _K_BYTES + (2 * 2**k + 4) * stride)

@@ -1,0 +1,35 @@
+"""Text that was given where a binary format was named. In hex, it spells the bytes."""
+
+import re
+
+from ..errors import InputError
+from . import impostors, rows
+from .source import Source
+
+_WORD = re.compile(r"""[^\s,;"'\[\]]+""")
+_HEX = re.compile(r"(?:0[xX])?[0-9a-fA-F]*")
+_XXD_COLUMNS = 60
+
+
+def as_bytes(source: Source, unit: int) -> tuple[Source, str | None]:
+    """What a binary format should read, and any warning. A value takes `unit` bytes."""
+    if not rows.is_text(source):
+        return source, None
+    if impostor := impostors.unmask(source):
+        raise InputError(impostor)
+    words = _WORD.findall(rows.whole_text(source))
+    may_be_one_value = source.size == unit and len(words) == 1
+    if may_be_one_value or not words or not all(map(_HEX.fullmatch, words)):
+        return source, "is text, but a binary format was named, so its characters are read as bytes"
+
+    strings = [word[2:] if word[:2] in ("0x", "0X") else word for word in words]
+    if all(len(word) == _XXD_COLUMNS for word in words[:-1]):  # one string, perhaps wrapped
+        strings, unit = ["".join(strings)], 1
+    for index, digits in enumerate(strings):
+        if len(digits) % (2 * unit):
+            raise InputError(
+                f"is text, and its string {index} has {len(digits)} digits, which are not the hex "
+                f"of whole {'bytes' if unit == 1 else 'values'}: it is cut short, or its format "
+                "is text"
+            )
+    return Source(source.name, bytes.fromhex("".join(strings))), None

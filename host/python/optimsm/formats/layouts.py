@@ -1,0 +1,218 @@
+"""Binary files of points. A format only says where its sections would lie; the rest is here."""
+
+from abc import abstractmethod
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cache
+from typing import Literal
+
+from .. import _native
+from .._native import Role
+from ..curves import Curve
+from ..errors import InputError
+from ..points import Point
+from .entry import Description, PointFormat, Reading, check_curve, check_limit
+from .point_file import Infinity, RecordFile
+from .source import Source
+
+POWERS = "tau"
+"""The section of a setup's powers of tau, which is its default."""
+
+G2_DEGREES = (2, 4)
+"""How many times as long as a point of G1 one of G2 may be."""
+
+_PROBED = 8
+
+
+def integer_at(source: Source, offset: int, width: int, order: Literal["little", "big"]) -> int:
+    """A count in a header. Beyond the end of the file it is 0."""
+    data = source.read(offset, width) if offset + width <= source.size else b""
+    return int.from_bytes(data, order)
+
+
+@dataclass(frozen=True)
+class Section:
+    """`size` points from byte `offset` on."""
+
+    offset: int
+    size: int
+    role: Role = Role.plain
+    witness_begin: int = 0
+    infinity: Infinity | None = None
+    """None leaves that to what the section is for."""
+
+
+@dataclass(frozen=True)
+class Layout:
+    """Where the points are, if the file is `length` bytes long as its headers imply."""
+
+    curve: Curve
+    encoding: str
+    compressed: bool
+    sections: dict[str | None, Section]
+    """By name. A file that is one array has the section None."""
+    length: int
+    complaint: str | None = None
+    """About a file of another length, if there is more to say than that it is short or long."""
+    padding: int = 0
+    """The bytes between two points."""
+    probed: Section | None = None
+    """Points that show whether the file has this layout, if not those of the first section."""
+    kind: str | None = None
+    """What messages call the file, if not by its format."""
+
+    @property
+    def stride(self) -> int:
+        """From one point to the next."""
+        return _native.point_bytes(self.curve.name, self.encoding, self.compressed) + self.padding
+
+    @property
+    def first(self) -> Section:
+        """The points by which the layout is recognised."""
+        return self.probed or next(iter(self.sections.values()))
+
+    def generator(self) -> bytes:
+        """As this layout holds it."""
+        point = Point(self.curve.name, *self.curve.generator)
+        return point.to_bytes(self.encoding, self.compressed)
+
+
+class BinaryFormat(PointFormat):
+    """Points in arrays, at places that the file's headers and length settle."""
+
+    @abstractmethod
+    def layouts(self, source: Source, curve: Curve) -> Iterator[Layout]:
+        """Each way in which the file may be laid out, also if it is too short or long for that."""
+
+    def strides(self, curve: Curve) -> Iterator[tuple[bool, int]]:
+        """Each of `forms`, with the bytes that a point takes in it."""
+        for compressed in self.forms:
+            yield compressed, _native.point_bytes(curve.name, self.encoding, compressed)
+
+    def reading(self, source: Source, curve: Curve) -> Reading | None:
+        """By the likeliest layout."""
+        if self.signature:
+            return None
+        try:
+            layout = self._likeliest(source, curve)
+        except InputError:
+            return None
+        missing = layout.length - source.size
+        complaint = self._complaint(source, layout)
+        return Reading(self._first(source, layout, _PROBED), layout.first.size, missing, complaint)
+
+    def fitting(self, source: Source, curve: Curve) -> Reading | None:
+        """Decodes nothing unless the length is right."""
+        try:
+            if self.signature or all(
+                each.length != source.size for each in self.layouts(source, curve)
+            ):
+                return None
+        except InputError:
+            return None
+        reading = self.reading(source, curve)
+        return reading if reading and not (reading.missing or reading.first.objection()) else None
+
+    def check(self, source: Source, curve: Curve) -> None:
+        """From the headers and the length."""
+        check_curve(self.layout(source, curve).curve, curve)
+
+    def layout(self, source: Source, curve: Curve) -> Layout:
+        """The one that the file has."""
+        layout = self._likeliest(source, curve)
+        if layout.length != source.size:
+            raise InputError(self._complaint(source, layout))
+        for section in layout.sections.values():
+            check_limit(section.size, "points")
+        return layout
+
+    def open(
+        self, source: Source, curve: Curve, section: str | None, count: int | None
+    ) -> RecordFile:
+        """The powers of tau, unless another section is named."""
+        layout = self.layout(source, curve)
+        if None in layout.sections:
+            return self._records(source, layout, layout.sections[None])
+        kind, choices = layout.kind or f"{self.name} file", ", ".join(map(str, layout.sections))
+        if section is None and POWERS not in layout.sections:
+            raise InputError(f"a {kind} needs --section (section=): one of {choices}")
+        section = section or POWERS
+        if section not in layout.sections:
+            raise InputError(f"this {kind} has no section '{section}', only {choices}")
+        found = layout.sections[section]
+        infinity = found.infinity or _infinity(source, layout, section)
+        return replace(self._records(source, layout, found), section=section, infinity=infinity)
+
+    def describe(self, source: Source, curve: Curve, threads: int) -> Description:
+        """With the size of each section, if they have names."""
+        layout = self.layout(source, curve)
+        if None in layout.sections:
+            return super().describe(source, curve, threads)
+        sizes = {name: section.size for name, section in layout.sections.items()}
+        return self.described(layout.curve, sections=sizes)
+
+    def _likeliest(self, source: Source, curve: Curve) -> Layout:
+        objection = cache(RecordFile.objection)  # many layouts begin alike
+
+        def likelihood(layout: Layout) -> tuple[bool, bool, bool, int]:
+            first = self._first(source, layout, 1)
+            begins_well = first.size == 1 and not objection(first)
+            # Half of an uncompressed file has the length of a compressed one, and may even decode
+            # as one. An uncompressed point is never on the curve by chance.
+            is_certain = begins_well and not layout.compressed
+            return (
+                is_certain,
+                layout.length == source.size,
+                begins_well,
+                -abs(layout.length - source.size),
+            )
+
+        layouts = list(self.layouts(source, curve))
+        if not layouts:
+            raise InputError(f"does not begin as a {self.name} file of {curve.name} points does")
+        return max(layouts, key=likelihood) if len(layouts) > 1 else layouts[0]
+
+    def _complaint(self, source: Source, layout: Layout) -> str:
+        if layout.complaint:
+            return layout.complaint
+        # No count is shown: in a file of bare scalars it is a part of the first.
+        calls_for = f"its {self.name} header calls for"
+        if layout.length > source.size:
+            return f"is cut short: {calls_for} more than its {source.size} bytes"
+        return f"has bytes to spare: {calls_for} fewer than its {source.size}"
+
+    def _first(self, source: Source, layout: Layout, count: int) -> RecordFile:
+        """As many of its first points as the file holds."""
+        points = self._records(source, layout, layout.first)
+        held = max(source.size - points.offset, 0) // points.stride
+        return replace(points, size=min(count, points.size, held))
+
+    def _records(self, source: Source, layout: Layout, section: Section) -> RecordFile:
+        return RecordFile(
+            source=source,
+            curve=layout.curve,
+            format=self.name,
+            size=section.size,
+            encoding=layout.encoding,
+            compressed=layout.compressed,
+            role=section.role,
+            witness_begin=section.witness_begin,
+            data=source,
+            offset=section.offset,
+            stride=layout.stride,
+        )
+
+
+def _infinity(source: Source, layout: Layout, section: str) -> Infinity:
+    """Zeros decode as infinity, so a hole in a file shows only where no point can be that."""
+    if POWERS not in layout.sections:
+        # A key has it for a variable that is unused, but in h only if its setup's tau was 1.
+        is_quotient = layout.sections[section].role == Role.quotient
+        return Infinity.DOUBTFUL if is_quotient else Infinity.USUAL
+    stride = layout.stride
+    start = bytes(source.read(layout.sections[POWERS].offset, 2 * stride))
+    first, second = start[:stride], start[stride:]
+    if any(first) and first != layout.generator():  # no ceremony writes such a file
+        return Infinity.DOUBTFUL
+    is_tau_one = any(first) and first == second
+    return Infinity.USUAL if is_tau_one and section != POWERS else Infinity.IMPOSSIBLE
