@@ -194,7 +194,7 @@ def test_any_call_may_fail(gpu, devices):
         try:
             with (
                 warnings.catch_warnings(record=True, action="always") as caught,
-                problem.engine(window=8, memory=20 * 64, devices=devices) as engine,
+                problem.engine(window=8, memory=20 * 64, devices=range(devices)) as engine,
             ):
                 problem.check(engine, "boolean")
                 failed, gpu.calls_until_failure = gpu.calls_until_failure <= 0, 0
@@ -231,25 +231,25 @@ def test_the_others_take_over_from_a_gpu_that_fails(gpu, split):
 
 
 def test_the_gpus_that_are_left_keep_to_the_budget(gpu):
-    problem = Problem(2400)
+    problem, before = Problem(2400), gpu.device_bytes
     with problem.engine(devices=2, memory=1200 * 64, split="points") as engine:
         assert engine.stats.plan.chunks == 1
-        both = gpu.device_bytes
-        gpu.broken = 1
-        with pytest.warns(match="GPU 0"):
+        both = gpu.device_bytes - before
+        gpu.broken = 1 << 1
+        with pytest.warns(match="GPU 1"):
             problem.check(engine, "words")
-        assert gpu.device_bytes < 0.7 * both
+        assert gpu.device_bytes - before < 0.7 * both
 
 
 def test_a_count_of_gpus_means_any_that_are_free(gpu):
-    problem, gpu.broken = Problem(40), 0b101
+    problem, gpu.broken = Problem(40), 0b110
     with problem.engine(devices=2) as engine:
         problem.check(engine)
         gpu.broken |= 0b1000
         with pytest.warns(match="GPU 3"):
             problem.check(engine)
     with pytest.raises(optimsm.DeviceError, match=r"GPU 2: .* leaves 1 of the 2 GPUs"):
-        problem.engine(devices=[1, 2])
+        problem.engine(devices=[0, 2])
 
 
 def test_keys_that_do_not_fit_together_are_planned_smaller_and_then_refused(gpu):

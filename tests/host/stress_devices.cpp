@@ -196,7 +196,7 @@ void a_card_runs_an_odd_number_of_iterations(const Group& group) {
 
 int main() try {
   using namespace optimsm;
-  const Group& group = find_group("bn254");
+  const Group& group = find_group("bls12-381");
   shares_have_each_point_of_each_iteration_once();
   keys_come_and_go_on_devices_that_fail(group);
   a_key_in_chunks_shares_the_cards_with_a_cancelled_one(group);

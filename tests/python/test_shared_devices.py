@@ -13,7 +13,7 @@ import pytest
 import optimsm
 from optimsm import _native, workloads
 
-CURVE = "bn254"
+CURVE = "bls12-381"
 CARDS = ["sim"]
 if "OPTIMSM_VIRTUAL_CARDS" in os.environ:  # tests/hardware runs this file that way
     CARDS.append("fpga")

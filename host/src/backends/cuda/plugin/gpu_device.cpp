@@ -32,19 +32,22 @@ unsigned count_gpus() {
   return count;
 }
 
-/// Does the work with that GPU current, on a new thread: the caller's current device may belong to
-/// another library, and stays as it is.
-void on_gpu(unsigned id, const std::function<void()>& work) {
+/// The caller's current device may belong to another library, and stays as it is.
+void on_new_thread(const std::function<void()>& work) {
   std::future<void> call;
   try {
-    call = std::async(std::launch::async, [&] {
-      check(cudaSetDevice(static_cast<int>(id)), "select it");
-      work();
-    });
+    call = std::async(std::launch::async, std::cref(work));
   } catch (const std::system_error& error) {
     throw NoRoom(std::string("cannot start a thread for it: ") + error.what());
   }
   call.get();
+}
+
+void on_gpu(unsigned id, const std::function<void()>& work) {
+  on_new_thread([&] {
+    check(cudaSetDevice(static_cast<int>(id)), "select it");
+    work();
+  });
 }
 
 /// Of the current device.
@@ -80,9 +83,12 @@ class GpuResident final : public Resident {
 
   ~GpuResident() override {
     try {
-      on_gpu(id_, [&] { driver_.reset(); });
+      on_new_thread([&] {
+        static_cast<void>(cudaSetDevice(static_cast<int>(id_)));  // a failed GPU is released too
+        driver_.reset();
+      });
     } catch (const std::exception&) {
-      driver_.reset();  // a GPU that cannot be selected has no work left to wait for
+      driver_.reset();  // the system allows no more threads
     }
   }
 
