@@ -124,7 +124,7 @@ void callers_share_an_engine_whose_table_was_saved(const Group& group, const std
   const Bases bare = Bases::bare(problem.bases());
   write_table(Engine(bare, options, progress).bases(), file, progress);
 
-  Engine engine(TableFile(path).load(0, problem.size(), {3, progress}), options, progress);
+  Engine engine(TableFile(path).load(0, problem.size(), true, {3, progress}), options, progress);
   check(engine.plan().shape.planes > 1);
   const auto call = [&](std::size_t offset) {
     problem.run_and_check(engine, {problem.task(offset, 200), problem.task(offset, 0)});
