@@ -22,6 +22,10 @@ struct Batch {
 /// Closing an engine waits for its turn on the devices, so it does not keep the GIL.
 struct CloseEngine {
   void operator()(Engine* engine) const {
+    if (!engine->backend().traits.has_devices) {
+      delete engine;
+      return;
+    }
     auto closing = std::async(std::launch::async | std::launch::deferred, [=] { delete engine; });
     while (!is_done(closing)) continue;
     closing.get();
