@@ -68,6 +68,12 @@ def test_a_hole_in_a_lagrange_basis_is_refused_unless_tau_is_one():
         read_points(files.ptau(BN, 1, [None] * 3))
 
 
+def test_no_monomial_point_of_ethereums_setup_is_infinity():
+    setup = files.kzg_setup(some_points(BLS)[:2], [BLS.generator, None])
+    with pytest.raises(InputError, match="point 1 is infinity"):
+        read_points(setup.encode(), section="monomial")
+
+
 def test_infinity_draws_a_warning_where_it_is_only_unlikely():
     points = some_points(BN, 7)
     with pytest.warns(RuntimeWarning, match="point 3 is infinity"):
@@ -259,6 +265,8 @@ def test_text_is_never_summed_as_its_characters_in_silence():
     for text in (b"1234567\n" * 8, b"0x1\n" * 8, b"ab" * 48):
         with pytest.raises(InputError, match="cut short"):
             read_scalars(text, format="be")
+    with pytest.raises(InputError, match="more than hex"):
+        read_scalars(b'{"blob": "0x%064x"}' % 5 + b" " * 18, format="be")
     for text in (b"1" * 32, b"a message of just thirty-two bytes"[:32] * 2):
         with pytest.warns(RuntimeWarning, match="its characters are read as bytes"):
             assert read_scalars(text, format="be")[0] == int.from_bytes(text[:32])

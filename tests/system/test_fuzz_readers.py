@@ -123,7 +123,10 @@ def deadline():
 
 
 @pytest.mark.filterwarnings("ignore::RuntimeWarning")
-@pytest.mark.parametrize("rounds", [100, pytest.param(3000, marks=pytest.mark.full)])
+@pytest.mark.parametrize(
+    "rounds",
+    [100, pytest.param(500, marks=pytest.mark.full), pytest.param(3000, marks=pytest.mark.long)],
+)
 @pytest.mark.parametrize(
     ("read", "good", "arguments"),
     [pytest.param(*seed, id=f"{seed[0].__name__}-{seed[2]['format']}") for seed in seeds()],

@@ -8,6 +8,7 @@ from .source import Source
 
 _WORD = re.compile(r"""[^\s,;"'\[\]]+""")
 _HEX = re.compile(r"(?:0[xX])?[0-9a-fA-F]*")
+_LONG_NUMBER = re.compile(r"[0-9a-fA-F]{32}")
 _XXD_COLUMNS = 60
 
 
@@ -17,10 +18,13 @@ def as_bytes(source: Source, unit: int) -> tuple[Source, str | None]:
         return source, None
     if impostor := impostors.unmask(source):
         raise InputError(impostor)
-    words = _WORD.findall(rows.whole_text(source))
-    may_be_one_value = source.size == unit and len(words) == 1
-    if may_be_one_value or not words or not all(map(_HEX.fullmatch, words)):
+    text = rows.whole_text(source)
+    words = _WORD.findall(text)
+    is_hex = bool(words) and all(map(_HEX.fullmatch, words))
+    if (source.size == unit and len(words) == 1) or not (is_hex or _LONG_NUMBER.search(text)):
         return source, "is text, but a binary format was named, so its characters are read as bytes"
+    if not is_hex:
+        raise InputError("is text with more than hex in it, but a binary format was named")
 
     strings = [word[2:] if word[:2] in ("0x", "0X") else word for word in words]
     if all(len(word) == _XXD_COLUMNS for word in words[:-1]):  # one string, perhaps wrapped

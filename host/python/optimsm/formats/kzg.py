@@ -11,7 +11,7 @@ from ..errors import InputError
 from ..points import Point
 from . import rows
 from .entry import Description, PointFormat
-from .point_file import RecordFile
+from .point_file import Infinity, RecordFile
 from .rows import Row
 from .source import Source
 from .text import from_hex
@@ -65,7 +65,8 @@ class Setup(PointFormat):
         listed = _bit_reversed(found[section]) if is_basis else found[section]
         data = from_hex(listed, _G1_BYTES)
         generator = Point(_CURVE.name, *_CURVE.generator).to_bytes()
-        if is_basis and len(listed) > 1 and data.startswith(generator):
+        are_powers = len(listed) > 1 and data.startswith(generator)
+        if is_basis and are_powers:
             raise InputError("its Lagrange points begin with the generator, as monomial points do")
         return RecordFile(
             source=source,
@@ -76,6 +77,7 @@ class Setup(PointFormat):
             compressed=True,
             section=section,
             role=Role.blob if is_basis else Role.plain,
+            infinity=Infinity.IMPOSSIBLE if are_powers else Infinity.USUAL,
             data=Source(source.name, data),
             stride=_G1_BYTES,
             lines=[row.line for row in listed],

@@ -113,8 +113,8 @@ class RecordFile(PointFile):
             found = f"point {part.start + index} is infinity"
             if self.infinity == Infinity.IMPOSSIBLE:
                 raise InputError(
-                    f"{found}, which no point of section {self.section} can be: the file has a "
-                    "hole of zeros, as a download leaves that is not complete"
+                    f"{found}, which no point of section {self.section} can be: the file is "
+                    "damaged, or has a hole of zeros from a download that did not finish"
                 )
         warn(
             f"{self.source.name}: {found}, which is unusual in section {self.section}: the file "
