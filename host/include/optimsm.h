@@ -37,7 +37,8 @@ typedef struct optimsm_cancel optimsm_cancel;
 
 enum {
   OPTIMSM_SKIP_SUBGROUP_CHECK = 1, /* only for points that have been checked before */
-  OPTIMSM_NO_PRECOMPUTE = 2        /* keep the bare points, as suits a single MSM */
+  OPTIMSM_NO_PRECOMPUTE = 2,       /* keep the bare points, as suits a single MSM */
+  OPTIMSM_VERIFY = 4 /* the CPU computes each result again; a mismatch is a device error */
 };
 
 /* A zero field means its default, and NULL means all defaults. */
@@ -47,7 +48,7 @@ typedef struct optimsm_options {
   const char* profile;        /* default or paper */
   const char* xclbin;         /* a file or a folder */
   const char* split;          /* auto, iterations, points or slices */
-  const uint32_t* device_ids; /* `devices` of them; NULL means 0 to devices - 1 */
+  const uint32_t* device_ids; /* `devices` of them; NULL means any that are free */
   uint32_t devices;
   uint32_t threads;
   uint32_t window;

@@ -1,6 +1,6 @@
-/* Calls the C interface as a prover does, with its own memory. Takes a scratch path. Standard input
- * has section c of a BN254 key and then a witness, as arkworks 0.5 holds them. Prints their sum S,
- * then 2 S, -S and S - 2 S. */
+/* Calls the C interface as a prover does, with its own memory. Takes a scratch path, and a table of
+ * 12 BN254 points whose second plane lies. Standard input has section c of a BN254 key and then a
+ * witness, as arkworks 0.5 holds them. Prints their sum S, then 2 S, -S and S - 2 S. */
 
 #define _DEFAULT_SOURCE
 
@@ -144,6 +144,18 @@ static void longer_structs_are_taken(optimsm_engine* engine) {
   REFUSED(optimsm_engine_origin(engine, &origin.known, &message), "origin.size");
 }
 
+static void verifying_catches_a_table_that_lies(const char* path) {
+  const optimsm_scalars scalars = {witness, kValues, 0, 32, kStored};
+  optimsm_options options = kCpu;
+  for (int verify = 0; verify < 2; ++verify) {
+    optimsm_engine* engine = NULL;
+    options.flags = verify ? OPTIMSM_VERIFY : 0;
+    CHECK(optimsm_engine_load(path, &options, &engine, &message) == OPTIMSM_OK);
+    CHECK(run(engine, scalars, NULL) == (verify ? OPTIMSM_DEVICE_ERROR : OPTIMSM_OK));
+    optimsm_engine_free(engine);
+  }
+}
+
 static void* cancel_soon(void* cancel) {
   usleep(20000);
   optimsm_cancel_trigger(cancel);
@@ -191,16 +203,19 @@ static void print_arithmetic(void) {
 }
 
 int main(int argc, char** argv) {
-  CHECK(argc == 2 && fread(bases, sizeof bases, 1, stdin) == 1);
+  CHECK(argc == 3 && fread(bases, sizeof bases, 1, stdin) == 1);
   CHECK(fread(witness, sizeof witness, 1, stdin) == 1);
   bad_layouts_are_refused();
   origins_choose_the_scalars();
+  verifying_catches_a_table_that_lies(argv[2]);
 
   optimsm_engine* engine = NULL;
   CHECK(optimsm_engine_new(&kKey, &kCpu, &engine, &message) == OPTIMSM_OK);
   CHECK(optimsm_engine_save(engine, argv[1], &message) == OPTIMSM_OK);
   optimsm_engine_free(engine);
-  CHECK(optimsm_engine_load(argv[1], &kCpu, &engine, &message) == OPTIMSM_OK);
+  optimsm_options verified = kCpu;
+  verified.flags = OPTIMSM_VERIFY;
+  CHECK(optimsm_engine_load(argv[1], &verified, &engine, &message) == OPTIMSM_OK);
   CHECK(truncate(argv[1], 0) == 0);
   counts_are_checked_before_any_scalar_is_read(engine);
   longer_structs_are_taken(engine);

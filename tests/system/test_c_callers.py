@@ -79,12 +79,15 @@ def test_a_caller_of_the_release_runs_on_the_releases_tables(root, compile_c):
     for path, curve, points in release_tables():
         x, y = curve.msm(range(1, len(points) + 1), points)
         size = files.width(curve.p)
-        assert run(program, path) == (x.to_bytes(size) + y.to_bytes(size)).hex()
+        assert run(program, "cpu", path) == (x.to_bytes(size) + y.to_bytes(size)).hex()
 
 
 def test_a_prover_passes_its_own_memory(root, tmp_path, compile_c):
     program = compile_c(root / "tests/host/c_api_prover.c", optimsm.library_prefix(), "-pthread")
     points, witness = some_points(BN)[3:], some_scalars(BN)
+    # Planes for another window than the header's, which is so narrow that a small MSM uses them.
+    honest, other = (files.table(BN, 2, some_points(BN), window, 2, 32) for window in (2, 1))
+    (tmp_path / "lies").write_bytes(honest[:64] + other[64:])
     with (tmp_path / "memory").open("w+b") as memory:
         for point in points:
             coordinates = files.encode(BN, point or (1, 1), "montgomery")
@@ -92,7 +95,7 @@ def test_a_prover_passes_its_own_memory(root, tmp_path, compile_c):
         for value in witness:
             memory.write(((value << 256) % BN.r).to_bytes(32, "little"))
         memory.seek(0)
-        printed = run(program, tmp_path / "table", stdin=memory)
+        printed = run(program, tmp_path / "table", tmp_path / "lies", stdin=memory)
     total = BN.msm(witness[3:], points)
     want = [BN.multiply(factor % BN.r, total) for factor in (1, 2, -1, -1)]
     assert printed.split() == [files.encode(BN, point, "gnark").hex() for point in want]

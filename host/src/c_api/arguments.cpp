@@ -87,7 +87,7 @@ bool is_limbs(const optimsm_scalars& scalars, const GroupInfo& group) {
 }  // namespace
 
 EngineOptions to_options(const optimsm_options& wanted) {
-  check_flags(wanted.flags, OPTIMSM_SKIP_SUBGROUP_CHECK | OPTIMSM_NO_PRECOMPUTE);
+  check_flags(wanted.flags, OPTIMSM_SKIP_SUBGROUP_CHECK | OPTIMSM_NO_PRECOMPUTE | OPTIMSM_VERIFY);
   EngineOptions options;
   options.threads = wanted.threads != 0 ? wanted.threads : default_threads();
   if (wanted.backend != nullptr) options.backend = wanted.backend;
@@ -97,11 +97,14 @@ EngineOptions to_options(const optimsm_options& wanted) {
   if (wanted.window != 0) options.window = wanted.window;
   if (wanted.memory != 0) options.memory = wanted.memory;
   if ((wanted.flags & OPTIMSM_NO_PRECOMPUTE) != 0) options.precompute = Precompute::kNever;
-  if (wanted.device_ids != nullptr && wanted.devices == 0) {
+  options.verify = (wanted.flags & OPTIMSM_VERIFY) != 0;
+  if (wanted.device_ids == nullptr) {
+    options.device_count = wanted.devices;
+  } else if (wanted.devices == 0) {
     throw InputError("device_ids is given, but devices is 0");
-  }
-  for (std::uint32_t i = 0; i < std::min(wanted.devices, kMaxDevices + 1); ++i) {
-    options.device_ids.push_back(wanted.device_ids != nullptr ? wanted.device_ids[i] : i);
+  } else {
+    const std::span ids(wanted.device_ids, std::min(wanted.devices, kMaxDevices + 1));
+    options.device_ids.assign(ids.begin(), ids.end());
   }
   check_options(options);
   return options;
@@ -139,7 +142,8 @@ Batch::Batch(const Bases& bases, std::span<const optimsm_scalars> items, Progres
     const Use use{items[i].offset, items[i].count, (items[i].flags & OPTIMSM_WITNESS) != 0};
     const Pairing pairing = bases.origin.pair(bases.table.size(), use);
     skipped.push_back(pairing.skipped);
-    if (!pairing.warning.empty()) warnings.push_back(pairing.warning);
+    // One is enough, and leaves room in the message for the devices' warnings.
+    if (!pairing.warning.empty() && warnings.empty()) warnings.push_back(pairing.warning);
   });
 
   each_of_batch(items.size(), [&](std::size_t i) {

@@ -1,5 +1,5 @@
-/* A caller of optimsm 0.1.0, whose header is frozen beside it. Takes a table, and prints the sum of
- * its points times 1, 2, 3, ... */
+/* A caller of optimsm 0.1.0, whose header is frozen beside it. Takes a backend and a table, and
+ * prints the sum of its points times 1, 2, 3, ... */
 
 #define _DEFAULT_SOURCE
 
@@ -18,6 +18,7 @@ static void* at_end_of_page(size_t size) {
 }
 
 int main(int argc, char** argv) {
+  if (argc != 3) return OPTIMSM_INPUT_ERROR;
   optimsm_options* options = at_end_of_page(sizeof *options);
   optimsm_scalars* scalars = at_end_of_page(sizeof *scalars);
   optimsm_message* message = at_end_of_page(sizeof *message);
@@ -25,8 +26,9 @@ int main(int argc, char** argv) {
   unsigned char result[192];
   optimsm_engine* engine = NULL;
 
-  *options = (optimsm_options){.size = sizeof *options, .backend = "cpu", .memory = 1 << 20};
-  optimsm_status status = optimsm_engine_load(argv[argc - 1], options, &engine, message);
+  *options = (optimsm_options){
+      .size = sizeof *options, .backend = argv[1], .devices = 1, .memory = 1 << 30};
+  optimsm_status status = optimsm_engine_load(argv[2], options, &engine, message);
   if (status == OPTIMSM_OK) {
     *scalars = (optimsm_scalars){values, optimsm_engine_points(engine), 0, 1, 0};
     status = optimsm_msm(engine, scalars, 1, "xy", 0, result, sizeof result, message);
