@@ -9,6 +9,8 @@ module wide_sum #(
 ) (
     input  logic             clk_i,
     input  logic [Width-1:0] terms_i[Terms],
+    // Some bits address the residue tables.
+    (* max_fanout = 400 *)
     output logic [Width-1:0] sum_o
 );
   localparam int unsigned MaxSegmentBits = 100;
@@ -47,7 +49,8 @@ module wide_sum #(
 
     always_ff @(posedge clk_i) begin
       {generate_q, merged_q} <= {1'b0, own} + {1'b0, below};
-      propagate_q <= &(own ^ below);
+      // Whether all bits are set. A carry chain finds that without a tree of LUTs.
+      propagate_q <= 1'(({1'b0, own ^ below} + 1'b1) >> SegmentBits);
       sum_o[Low+:Bits] <= Bits'(merged_q + segment_t'(carry[s]));
     end
   end
