@@ -33,13 +33,13 @@ module ec_mix
       xx_3_q <= xx + (xx << 1);
     end
 
-    weighted_sum #(.Width(MixBits), .Terms(1), .Factors(ThreeB), .Latency(TimesLatency)) u_xz_3b (
+    weighted_sum #(.Width(MixBits), .Factors(ThreeB), .Latency(TimesLatency)) u_xz_3b (
         .clk_i,
         .terms_i('{wide_t'(xz_q)}),
         .sum_o  (xz_3b)
     );
 
-    weighted_sum #(.Width(MixBits), .Terms(1), .Factors(ThreeB), .Latency(TimesLatency)) u_zz_3b (
+    weighted_sum #(.Width(MixBits), .Factors(ThreeB), .Latency(TimesLatency)) u_zz_3b (
         .clk_i,
         .terms_i('{wide_t'(zz)}),
         .sum_o  (zz_3b)

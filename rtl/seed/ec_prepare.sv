@@ -45,7 +45,6 @@ module ec_prepare
 
     weighted_sum #(
         .Width  (BetaBits),
-        .Terms  (Coefficients),
         .Factors(BetaFactors[i]),
         .Latency(BetaLatency)
     ) u_beta (

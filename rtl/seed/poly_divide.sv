@@ -64,7 +64,7 @@ module poly_divide
       // The lowest coefficient's column is m's. The others subtract m E, and give the rest away.
       weighted_sum #(
           .Width  ($bits(sum_t)),
-          .Factors('{1, i == 0 ? 0 : -E[i]})
+          .Factors({32'd1, i == 0 ? 32'd0 : -E[i]})
       ) u_rest (
           .clk_i,
           .terms_i('{sum_q[i], digit(sum_q[0][ColumnBits-1:0])}),
@@ -101,7 +101,7 @@ module poly_divide
 
     weighted_sum #(
         .Width  ($bits(addend_t)),
-        .Factors('{i == Top ? -SeedTop : SeedTop, 1}),
+        .Factors({i == Top ? -SeedTop : SeedTop, 32'd1}),
         .Latency(SeedLatency)
     ) u_addend (
         .clk_i,

@@ -24,7 +24,6 @@ module poly_fold
   for (genvar j = 0; j < Quotients; j++) begin : gen_quotient
     weighted_sum #(
         .Width  (FoldBits),
-        .Terms  (ProductCoefficients),
         .Factors(QuotientFactors[j]),
         .Latency(sum_latency(QuotientRows))
     ) u_sum (
@@ -52,7 +51,6 @@ module poly_fold
 
     weighted_sum #(
         .Width  (FoldBits),
-        .Terms  (Quotients + 1),
         .Factors(RemainderFactors[k]),
         .Latency(sum_latency(RemainderRows))
     ) u_sum (

@@ -1,16 +1,15 @@
-// The sum of Factors[t] terms_i[t] modulo 2^Width, for constants of either sign.
+// The sum of each term times its factor, a constant of either sign, modulo 2^Width.
 // Latency: Latency, which is at least field_pkg::sum_latency of the rows.
 //
 // Each set bit of a factor is one shifted row, and the rows are summed in a tree, two to an adder.
 // Those to add come before those to subtract, so an adder's first operand is never the only
 // negative one. If there is no row to add, a row of zero comes first.
 module weighted_sum #(
-    parameter int unsigned Width = 1,
-    parameter int unsigned Terms = 2,
-    // verilator lint_off ASCRANGE
-    parameter bit [0:Terms-1][31:0] Factors = '{default: 1},  // ints, in the order of the terms
-    // verilator lint_on ASCRANGE
-    parameter int unsigned Latency = 1
+    parameter  int unsigned Width   = 1,
+    // A concatenation of ints. Verilator 5.052 misreads a parameter whose type depends on another.
+    parameter               Factors = {32'd1, 32'd1},
+    parameter  int unsigned Latency = 1,
+    localparam int unsigned Terms   = $bits(Factors) / 32
 ) (
     input  logic             clk_i,
     // verilator lint_off UNUSEDSIGNAL
@@ -20,8 +19,12 @@ module weighted_sum #(
 );
   localparam int FactorBits = 31;
 
+  function automatic int factor(int term);
+    return int'(Factors >> 32 * (Terms - 1 - term));
+  endfunction
+
   function automatic bit has_row(int sign, int term, int shift);
-    return sign * int'(Factors[term]) > 0 && (sign * Factors[term] >> shift & 1) != 0;
+    return sign * factor(term) > 0 && (sign * factor(term) >> shift & 1) != 0;
   endfunction
 
   // The rows of this sign that come before the one for this bit of this term's factor.
@@ -44,9 +47,9 @@ module weighted_sum #(
   end
 
   for (genvar t = 0; t < Terms; t++) begin : gen_term
-    localparam int Sign = int'(Factors[t]) < 0 ? -1 : 1;
+    localparam int Sign = factor(t) < 0 ? -1 : 1;
 
-    for (genvar shift = 0; Sign * Factors[t] >> shift != 0; shift++) begin : gen_shift
+    for (genvar shift = 0; Sign * factor(t) >> shift != 0; shift++) begin : gen_shift
       if (has_row(Sign, t, shift)) begin : gen_row
         localparam int Row = (Sign < 0 ? Added : 0) + rows_before(Sign, t, shift);
         assign rows[Row] = terms_i[t] << shift;

@@ -28,5 +28,5 @@ async def sums(dut):
 )
 def test_weighted_sum(factors):
     packed = f"{32 * TERMS}'h{pack_signed(factors[::-1], 32):x}"
-    parameters = {"Width": WIDTH, "Terms": TERMS, "Factors": packed, "Latency": LATENCY}
+    parameters = {"Width": WIDTH, "Factors": packed, "Latency": LATENCY}
     simulate("weighted_sum", __name__, parameters=parameters, exact=True)
