@@ -26,17 +26,18 @@ _PLAIN_NAMES = re.compile(
 _GROUPED = re.compile(r"\d{1,3}(?:,\d{3})+")
 
 
-def values(source: Source, doubts: Doubts, columns: int, count: int | None = None) -> list[Row]:
-    """A row for each of the first `count` values. One value has at most `columns` fields."""
+def values(source: Source, doubts: Doubts, columns: int) -> Iterator[Row]:
+    """A row for each value, which has at most `columns` fields."""
     if rows.json_opening(source):
         items = rows.load_json(source)
         if not isinstance(items, list):
             raise InputError("is a JSON object, where an array of values should be")
-        return list(rows.json_rows(items[:count]))
+        return rows.json_rows(items)
     has_heading, rest = _skip_heading(rows.line_rows(source, doubts), doubts)
-    found = list(islice(_filled(rest, doubts), count if count is None else max(count, 2)))
+    rest = _filled(rest, doubts)
+    found = list(islice(rest, 2))
     if has_heading or len(found) != 1 or len(found[0].fields) <= columns:
-        return found[:count]
+        return chain(found, rest)
     line, fields, indent, spaced = found[0]
     if spaced or _GROUPED.fullmatch(",".join(fields)):
         raise InputError(
@@ -45,7 +46,7 @@ def values(source: Source, doubts: Doubts, columns: int, count: int | None = Non
         )
     if indent:
         doubts["begins with an empty field, which is skipped"] = f"line {line}"
-    return [Row(line, [field]) for field in fields[:count]]
+    return (Row(line, [field]) for field in fields)
 
 
 def _is_words(row: Row) -> bool:

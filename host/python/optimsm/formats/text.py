@@ -1,7 +1,9 @@
 """The `text` format: a value a line, or a JSON array."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import islice, tee
 
 from .. import _native, scalars
 from ..curves import Curve, find_curve
@@ -39,20 +41,23 @@ class Scalars(_Text, ScalarFormat):
     def read(self, source: Source, curve: Curve, reduce: bool) -> scalars.Scalars:
         """One column of them."""
         doubts: Doubts = {}
-        found, width = lines.values(source, doubts, columns=1), curve.scalar_bytes
+        fields: list[str] = []
+        places: list[int | None] = []
+        width = curve.scalar_bytes
 
         def name(index: int) -> str:
-            return subject("scalar", index, found[index].line)
+            return subject("scalar", index, places[index])
 
-        for index, row in enumerate(found):
+        for index, row in enumerate(lines.values(source, doubts, columns=1)):
+            places.append(row.line)
             if len(row.fields) != 1:
                 numerals.parse(row.fields, 0, lambda _: name(index), {})  # noqa: B023
                 raise InputError(
                     f"{name(index)} has {len(row.fields)} fields, which may be columns or "
                     "groups of digits: write one value a line, without separators"
                 )
-        fields = [row.fields[0] for row in found]
-        several, rest = divmod(_digits(found[0]) if len(found) == 1 else 0, 2 * width)
+            fields += row.fields
+        several, rest = divmod(_digits(fields), 2 * width)
         if several > 1 and not rest:
             cause = (
                 f"may be {several} scalars in one hex string, as a blob is: if so, say be or le "
@@ -78,9 +83,9 @@ class Scalars(_Text, ScalarFormat):
         return "".join(f"{value:#x}\n" for value in scalars).encode()
 
 
-def _digits(row: Row) -> int:
-    """How many a row has that is one hex string, and else 0."""
-    match = _HEX.fullmatch(row.fields[0]) if len(row.fields) == 1 else None
+def _digits(fields: list[str]) -> int:
+    """How many they have if they are one hex string, and else 0."""
+    match = _HEX.fullmatch(fields[0]) if len(fields) == 1 else None
     return len(match[1]) if match else 0
 
 
@@ -98,34 +103,40 @@ class Points(_Text, PointFormat):
     def doubt(self, source: Source, curve: Curve) -> str | None:
         """serde writes halo2curves's points to JSON as such strings."""
         warning = halo2.lookalike(curve)
-        first = warning and lines.values(source, {}, columns=3, count=1)
-        return warning if first and _digits(first[0]) == 2 * curve.coordinate_bytes else None
+        first = next(lines.values(source, {}, columns=3), None) if warning else None
+        return warning if first and _digits(first.fields) == 2 * curve.coordinate_bytes else None
 
     def open(
         self, source: Source, curve: Curve, section: str | None, count: int | None
     ) -> RecordFile:
         """Parses no more lines than it needs."""
         doubts: Doubts = {}
-        listed = lines.values(source, doubts, columns=3, count=count)
+        found, ahead = tee(islice(lines.values(source, doubts, columns=3), count))
         wide = _native.point_bytes(curve.name, curve.encoding, False)
-        first = next((row for row in listed if not _is_infinity(row)), None)
-        is_short_pair = first and "".join(first.fields).isdigit() and _digits(first) % wide
+        first = next((row for row in ahead if not _is_infinity(row)), None)
+        del ahead  # which would keep every row
+        is_short_pair = first and "".join(first.fields).isdigit() and _digits(first.fields) % wide
         if first and len(first.fields) == 1 and not is_short_pair:
-            encoding, stride = curve.encoding, wide if _digits(first) == 2 * wide else wide // 2
-            data = from_hex(listed, stride)
+            encoding, stride = (
+                curve.encoding,
+                wide if _digits(first.fields) == 2 * wide else wide // 2,
+            )
+            listed = list(found)
+            data, places = from_hex(listed, stride), [row.line for row in listed]
         else:
-            encoding, stride, data = _PAIRS, wide, _from_pairs(listed, curve)
+            encoding, stride = _PAIRS, wide
+            data, places = _from_pairs(found, curve)
         _warn(source, doubts)
         return _TextFile(
             source=source,
             curve=curve,
             format=self.name,
-            size=len(listed),
+            size=len(places),
             encoding=encoding,
             compressed=stride < wide,
             data=Source(source.name, data),
             stride=stride,
-            lines=[row.line for row in listed],
+            lines=places,
         )
 
     def encode(self, points: _native.Bases, compressed: bool) -> bytes:
@@ -137,7 +148,7 @@ class Points(_Text, PointFormat):
 def from_hex(listed: list[Row], size: int, noun: str = "point") -> bytes:
     """The bytes that the rows spell, `size` of them each."""
     for index, row in enumerate(listed):
-        if (digits := _digits(row)) != 2 * size:
+        if (digits := _digits(row.fields)) != 2 * size:
             name = subject(noun, index, row.line)
             if digits:
                 raise InputError(f"{name} has {digits} hex digits, not {2 * size}")
@@ -149,14 +160,16 @@ def _is_infinity(row: Row) -> bool:
     return bool(row.fields) and all(field.lower() in lines.INFINITY for field in row.fields)
 
 
-def _from_pairs(listed: list[Row], curve: Curve) -> bytes:
-    """x, y, and as snarkjs has it a z of 1, or 0 at infinity."""
+def _from_pairs(found: Iterable[Row], curve: Curve) -> tuple[bytes, list[int | None]]:
+    """x, y, and as snarkjs has it a z of 1, or 0 at infinity. Also gives each point's line."""
+    places: list[int | None] = []
 
     def name(index: int) -> str:
-        return subject("point", index, listed[index].line)
+        return subject("point", index, places[index])
 
     fields = []
-    for index, row in enumerate(listed):
+    for index, row in enumerate(found):
+        places.append(row.line)
         given = ["0x0", "0x0"] if _is_infinity(row) else row.fields
         if len(given) not in (2, 3):
             raise InputError(f"{name(index)} has {len(given)} fields, where x and y should be")
@@ -165,11 +178,11 @@ def _from_pairs(listed: list[Row], curve: Curve) -> bytes:
     # A coordinate that was rounded needs no warning, as its point is off the curve.
     values = numerals.parse(fields, size, lambda i: f"{'xyz'[i % 3]} of {name(i // 3)}", {})
     data = bytearray()
-    for index in range(len(listed)):
+    for index in range(len(places)):
         x, y, z = values[3 * index : 3 * index + 3]
         if z != 1 and (x, y, z) != (0, 1, 0):
             raise InputError(f"{name(index)} has 3 fields, but the third is not a z of 1")
         if not (0 <= x < curve.p and 0 <= y < curve.p):
             raise InputError(f"{name(index)} has a coordinate outside the field of {curve.name}")
         data += x.to_bytes(size) + (y * z).to_bytes(size)
-    return bytes(data)
+    return bytes(data), places
