@@ -24,8 +24,8 @@ module aggregator
     input  logic                found_i,   // these two as bucket_store answers
     input  logic    [Width-1:0] taken_i,
 
-    output logic             drive_o,  // the adder must take a_o and b_o
-    output logic             add_o,    // and not merely to carry a sum round
+    output logic             drive_o,  // the adder must take a_o and b_o in the next cycle
+    output logic             add_o,    // with them: it adds, and does not merely carry a sum round
     output logic [Width-1:0] a_o,
     output logic [Width-1:0] b_o,
     input  logic [Width-1:0] sum_i,
@@ -84,12 +84,11 @@ module aggregator
   always_ff @(posedge clk_i) busy_o <= (busy_o || start_i) && !done_o && !rst_i;
 
   // Each of these selects a whole point, so it is a register that can be replicated.
-  (* max_fanout = 256 *) logic drive_q, carries_q, holds_plain_q, holds_weighted_q;
+  (* max_fanout = 256 *) logic carries_q, holds_plain_q, holds_weighted_q;
   (* max_fanout = 256 *) logic adds_bucket_q, adds_itself_q, adds_plain_q, adds_weighted_q;
   logic adds_zero_q;
 
   always_ff @(posedge clk_i) begin
-    drive_q <= live;
     add_o <= live && step.addend != AddNothing;
     carries_q <= !step.first;
     holds_plain_q <= live && !step.weighted;
@@ -105,7 +104,7 @@ module aggregator
     return chosen ? value : '0;
   endfunction
 
-  assign drive_o = drive_q;
+  assign drive_o = live;
   assign a_o = carries_q ? sum_i : Zero;
   assign b_o = only_if(adds_bucket_q, taken_i) | only_if(adds_itself_q, sum_i)
       | only_if(adds_plain_q, plain_o) | only_if(adds_weighted_q, weighted_o)
@@ -118,14 +117,15 @@ module aggregator
 
 `ifndef SYNTHESIS
   // The sequencer's period must be the adder's latency, or a slot would meet another's sum.
-  logic [AdderLatency-1:0] driven_q, was_weighted_q;
+  logic [AdderLatency:0] driven_q;
+  logic [AdderLatency-1:0] was_weighted_q;
 
   always_ff @(posedge clk_i) begin
-    driven_q <= AdderLatency'({driven_q, drive_q});
+    driven_q <= {driven_q[AdderLatency-1:0], drive_o};
     was_weighted_q <= AdderLatency'({was_weighted_q, holds_weighted_q});
-    if (drive_q && carries_q && !rst_i) begin
+    if (driven_q[0] && carries_q && !rst_i) begin
       each_sum_returns_in_its_slot :
-      assert (driven_q[AdderLatency-1] && was_weighted_q[AdderLatency-1] == holds_weighted_q);
+      assert (driven_q[AdderLatency] && was_weighted_q[AdderLatency-1] == holds_weighted_q);
     end
   end
 `endif

@@ -24,6 +24,7 @@ module bucket_engine
 );
   logic filled, stalled, accumulator_busy, aggregating, aggregated;
   logic accumulates, aggregates, aggregator_drives, take, found;
+  (* max_fanout = 256 *) logic aggregator_drives_q;  // it is replicated only within its own block
   prepared_t head;
   point_t point, accumulator_a, accumulator_b, aggregator_a, aggregator_b, a_q, b_q, sum, taken;
   point_t plain, weighted;
@@ -98,8 +99,9 @@ module bucket_engine
   );
 
   always_ff @(posedge clk_i) begin
-    a_q <= aggregator_drives ? aggregator_a : accumulator_a;
-    b_q <= aggregator_drives ? aggregator_b : accumulator_b;
+    aggregator_drives_q <= aggregator_drives;
+    a_q <= aggregator_drives_q ? aggregator_a : accumulator_a;
+    b_q <= aggregator_drives_q ? aggregator_b : accumulator_b;
   end
 
   ec_adder u_adder (
@@ -127,7 +129,7 @@ module bucket_engine
 
 `ifndef SYNTHESIS
   always_ff @(posedge clk_i) begin
-    one_block_at_a_time : assert (rst_i || !(aggregating && (accumulator_busy || filled)));
+    if (!rst_i) one_block_at_a_time : assert (!(aggregating && (accumulator_busy || filled)));
   end
 `endif
 endmodule

@@ -128,7 +128,7 @@ module bucket_store
 
 `ifndef SYNTHESIS
   always_ff @(posedge clk_i) begin
-    ports_never_meet : assert (rst_i || valid_i != '1 || bucket_i[0] != bucket_i[1]);
+    if (!rst_i) ports_never_meet : assert (valid_i != '1 || bucket_i[0] != bucket_i[1]);
   end
 `endif
 endmodule

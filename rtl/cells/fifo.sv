@@ -19,12 +19,19 @@ module fifo #(
     input  logic pop_i,     // only while filled_o
     output T     data_o
 );
-  logic [$bits(T)-1:0] entries[Depth];
   (* max_fanout = 256 *) logic [$clog2(Depth)-1:0] write_q, read_q;
 
-  always_ff @(posedge clk_i) begin
-    data_o <= entries[read_q];
-    entries[write_q] <= data_i;
+  // Vivado might otherwise put a shallow queue into block RAM, whose output is slower.
+  if (Depth <= 64) begin : gen_luts
+    (* ram_style = "distributed" *) logic [$bits(T)-1:0] entries[Depth];
+
+    always_ff @(posedge clk_i) data_o <= entries[read_q];
+    always_ff @(posedge clk_i) entries[write_q] <= data_i;
+  end else begin : gen_blocks
+    (* ram_style = "block" *) logic [$bits(T)-1:0] entries[Depth];
+
+    always_ff @(posedge clk_i) data_o <= entries[read_q];
+    always_ff @(posedge clk_i) entries[write_q] <= data_i;
   end
 
   always_ff @(posedge clk_i) begin

@@ -113,7 +113,7 @@ module job_control
 
 `ifndef SYNTHESIS
   always_ff @(posedge clk_i) begin
-    rows_come_in_pairs : assert (rst_i || phase_q != Command || !command_i.rows[0]);
+    if (!rst_i) rows_come_in_pairs : assert (phase_q != Command || !command_i.rows[0]);
   end
 `endif
 endmodule

@@ -123,6 +123,7 @@ module accumulator_proof #(
 
   if (Merge) begin : gen_queue
     `define QUEUE dut.gen_merging.u_queue
+    `define ENTRIES `QUEUE.gen_luts.entries
     logic [3:0] count;
 
     assign count = `QUEUE.write_q - `QUEUE.read_q;
@@ -130,9 +131,7 @@ module accumulator_proof #(
     always_comb begin
       queued = credit(dut.new_paired_q, dut.buckets[0], dut.values[0] ^ dut.partners[0]);
       for (int at = 0; at < QueueDepth; at++) begin
-        queued ^= credit(
-            4'(at - `QUEUE.read_q) < count, `QUEUE.entries[at][2], ^`QUEUE.entries[at][1:0]
-        );
+        queued ^= credit(4'(at - `QUEUE.read_q) < count, `ENTRIES[at][2], ^`ENTRIES[at][1:0]);
       end
     end
     always_ff @(posedge clk_i) assert (`QUEUE.u_occupancy.count_q == count);

@@ -40,7 +40,7 @@ async def accumulate(dut, buckets, stall):
     await start(dut, filled_i=0, take_i=0, emptied_i=1)
     dut.emptied_i.value = 0
     log = []
-    cocotb.start_soon(add_integers(dut, "add_o", log))
+    cocotb.start_soon(add_integers(dut, log))
     await serve(dut, items, stall)
     await RisingEdge(dut.clk_i)
     while dut.busy_o.value:

@@ -25,7 +25,7 @@ async def weighs_each_bucket_by_its_index_and_stops_at_the_top(dut):
     await start(dut, start_i=0, top_i=0, found_i=0)
     buckets, log = {}, []
     cocotb.start_soon(serve(dut, buckets))
-    cocotb.start_soon(add_integers(dut, "drive_o", log))
+    cocotb.start_soon(add_integers(dut, log))
 
     for top, density in [(0, 0), (63, 1), (64, 0.5), (700, 0.7)]:
         filled = {j: random.getrandbits(20) for j in range(top + 1) if random.random() < density}
