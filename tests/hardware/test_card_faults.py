@@ -15,8 +15,9 @@ from virtual.xclbin import design_keys, link
 
 pytestmark = pytest.mark.usefixtures("xrt")
 
+WORD = CONSTANTS["word_bits"]
 CAUSES = {
-    "hang": "it hung: no result within 3000 ms; run `xrt-smi reset`",
+    "hang": "it hung: no result within 3000 ms; run `xrt-smi reset --device",
     "dead": "it hung: no result within 3000 ms",
     "error": "point_reader_1 ended in an error",
     "flip": "a point that is not on the curve",
@@ -29,7 +30,7 @@ CAUSES = {
 }
 UNOPENED = {
     "busy": "in use by another process",
-    "locked": "run `xrt-smi reset`",
+    "locked": "run `xrt-smi reset --device",
     "no-load": "XRT could not load",
 }
 
@@ -51,10 +52,10 @@ def msm(problem):
     return run
 
 
-# Job 0 is the handshake, so these set in with the MSM.
+# Job 0 is the handshake, so these set in with the MSM. A result's first sum is at bit WORD.
 @pytest.mark.parametrize("kind", CAUSES)
 def test_the_other_card_redoes_the_share_of_one_that_fails(msm, problem, kind):
-    run = msm(2, faults=f"1:{kind}:1")
+    run = msm(2, faults=f"1:{kind}:1:{WORD}")
     assert point_of(run) == problem.expected
     (warning,) = (line for line in run.stderr.splitlines() if line.startswith("warning: "))
     assert warning.startswith("warning: card 1")
@@ -63,7 +64,7 @@ def test_the_other_card_redoes_the_share_of_one_that_fails(msm, problem, kind):
 
 @pytest.mark.parametrize("kind", CAUSES)
 def test_the_only_card_fails_with_the_cause(msm, kind):
-    refusal = refusal_of(msm(1, faults=f"0:{kind}:1"))
+    refusal = refusal_of(msm(1, faults=f"0:{kind}:1:{WORD}"))
     assert refusal.startswith("error: card 0")
     assert CAUSES[kind] in refusal
 
@@ -94,7 +95,6 @@ def test_with_no_card_left_every_cause_is_given(msm):
     assert all(words in refusal for words in ("no card is left", CAUSES["zero"], CAUSES["stale"]))
 
 
-WORD = CONSTANTS["word_bits"]
 SECOND_ADDER = (1 + CONSTANTS["adder_words"]) * WORD
 FLIPS = {
     **{f"coordinate {i}": ((1 + i) * WORD + 75 * i, CAUSES["flip"]) for i in range(6)},
@@ -130,7 +130,10 @@ def test_a_flipped_bit_anywhere_in_a_result(msm, problem, where):
 
 @pytest.mark.parametrize(("kind", "bit"), [("scalar", 256 * 699 + 200), ("table", 768 * 31 + 767)])
 def test_a_checksum_covers_the_far_end_too_and_is_never_shown(msm, kind, bit):
-    assert refusal_of(msm(1, faults=f"0:{kind}:1:{bit}")) == f"error: card 0: {CAUSES[kind]}"
+    assert (
+        refusal_of(msm(1, faults=f"0:{kind}:1:{bit}"))
+        == f"error: card 0 (0000:00:00.0): {CAUSES[kind]}"
+    )
 
 
 @pytest.mark.parametrize("kind", UNOPENED)

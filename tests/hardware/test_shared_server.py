@@ -34,9 +34,10 @@ def test_each_card_is_listed_with_its_state_and_none_is_programmed():
     lines = on_cards(3, "optimsm", "devices", faults=faults).stdout.splitlines()
     assert [" ".join(line.split()) for line in lines[:4]] == [
         "fpga 1 card of 3, each with 14.00 GiB for a table",
-        "card 0 busy: it is in use by another process",
-        "card 1 free: it is not programmed",
-        "card 2 needs a reset: its driver has locked it after an aborted job: run `xrt-smi reset`",
+        "card 0 busy (0000:00:00.0): it is in use by another process",
+        "card 1 free (0000:00:01.0): it is not programmed",
+        "card 2 needs a reset (0000:00:02.0): its driver has locked it after an aborted job: "
+        "run `xrt-smi reset --device 0000:00:02.0`",
     ]
 
 
@@ -117,7 +118,7 @@ from optimsm import workloads
 points = workloads.Bases("bls12-381").points(2)
 with pytest.raises(optimsm.DeviceError, match="it hung"):
     optimsm.Engine(points, "fpga")
-with pytest.raises(optimsm.DeviceError, match="card 0: .* locked it .* `xrt-smi reset`"):
+with pytest.raises(optimsm.DeviceError, match="card 0: .* locked it .* `xrt-smi reset --device"):
     optimsm.Engine(points, "fpga")
 assert signal.getsignal(signal.SIGTERM) == signal.SIG_DFL
 """

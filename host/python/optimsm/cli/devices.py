@@ -87,4 +87,5 @@ def _in_words(entry: dict[str, Any]) -> str:
 
 
 def _card_in_words(card: dict[str, Any]) -> str:
-    return f"{card['state']}: {card['cause']}" + (f" ({card['address']})" * bool(card["address"]))
+    address = f" ({card['address']})" if card["address"] else ""
+    return f"{card['state']}{address}: {card['cause']}"
