@@ -15,7 +15,7 @@ from . import area, card, cluster, kzg, ratios, sweeps, vectors
 from .section import MISSED, Inputs, Section
 
 REPORT = Path(__file__).resolve().parents[2] / "docs" / "performance.md"
-SECTIONS = {
+SECTIONS: dict[str, Section] = {
     name: section
     for module in (card, ratios, vectors, kzg, sweeps, cluster, area)
     for name, section in module.SECTIONS.items()
