@@ -18,14 +18,29 @@ constexpr double kSplitCost = 0.3;          // batched additions a scalar
 constexpr std::size_t kBlockDigits = 1024;  // what a thread takes from a pass at a time
 constexpr std::size_t kTeam = 8;            // MSMs whose last doublings fill the widest vector
 
+/// A witness is mostly tiny scalars, which have only a first part, of at most this many bits with
+/// its sign. A strip of scalars has a word that marks the others, so most digits need no reading.
+constexpr unsigned kTinyBits = 9;
+constexpr std::size_t kStrip = kLimbBits;
+static_assert(kSplitGrain % kStrip == 0);
+
 /// One MSM of the wave.
 struct Msm {
   Task task;
   Buffer<Limb> parts;
+  std::vector<Limb> large;  // a bit for each scalar that is not tiny
   Census census{};
   Schedule schedule{};
   std::size_t passes = 0;
   std::vector<Sum> rounds{};
+};
+
+/// One digit of one part of each scalar, and the plane's points that it multiplies.
+struct Reader {
+  BoothDigit digit;
+  std::uint32_t part;
+  const Limb* points;
+  bool reads_tiny;
 };
 
 /// One iteration of one round of an MSM: the digits that fall into one range of buckets. Any number
@@ -35,8 +50,8 @@ struct Pass {
   std::size_t number = 0;  // within the MSM
   unsigned round = 0;
   unsigned bucket_bits = 0;
-  std::uint32_t skipped = 0;       // buckets below the range
-  std::vector<BoothDigit> digits;  // one a plane
+  std::uint32_t skipped = 0;  // buckets below the range
+  std::vector<Reader> readers;
   std::atomic<std::size_t> next_scalar{0};
 
   [[nodiscard]] std::size_t scalars_left() const {
@@ -44,12 +59,17 @@ struct Pass {
   }
 };
 
-Census take_census(std::span<const Limb> parts, const GroupInfo& curve) {
+/// Also sets the bits of `large`.
+Census take_census(std::span<const Limb> parts, const GroupInfo& curve, std::span<Limb> large) {
   Census census{.scalars = parts.size() / curve.split_limbs()};
-  for (std::size_t i = 0; i < parts.size(); i += curve.part_limbs()) {
-    const unsigned bits = bit_length(parts.subspan(i, curve.part_limbs()));
-    census.total_bits += bits;
-    census.longest = std::max(census.longest, bits);
+  for (std::size_t i = 0; i < census.scalars; ++i) {
+    for (unsigned part = 0; part < curve.parts; ++part) {
+      const unsigned bits = bit_length(
+          parts.subspan((i * curve.parts + part) * curve.part_limbs(), curve.part_limbs()));
+      census.total_bits += bits;
+      census.longest = std::max(census.longest, bits);
+      large[i / kStrip] |= Limb{bits > (part == 0 ? kTinyBits : 1)} << i % kStrip;
+    }
   }
   // Scalars that their owner changes after the engine's check must not lead beyond the last plane.
   census.longest = std::min(census.longest, curve.recoded_bits);
@@ -62,7 +82,8 @@ class Wave {
       : setup_(setup), group_(setup.table.group()), curve_(group_.info()), progress_(progress) {
     msms_.reserve(tasks.size());
     for (const Task& task : tasks) {
-      msms_.push_back({task, Buffer<Limb>(task.size(curve_) * curve_.split_limbs())});
+      msms_.push_back({task, Buffer<Limb>(task.size(curve_) * curve_.split_limbs()),
+                       std::vector<Limb>(divide_up(task.size(curve_), kStrip))});
     }
   }
 
@@ -106,7 +127,8 @@ class Wave {
       group_.split(
           msm->task.scalars.subspan(begin * curve_.scalar_limbs, count * curve_.scalar_limbs),
           parts);
-      const Census census = take_census(parts, curve_);
+      const Census census =
+          take_census(parts, curve_, std::span(msm->large).subspan(begin / kStrip));
       progress_.advance(0);
       const std::scoped_lock lock(mutex_);
       msm->census += census;
@@ -129,8 +151,13 @@ class Wave {
         pass.round = round;
         pass.bucket_bits = bucket_bits;
         pass.skipped = skipped;
+        pass.readers.reserve(curve_.parts * divide_up(longest - first_bit, plane_bits));
         for (unsigned bit = first_bit; bit < longest; bit += plane_bits) {
-          pass.digits.emplace_back(bit, width, curve_.part_limbs());
+          for (std::uint32_t part = 0; part < curve_.parts; ++part) {
+            pass.readers.push_back({BoothDigit(bit, width, curve_.part_limbs()), part,
+                                    points_of(msm, bit / plane_bits).data(),
+                                    part == 0 && bit < kTinyBits});
+          }
         }
       }
       bucket_bits_ = std::max(bucket_bits_, bucket_bits);
@@ -149,7 +176,7 @@ class Wave {
   /// Aggregates as late as its buckets allow, so that small passes share their batches.
   void work() {
     const std::unique_ptr<Buckets> buckets = setup_.kernels.buckets(bucket_bits_, progress_);
-    std::vector<Entry> entries(kBlockDigits);
+    std::vector<Entry> entries(kBlockDigits + kStrip);
     std::vector<const Pass*> open;
     while (Pass* pass = claim()) {
       if (!buckets->has_room(pass->bucket_bits)) aggregate(*buckets, std::exchange(open, {}));
@@ -160,16 +187,25 @@ class Wave {
     if (!open.empty()) aggregate(*buckets, open);
   }
 
+  /// Takes blocks of the pass until none is left. Sparse ones are gathered, so that the buckets can
+  /// prefetch far enough.
   void accumulate(Buckets& buckets, Pass& pass, std::span<Entry> entries) {
     const Msm& msm = *pass.msm;
-    const std::size_t block = kBlockDigits / (pass.digits.size() * curve_.parts);
+    const std::size_t block = kStrip * divide_up(kBlockDigits, kStrip * pass.readers.size());
     const auto share = [&](std::size_t scalars) { return (scalars + pass.number) / msm.passes; };
+    std::size_t count = 0;
     for (std::size_t begin = pass.next_scalar.fetch_add(block); begin < msm.census.scalars;
          begin = pass.next_scalar.fetch_add(block)) {
       const std::size_t end = std::min<std::size_t>(begin + block, msm.census.scalars);
-      buckets.accumulate(select(pass, begin, end, entries));
+      for (const Reader& reader : pass.readers) {
+        for (std::size_t first = begin; first < end; first += kStrip) {
+          count += select(pass, reader, first, &entries[count]);
+          if (count >= kBlockDigits) buckets.accumulate(entries.first(std::exchange(count, 0)));
+        }
+      }
       progress_.advance(share(end) - share(begin));
     }
+    buckets.accumulate(entries.first(count));
   }
 
   void aggregate(Buckets& buckets, const std::vector<const Pass*>& passes) {
@@ -181,31 +217,32 @@ class Wave {
     }
   }
 
-  /// The pass's digits among the scalars [begin, end). Free of branches on them, since zeros come
-  /// at random in a witness.
-  [[gnu::noinline]] std::span<const Entry> select(const Pass& pass, std::size_t begin,
-                                                  std::size_t end, std::span<Entry> entries) const {
+  /// Writes the pass's digits among the strip of scalars from `first`, and counts them. Free of
+  /// branches on them, since zeros come at random in a witness.
+  [[gnu::noinline]] std::size_t select(const Pass& pass, const Reader& reader, std::size_t first,
+                                       Entry* entries) const {
+    const Msm& msm = *pass.msm;
     const std::size_t point_limbs = curve_.point_limbs();
     const std::size_t split_limbs = curve_.split_limbs();
     const std::uint32_t first_magnitude = pass.skipped + 1;
     const std::uint32_t buckets = 1U << pass.bucket_bits;
-    const Limb* const parts_end = pass.msm->parts.span().data() + end * split_limbs;
-    Entry* next = entries.data();
-    for (std::size_t plane = 0; plane < pass.digits.size(); ++plane) {
-      const BoothDigit read_digit = pass.digits[plane];
-      for (std::uint32_t part = 0; part < curve_.parts; ++part) {
-        const std::size_t part_offset = std::size_t{part} * curve_.part_limbs();
-        const Limb* point = &points_of(*pass.msm, plane)[begin * point_limbs];
-        for (const Limb* parts = &pass.msm->parts[begin * split_limbs]; parts != parts_end;
-             parts += split_limbs, point += point_limbs) {
-          const std::int32_t digit = read_digit(parts + part_offset);
-          const std::uint32_t bucket = std::abs(digit) - first_magnitude;  // wraps below the range
-          *next = {point, part * buckets + bucket, digit < 0};
-          next += bucket < buckets ? 1 : 0;
-        }
-      }
+    const std::uint32_t first_slot = reader.part * buckets;
+    const BoothDigit read_digit = reader.digit;
+    const Limb* points = reader.points + first * point_limbs;
+    const Limb* parts = &msm.parts[first * split_limbs + reader.part * curve_.part_limbs()];
+    const Limb all =
+        ~Limb{0} >> (kStrip - std::min<std::size_t>(kStrip, msm.census.scalars - first));
+
+    Entry* next = entries;
+    for (Limb rest = reader.reads_tiny ? all : msm.large[first / kStrip]; rest != 0;
+         rest &= rest - 1) {
+      const unsigned i = std::countr_zero(rest);
+      const std::int32_t digit = read_digit(parts + i * split_limbs);
+      const std::uint32_t bucket = std::abs(digit) - first_magnitude;  // wraps below the range
+      *next = {points + i * point_limbs, first_slot + bucket, digit < 0};
+      next += bucket < buckets ? 1 : 0;
     }
-    return {entries.data(), next};
+    return next - entries;
   }
 
   /// Joins the rounds of MSMs with like schedules side by side. One with no rounds goes alone.
