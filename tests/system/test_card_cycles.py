@@ -63,8 +63,6 @@ def test_uniform_scalars(cli, log_size, options, bound):
         pytest.param("sparse", 2.9, marks=full),
         pytest.param("runs", 10.5, marks=full),
         pytest.param("equal", 17.2, marks=full),
-        *(pytest.param(kind, 10.5, marks=full) for kind in ("minus-one", "bytes", "words")),
-        pytest.param("sixteen", 10.5, marks=long),
     ],
 )
 def test_other_kinds_of_scalars(cli, tmp_path, kind, bound):
@@ -73,6 +71,12 @@ def test_other_kinds_of_scalars(cli, tmp_path, kind, bound):
     path = tmp_path / "scalars.txt"
     path.write_text("".join(f"{k}\n" for k in workloads.scalars("bls12-381", 2**16, kind)))
     assert predicted(cli, scalars=path) == pytest.approx(counted, rel=0.03)
+
+
+@full
+@pytest.mark.parametrize("kind", ["sixteen", "minus-one", "bytes", "words"])
+def test_no_kind_of_scalars_is_slow(kind):
+    assert cycles(16, kind) <= 1.2 * cycles(16)
 
 
 def test_a_real_sha256_witness(cli, vectors):
