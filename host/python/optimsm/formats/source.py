@@ -1,9 +1,7 @@
 """The bytes of a file, a pipe or a buffer, of which only the parts asked for are touched."""
 
-import errno
 import hashlib
 import io
-import mmap
 import os
 import re
 import select
@@ -23,8 +21,8 @@ SourceLike: TypeAlias = "str | os.PathLike[str] | ReadableBuffer"
 
 MAX_PIPE_BYTES = 2**36
 _STAMPED = 1 << 16
-_MOST_COPIED = 1 << 28
-"""A longer range is mapped, to save its copy. Only then can cutting the file end the process."""
+_PIECE = 1 << 26
+"""Bytes of one read, between which Ctrl-C is heard."""
 # No repetition gives back what it has matched, so the time is linear in the length.
 _CONTENTS = re.compile(
     r"""
@@ -92,7 +90,7 @@ class Source:
 class _File(Source):
     """A regular file, from its descriptor's position on.
 
-    Each read takes only its own range, so a huge file takes no address space.
+    Each read copies only its own range. A mapping would end the process if the file were cut.
     """
 
     def __init__(self, name: str, descriptor: int, status: os.stat_result) -> None:
@@ -108,26 +106,20 @@ class _File(Source):
         self.stamp = digest.digest()
 
     def read(self, offset: int, length: int) -> memoryview:
-        length = max(min(length, self.size - offset), 0)
-        offset += self._start
-        lead = offset % mmap.ALLOCATIONGRANULARITY
+        data = memoryview(bytearray(max(min(length, self.size - offset), 0)))
+        rest = data
         try:
-            if length <= _MOST_COPIED:
-                data = memoryview(os.pread(self._descriptor, length, offset))
-            else:
-                mapped = mmap.mmap(
-                    self._descriptor, lead + length, access=mmap.ACCESS_READ, offset=offset - lead
+            while rest and (
+                count := os.preadv(
+                    self._descriptor, [rest[:_PIECE]], self._start + offset + len(data) - len(rest)
                 )
-                data = memoryview(mapped)[lead:]
+            ):
+                rest = rest[count:]
         except OSError as error:
-            if error.errno == errno.ENOMEM:
-                raise MemoryError from None
             raise InputError(f"{self.name}: cannot read: {error.strerror}") from None
-        except ValueError:
-            data = memoryview(b"")
-        if len(data) != length:
+        if rest:
             raise InputError(f"{self.name}: shrank while it was being read")
-        return data
+        return data.toreadonly()
 
 
 class _Stream(io.RawIOBase):
