@@ -242,7 +242,7 @@ def test_one_table_serves_the_cpu_and_any_number_of_cards(cli):
     written = cli("precompute", "points", "-o", "table", "--json").json
     described = cli("inspect", "table", "--json").json
     assert described.items() <= written.items()
-    assert (described["points"], described["version"]) == (12, 1)
+    assert (described["points"], described["version"]) == (12, 2)
     for backend in (["cpu"], ["sim"], ["sim", "--devices", 3]):
         done = cli("msm", "table", "scalars", "--json", "--backend", *backend)
         assert done.point == files.expected(BLS)
