@@ -64,7 +64,7 @@ scalars_format = click.option(
 section = click.option(
     "--section",
     metavar="NAME",
-    help="tau or lagrange of a ptau; a, b1, c or h of a Groth16 zkey; lagrange or monomial of a "
+    help="tau or lagrange of a setup; a, b1, c or h of a Groth16 key; lagrange or monomial of a "
     "KZG setup.",
 )
 count = click.option("--count", type=COUNT, help="Read only the first N points.")
