@@ -37,8 +37,9 @@ class Net:
     ends: int = 0
     """The pins that it drives, clock pins aside."""
     driven: bool = False
-    replicated: bool = False
-    """It is a reset, or is marked with `max_fanout`."""
+    is_reset: bool = False
+    is_marked: bool = False
+    """With `max_fanout`."""
     start: Reach | None = None
     end: Reach | None = None
     inputs: dict[int, int] = field(default_factory=dict)
@@ -97,7 +98,9 @@ def outline(module: dict[str, Any]) -> Outline:
         ports,
         children,
         border={bit: nets[bit] for bit in on_border},
-        inner=list({(net.start, net.end, net.replicated): net for net in inner}.values()),
+        inner=list(
+            {(net.start, net.end, net.is_reset, net.is_marked): net for net in inner}.values()
+        ),
         routes=list({route.end: route for route in sorted(routes)}.values()),
     )
 
@@ -120,9 +123,9 @@ def _connect(
     nets: dict[int, Net] = defaultdict(Net)
     names: dict[int, str] = {}
     for name, wire in module["netnames"].items():
-        replicated = name.endswith("rst_i") or "max_fanout" in wire["attributes"]
         for bit in wire["bits"]:
-            nets[bit].replicated |= replicated
+            nets[bit].is_reset |= name.endswith("rst_i")
+            nets[bit].is_marked |= "max_fanout" in wire["attributes"]
             if not wire["hide_name"] and (bit not in names or "register" in wire["attributes"]):
                 names[bit] = name
 

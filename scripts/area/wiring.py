@@ -45,7 +45,7 @@ class Wiring:
         """Only the stretches that have cells on them, or a mark."""
         for instance in instances:
             for bit, net in instance.outline.border.items() if instance.outline else ():
-                if net.driven or net.ends or net.replicated:
+                if net.driven or net.ends or net.is_reset or net.is_marked:
                     self.nets[self.find(instance, bit)].append((instance, net))
         self._add_ports()
         self._starts = self._longest_paths()
@@ -117,10 +117,18 @@ class Wiring:
         return starts
 
 
+def _kept(instance: Instance) -> Instance:
+    """The nearest that Vivado does not flatten into its parent."""
+    return instance if instance.kept or not instance.parent else _kept(instance.parent)
+
+
 def _load(stretches: Sequence[Stretch], start: Reach) -> Iterator[tuple[Instance, Load]]:
-    if start.levels == 0 and any(net.replicated for _, net in stretches):
+    driver, source = next(stretch for stretch in stretches if stretch[1].driven)
+    if start.levels == 0 and source.is_marked:
+        # Vivado makes no copies of a register for the ends beyond a kept border.
+        stretches = [stretch for stretch in stretches if _kept(stretch[0]) is not _kept(driver)]
+    if not stretches or (start.levels == 0 and any(net.is_reset for _, net in stretches)):
         return
-    driver = next(instance for instance, net in stretches if net.driven)
     reader, net = max(stretches, key=lambda stretch: stretch[1].ends)
     end = below(reader.path, net.end.register if net.end else "")
     ends = sum(net.ends for _, net in stretches)

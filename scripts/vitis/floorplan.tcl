@@ -1,6 +1,6 @@
-# Puts each block of the RTL kernel into its SLR, as platform/u55c.toml has it. Vivado runs it after
-# settings.tcl and before opt_design. A name that matches nothing stops the build at once, since
-# the kernel would miss its clock hours later.
+# Puts each block of the RTL kernel into its SLR, as platform/floorplan.toml has it. Vivado runs it
+# after settings.tcl and before opt_design. A name that matches nothing stops the build at once,
+# since the kernel would miss its clock hours later.
 
 proc optimsm::place {kernel placements} {
   foreach {pattern slr} $placements {

@@ -29,11 +29,11 @@ endmodule
 
 module faulty (
     input logic clk, input logic [20:0] in_i, input logic [3:0] data_i,
-    output logic end_o, output logic [3:0] data_o);
+    output logic end_o, output logic [3:0] data_o, output logic [11:0] wide_o);
   logic [5:0] start_q;
   logic [3:0] links, stages[4];
   logic rst, plain_q;
-  (* max_fanout = 2 *) logic marked_q;
+  (* max_fanout = 2 *) logic marked_q, near_q;
 
   parity u_first (.bits_i(start_q), .odd_o(links[0]));
   for (genvar i = 0; i < 3; i++) begin : gen_links
@@ -45,7 +45,8 @@ module faulty (
   slr_crossing #(.Width(4)) u_back (.clk_i(clk), .data_i(stages[3]), .data_o);
 
   always_ff @(posedge clk) begin
-    {start_q, rst, plain_q, marked_q} <= in_i[20:12];
+    {start_q, rst, plain_q, marked_q, near_q} <= in_i[20:11];
+    if (near_q) wide_o <= in_i[11:0];
     end_o <= links[3] ^ in_i[0];
   end
 endmodule
@@ -78,9 +79,12 @@ def test_a_path_is_followed_through_every_piece(mapped):
     assert not [line for line in failures(mapped(), levels=5) if "levels" in line]
 
 
-def test_a_net_is_counted_in_every_piece_unless_it_is_a_reset_or_marked(mapped):
+def test_a_net_is_counted_in_every_piece_unless_it_is_a_reset_or_can_be_replicated(mapped):
     found = [line for line in failures(mapped(), fan_out=11) if "ends" in line]
-    assert found == ["12 ends on plain_q, on its way to gen_links[0].u_bank.first_q"]
+    assert found == [
+        "12 ends on plain_q, on its way to gen_links[0].u_bank.first_q",
+        "12 ends on marked_q, on its way to gen_links[0].u_bank.data_o",
+    ]
 
 
 def test_the_ports_of_a_module_that_is_left_out_count_as_registers(mapped):
