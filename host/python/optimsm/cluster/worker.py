@@ -3,8 +3,11 @@
 import math
 import os
 import time
+import traceback
+from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, wraps
+from typing import ParamSpec, TypeVar
 
 from distributed import get_worker
 
@@ -28,6 +31,9 @@ _TRIAL_SECONDS = 0.05
 _LEAST_TABLE = 2**20
 """Bytes beyond the bare points, for the padding of a small table."""
 
+_P = ParamSpec("_P")
+_T = TypeVar("_T")
+
 
 @dataclass(frozen=True)
 class Assignment:
@@ -44,6 +50,20 @@ class Settled:
 
     layout: Layout
     warnings: list[str]
+
+
+def _task(work: Callable[_P, _T]) -> Callable[_P, _T]:
+    """Dask keeps a task's error, whose frames would keep tables alive that have been freed."""
+
+    @wraps(work)
+    def task(*arguments: _P.args, **keywords: _P.kwargs) -> _T:
+        try:
+            return work(*arguments, **keywords)
+        except Exception as error:
+            traceback.clear_frames(error.__traceback__)
+            raise
+
+    return task
 
 
 def _own(options: Options) -> Options:
@@ -72,6 +92,7 @@ def _point_bytes(curve: str) -> int:
     return _native.point_bytes(curve, "montgomery", False)
 
 
+@_task
 def survey(curve: str, options: Options, timed: bool) -> Capability:
     """Opens the backend and, if `timed`, measures its speed."""
     with residents_of(get_worker()).turn:
@@ -103,6 +124,7 @@ def _speed(curve: str, options: Options) -> float:
     return size / min(seconds)
 
 
+@_task
 def hold_from_file(assignment: Assignment, location: Location, with_planes: bool) -> Settled | None:
     """None if this worker lacks that very file, or finds a fault in it."""
     part = range(location.first + assignment.part.start, location.first + assignment.part.stop)
@@ -120,6 +142,7 @@ def hold_from_file(assignment: Assignment, location: Location, with_planes: bool
         return _settle(assignment, points)
 
 
+@_task
 def hold(assignment: Assignment, points: Points) -> Settled:
     """Makes the points resident."""
     with residents_of(get_worker()).turn:
@@ -137,7 +160,7 @@ def _settle(assignment: Assignment, points: Points) -> Settled:
     if precompute is None:  # a bound that the caller did not set asks for no table
         precompute = BACKENDS[backend].needs_table or memory is not None
     if memory is not None:
-        siblings = (each for key, each in held.items() if key.engine == assignment.key.engine)
+        siblings = [each for key, each in held.items() if key.engine == assignment.key.engine]
         memory = max(memory - sum(each.runner.layout.plan.table_bytes for each in siblings), 0)
     # Other tables may leave this one no planes, but never leave it no room.
     copies = BACKENDS[backend].host_copies
@@ -152,6 +175,7 @@ def _settle(assignment: Assignment, points: Points) -> Settled:
     return Settled(runner.layout, runner.warnings)
 
 
+@_task
 def compute(key: Key, scalars: Scalars, offset: int) -> Outcome:
     """One range's part of one MSM."""
     residents = residents_of(get_worker())
