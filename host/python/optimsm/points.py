@@ -101,9 +101,14 @@ class Points:
         return _unpickle, (self.curve, encoded, self._bases.origin)
 
 
-def _unpickle(curve: str, encoded: bytes, origin: _native.Origin) -> Points:
+def _unpickle(curve: str, encoded: bytes, origin: _native.Origin | bool) -> Points:
     stride = _native.point_bytes(curve, "montgomery", False)
-    bases = _native.decode_points(curve, encoded, stride, "montgomery", False, False, 1, None)
+    bases = _native.decode_points(
+        curve, encoded, stride=stride, encoding="montgomery", validate=False
+    )
+    if isinstance(origin, bool):  # older pickles say only whether they are a Lagrange basis
+        role = _native.Role.lagrange if origin else _native.Role.plain
+        origin = _native.Origin(role=role, size=len(bases))
     return Points(bases.with_origin(origin))
 
 
@@ -153,5 +158,5 @@ def _decode(points: list[Point], validate: bool, threads: int = 1) -> _native.Ba
         except (TypeError, OverflowError):
             raise InputError(f"point {index} has a coordinate outside the field") from None
     return _native.decode_points(
-        curve.name, encoded, 2 * size, "xy", False, validate, threads, None
+        curve.name, encoded, stride=2 * size, encoding="xy", validate=validate, threads=threads
     )
