@@ -233,3 +233,28 @@ def test_points_and_scalars_slice_and_pickle():
     assert (repr(points), repr(scalars)) == ("<12 bls12-381 points>", "<12 scalars>")
     with pytest.raises(InputError, match="step"):
         points[::2]
+
+
+@pytest.mark.parametrize("is_basis", [False, True])
+def test_older_pickles_have_a_flag_for_their_origin(is_basis):
+    encoded = files.points_file(BN, some_points(BN, 2), "montgomery")
+    flag = pickle.NEWTRUE if is_basis else pickle.NEWFALSE
+    stored = b"coptimsm.points\n_unpickle\n(Vbn254\nC\x80" + encoded + flag + b"tR."
+    points = pickle.loads(stored)
+    assert pairs(points) == some_points(BN, 2)
+    if is_basis:
+        with pytest.raises(InputError, match="Lagrange basis"):
+            optimsm.msm(points, [1])
+    else:
+        assert optimsm.msm(points, [1]) == points[0]
+
+
+def test_holes_of_zeros_draw_a_warning():
+    bare = files.points_file(BN, [BN.generator, None], "montgomery")
+    with pytest.warns(RuntimeWarning, match="point 1 is infinity.*hole"):
+        read_points(bare, curve="bn254")
+    key = files.zkey(BN, 1, 2, 0, 2, dict.fromkeys((5, 6, 9), [None] * 2) | {8: [None]})
+    with pytest.warns(RuntimeWarning, match="section c.*hole"):
+        read_points(key, section="c")
+    with pytest.warns(RuntimeWarning, match="begins with 0.*hole"):
+        read_scalars(files.wtns(BN, [0, 5]))

@@ -45,7 +45,7 @@ SAVINGS = {
 }
 
 
-@pytest.mark.filterwarnings("ignore:.*(is empty|as a comment)")
+@pytest.mark.filterwarnings("ignore:.*(empty cell|as a comment)")
 @pytest.mark.parametrize("save", SAVINGS.values(), ids=SAVINGS)
 def test_each_spelling_survives_each_way_of_saving(save):
     for spell in SPELLINGS.values():
@@ -117,6 +117,17 @@ def test_a_header_in_another_script(encoding):
     assert list(read_scalars(f"{header}\n1\n2\n".encode(encoding))) == [1, 2]
 
 
+FAILURES = [
+    "Err:502",
+    "WAHR",
+    "n.d.",
+    "Error",
+    "Fehler",
+    "Invalid Number",
+    "no value",
+    "NaT",
+    "xff",
+]
 MARKS = ["#NV", "#", "########", "#\u0417\u041d\u0410\u0427!", "#\xa1VALOR!", "#N/D", "#SPILL_"]
 
 
@@ -125,15 +136,14 @@ MARKS = ["#NV", "#", "########", "#\u0417\u041d\u0410\u0427!", "#\xa1VALOR!", "#
     [
         *((f"5\n{mark}\n7\n", [5, 7], "line 2 .* error mark") for mark in MARKS),
         ("5;#NV;7", [5], "line 1 .* error mark"),
-        *(
-            (f"{word}\n6\n", [6], "line 1 .* header")
-            for word in ("Err:502", "WAHR", "n.d.", "Error")
-        ),
+        *((f"{word}\n6\n", [6], "line 1 .* header") for word in FAILURES),
         ("w\nkaputt\n6\n", [6], "line 2 .* header"),
-        ("w\r\n5\r\n\r\n7\r\n", [5, 7], "line 3 is empty"),
-        ("w;\n;\n6;\n", [6], "line 2 is empty"),
-        ("\n6\n7\n", [6, 7], "line 1 is empty"),
-        (",6,7", [6, 7], "line 1 begins with an empty field"),
+        ("w\r\n5\r\n\r\n7\r\n", [5, 7], "line 3 has an empty cell"),
+        ("w;\n;\n6;\n", [6], "line 2 has an empty cell"),
+        ("\n6\n7\n", [6, 7], "line 1 has an empty cell"),
+        (",6,7", [6, 7], "line 1 has an empty cell"),
+        ("0b101\n0b11\n", [0xB101, 0xB11], "scalar 0 .* may be binary"),
+        ("5\n(3)\n7\n", [5, 3, 7], "line 2 .* may be negative"),
         ("5,\n,6\n", [5, 6], "line 2 begins in another column"),
         (f"5\n{123457 * 10**70}\n", [5, 123457 * 10**70], r"scalar 1 \(line 2\) .* rounded"),
         (f"{2**64 - 2}\n18446744073709500000\n", [2**64 - 2, 18446744073709500000], "rounded"),
@@ -157,8 +167,25 @@ def test_random_numbers_are_not_called_rounded(bits):
     assert list(read_scalars("\n".join(map(str, values)).encode())) == values
 
 
+@pytest.mark.parametrize("words", ["Identity", "error,error"])
+def test_a_failed_first_point_draws_a_warning(words):
+    with pytest.warns(RuntimeWarning, match="line 1 .* header"):
+        assert pairs(read_points(f"{words}\n1,2\n".encode(), curve="bn254")) == ((1, 2),)
+
+
+@pytest.mark.parametrize("text", ['["0x{}","","0x{}"]', "0x{},,0x{}", "0x{}\n0x\n0x{}", ",{},{}"])
+def test_an_empty_field_in_hex_is_refused(text):
+    with pytest.raises(InputError, match=r"line [12] has an empty field"):
+        read_scalars(text.format(f"{5:064x}", f"{6:064x}").encode(), format="be")
+
+
+def test_an_empty_line_in_hex_draws_a_warning():
+    with pytest.warns(RuntimeWarning, match="line 2 is empty"):
+        assert list(read_scalars(f"{5:064x}\n\n{6:064x}\n".encode(), format="be")) == [5, 6]
+
+
 def test_a_missing_point_draws_a_warning():
-    with pytest.warns(RuntimeWarning, match="line 3 is empty"):
+    with pytest.warns(RuntimeWarning, match="line 3 has an empty cell"):
         assert len(read_points(b"x;y\n1;2\n;\n1;2\n", curve="bn254")) == 2
 
 
@@ -181,10 +208,10 @@ def test_no_file_is_misread(values, spelling):
         ("[1, 1.2e76]", "scalar 1 has a decimal point"),
         ("524358751751262" + "0" * 61 + "\n", "spreadsheet has rounded"),
         ("1\n#VALUE!\n2\n", "line 2 is a spreadsheet's error mark"),
-        ("1,234,567\n", "one number in groups of digits, or several"),
-        ("12 345\n", "one number in groups of digits, or several"),
-        ('"1,234","5,678"', "not an integer: write it without separators"),
-        ("index,value\n0,5\n", r"scalar 0 \(line 2\) has 2 fields"),
+        ("1,234,567\n", r"\(line 1\) .* columns or groups of digits"),
+        ("12 345\n", r"\(line 1\) .* columns or groups of digits"),
+        ('"1,234","5,678"', "not an integer, .* groups of digits"),
+        ("index,value\n0,5\n", r"scalar 0 \(line 2\) .* may be columns"),
         ("1,,2", "scalar 1 .* empty field"),
         ("1\n2\nabc\n", r"scalar 2 \(line 3\) is not decimal"),
         ("a\n0\n1\n", "put 0x before hex"),

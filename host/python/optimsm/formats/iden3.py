@@ -6,7 +6,7 @@ from dataclasses import replace
 from .. import _native, scalars
 from .._native import Role
 from ..curves import Curve, find_curve
-from ..errors import InputError
+from ..errors import InputError, warn
 from .entry import ScalarFormat
 from .layouts import POWERS, BinaryFormat, Layout, Section
 from .point_file import RecordFile
@@ -111,4 +111,6 @@ class Wtns(ScalarFormat):
         records = source.read(file.values.offset, file.values.count * file.value_bytes)
         values = scalars.decode(curve, records, file.value_bytes, reduce=reduce)
         values._witness = True
+        if values and values[0] == 0:
+            warn(f"{source.name}: begins with 0, where a witness has 1: it may have a hole")
         return values

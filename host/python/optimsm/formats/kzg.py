@@ -10,11 +10,11 @@ from ..curves import Curve
 from ..errors import InputError
 from ..points import Point
 from . import rows
+from .column import Column
 from .entry import Description, PointFormat
 from .point_file import Infinity, RecordFile
 from .rows import Row
 from .source import Source
-from .text import from_hex
 
 _CURVE = CURVES["bls12-381"]
 _START = re.compile(r"([0-9]{1,20})\n([0-9]{1,20})\n(?:0[xX])?[89a-cA-C][0-9a-fA-F]{95}")
@@ -63,7 +63,7 @@ class Setup(PointFormat):
             raise InputError(f"this KZG setup has no section '{section}', only {', '.join(found)}")
         is_basis = section == "lagrange"
         listed = _bit_reversed(found[section]) if is_basis else found[section]
-        data = from_hex(listed, _G1_BYTES)
+        data = Column("point", listed).from_hex(_G1_BYTES)
         generator = Point(_CURVE.name, *_CURVE.generator).to_bytes()
         are_powers = len(listed) > 1 and data.startswith(generator)
         if is_basis and are_powers:
@@ -114,8 +114,8 @@ def _sections(source: Source) -> dict[str, list[Row]]:
             f"{len(points)} follow" + (": it is cut short" if len(points) < 2 * g1 + g2 else "")
         )
     lagrange, monomial = points[:g1], points[g1 + g2 :]
-    from_hex(points[g1 : g1 + g2], 2 * _G1_BYTES, "G2 point")
-    from_hex(monomial, _G1_BYTES, "monomial point")
+    Column("G2 point", points[g1 : g1 + g2]).from_hex(2 * _G1_BYTES)
+    Column("monomial point", monomial).from_hex(_G1_BYTES)
     return {"lagrange": lagrange, "monomial": monomial} if monomial else {"lagrange": lagrange}
 
 

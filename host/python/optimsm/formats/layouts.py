@@ -22,6 +22,7 @@ G2_DEGREES = (2, 4)
 """How many times as long as a point of G1 one of G2 may be."""
 
 _PROBED = 8
+_ZEROS_FOR_INFINITY = ("xy", "montgomery")
 
 
 def integer_at(source: Source, offset: int, width: int, order: Literal["little", "big"]) -> int:
@@ -132,7 +133,10 @@ class BinaryFormat(PointFormat):
         """The powers of tau, unless another section is named."""
         layout = self.layout(source, curve)
         if None in layout.sections:
-            return self._records(source, layout, layout.sections[None])
+            points = self._records(source, layout, layout.sections[None])
+            is_bare = points.offset == 0 and layout.encoding in _ZEROS_FOR_INFINITY
+            are_powers = is_bare and source.head(layout.stride) == layout.generator()
+            return replace(points, infinity=Infinity.DOUBTFUL) if are_powers else points
         kind, choices = layout.kind or f"{self.name} file", ", ".join(map(str, layout.sections))
         if section is None and POWERS not in layout.sections:
             raise InputError(f"a {kind} needs --section (section=): one of {choices}")
@@ -207,8 +211,11 @@ def _infinity(source: Source, layout: Layout, section: str) -> Infinity:
     """Zeros decode as infinity, so a hole in a file shows only where no point can be that."""
     if POWERS not in layout.sections:
         # A key has it for a variable that is unused, but in h only if its setup's tau was 1.
-        is_quotient = layout.sections[section].role == Role.quotient
-        return Infinity.DOUBTFUL if is_quotient else Infinity.USUAL
+        # Only b1 has long runs of it.
+        found = layout.sections[section]
+        is_blank = not any(source.read(found.offset, min(found.size, 4096) * layout.stride))
+        is_doubtful = found.role == Role.quotient or (is_blank and section != "b1")
+        return Infinity.DOUBTFUL if is_doubtful else Infinity.USUAL
     stride = layout.stride
     start = bytes(source.read(layout.sections[POWERS].offset, 2 * stride))
     first, second = start[:stride], start[stride:]

@@ -7,14 +7,17 @@ from collections.abc import Callable, Sequence
 from ..errors import InputError
 from .rows import Doubts
 
-MAX_DIGITS = 1024
-
 INTEGER = re.compile(r"[+-]?(?:0[xX][0-9a-fA-F]+|([0-9a-fA-F]+))")
+_HEX = re.compile(r"(?:0[xX])?([0-9a-fA-F]+)")
 _FLOAT = re.compile(r"[+-]?(?:[0-9]*+[.,])?[0-9]++[eE][+-]?[0-9]{1,3}|[+-]?[0-9]*+\.[0-9]*+")
-_GROUPED = re.compile(r"[0-9]{1,3}(?:[\W_][0-9]{3})+")
-_NO_TYPO = 16
-"""A field this long with a hex letter in it is hex, and not a word or a slip."""
-_ROUNDED = "as a number does that a spreadsheet has rounded: export it as text"
+_MAX_DIGITS = 1024
+_NO_TYPO = 16  # a field this long with a hex letter in it is hex, and not a word or a slip
+_ROUNDED = "as a number does that a spreadsheet has rounded: export it as text, or in hex if exact"
+
+
+def hex_digits(text: str) -> int:
+    """How many it has if it is one hex string, and else 0."""
+    return len(match[1]) if (match := _HEX.fullmatch(text)) else 0
 
 
 def parse(
@@ -23,21 +26,27 @@ def parse(
     """All the integers of a file, whose values take `width` bytes. name(i) names field i."""
     bare = {}  # the digits of the fields that have no 0x
     for index, field in enumerate(fields):
-        if len(field) > MAX_DIGITS:
-            raise InputError(f"{name(index)} is longer than the limit of {MAX_DIGITS} digits")
         match = INTEGER.fullmatch(field)
-        if (not match or len(field) < _NO_TYPO) and _FLOAT.fullmatch(field):
-            raise InputError(f"{name(index)} has a decimal point or an exponent, {_ROUNDED}")
-        if not match:
-            grouped = ": write it without separators" if _GROUPED.fullmatch(field) else ""
-            cause = f"not an integer{grouped}" if field else "an empty field"
-            raise InputError(f"{name(index)} is {cause}")
+        if not match or (len(field) < _NO_TYPO and _FLOAT.fullmatch(field)):
+            raise InputError(f"{name(index)} {_fault(field)}")
+        if len(field) > _MAX_DIGITS:
+            raise InputError(f"{name(index)} is longer than the limit of {_MAX_DIGITS} digits")
         if match[1]:
             bare[index] = match[1]
     base = _base_of(bare, len(fields), 2 * width, name)
     if base == 10:
         _check_rounding(bare, name, doubts)
+    elif all(re.fullmatch("0[bB][01]+", digits) for digits in bare.values()):
+        doubts["is read as hex, but may be binary: put 0x before hex numbers"] = name(min(bare))
     return [int(field, base if index in bare else 16) for index, field in enumerate(fields)]
+
+
+def _fault(field: str) -> str:
+    if _FLOAT.fullmatch(field):
+        return f"has a decimal point or an exponent, {_ROUNDED}"
+    if re.search(r"[, ]|\d[\W_]\d{3}", field):
+        return "is not an integer, but may be columns or groups of digits: write one value a line"
+    return "is not an integer" if field else "is an empty field"
 
 
 def _base_of(bare: dict[int, str], count: int, full: int, name: Callable[[int], str]) -> int:
@@ -67,7 +76,7 @@ def _base_of(bare: dict[int, str], count: int, full: int, name: Callable[[int], 
 
 def _check_rounding(bare: dict[int, str], name: Callable[[int], str], doubts: Doubts) -> None:
     """A spreadsheet keeps 15 digits, and a double 17. The rest of a number turns to zeros."""
-    cause = f"ends in zeros, {_ROUNDED}, or write it in hex if it is exact"
+    cause = f"ends in zeros, {_ROUNDED}"
     numbers = {index: digits.lstrip("0") for index, digits in bare.items() if len(digits) > 15}
     lengths = Counter(map(len, numbers.values()))
     for kept in (15, 17):

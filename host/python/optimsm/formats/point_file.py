@@ -116,9 +116,10 @@ class RecordFile(PointFile):
                     f"{found}, which no point of section {self.section} can be: the file is "
                     "damaged, or has a hole of zeros from a download that did not finish"
                 )
+        place = f"in section {self.section}" if self.section else "after the generator"
         warn(
-            f"{self.source.name}: {found}, which is unusual in section {self.section}: the file "
-            "may have a hole of zeros"
+            f"{self.source.name}: {found}, which is unusual {place}: the file may have a hole of "
+            "zeros"
         )
         return bases
 
@@ -140,8 +141,8 @@ class RecordFile(PointFile):
             return _native.decode_points(
                 self.curve.name,
                 records,
-                self.stride,
-                self.encoding,
+                stride=self.stride,
+                encoding=self.encoding,
                 compressed=self.compressed,
                 validate=validate,
                 threads=threads,

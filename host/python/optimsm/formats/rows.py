@@ -21,9 +21,11 @@ Doubts: TypeAlias = dict[str, str]
 _DEEPEST = 16  # of a whole document, whose other keys are ignored
 _NOT_BRACKETS = re.compile(r'"(?:[^"\\]++|\\.)*+"?|[^\[\]{}"]++')
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f\x7f]")
-_COMMENT = re.compile(r"#|//")
 _ERROR_MARK = re.compile(r"#(?:N/A|[A-Z/0]{3,6}[!?])")
-_LIKE_A_MARK = re.compile(r"(?:^|[,;] ?)#++(?! \S)")
+_DOUBTFUL = {
+    re.compile(r"(?:^|[,;] ?)#++(?! \S)"): "may hold an error mark, which is skipped as a comment",
+    re.compile(r"^\( ?\d\w*+ ?\)"): "is read without its parentheses, but may be negative",
+}
 
 
 class Row(NamedTuple):
@@ -31,10 +33,8 @@ class Row(NamedTuple):
 
     line: int | None
     fields: list[str]
-    indent: int = 0
-    """The empty fields before them."""
-    spaced: bool = False
-    """Whether nothing but white space parts the fields."""
+    indent: int = 0  # the empty fields before them
+    spaced: bool = False  # whether nothing but white space parts two of them
 
 
 def _encoding(source: Source) -> str:
@@ -115,36 +115,27 @@ def line_rows(source: Source, doubts: Doubts) -> Iterator[Row]:
             raise InputError(f"line {number} is longer than the limit of 2^24 characters")
         # Joining files leaves a byte order mark at the start of a later line.
         line = " ".join(line.lstrip("\ufeff").split())
-        if line.isalnum():
-            yield Row(number, [line])
-        elif number == 1 and (excel := re.fullmatch(r'"?sep=([^\w\s"]?)"?[,;]*', line)):
-            separators = re.compile(f" ?{re.escape(excel[1] or ',')} ?")
-        elif _ERROR_MARK.match(line):
-            raise InputError(
-                f"line {number} is a spreadsheet's error mark, where a value should be"
-            )
-        else:
-            if _LIKE_A_MARK.search(line):
-                cause = (
-                    "is skipped from its # on, as a comment, but may be a spreadsheet's error mark"
-                )
+        if _ERROR_MARK.match(line):
+            raise InputError(f"line {number} is a spreadsheet's error mark, and not a value")
+        for sign, cause in _DOUBTFUL.items():
+            if sign.search(line):
                 doubts.setdefault(cause, f"line {number}")
-            content, *comment = _COMMENT.split(line, maxsplit=1)
-            if content or not comment:
-                yield _row(number, content.strip(), separators)
+        if number == 1 and (excel := re.fullmatch(r'"?sep=([^\w\s"]?)"?[,;]*', line)):
+            separators = re.compile(f" ?{re.escape(excel[1] or ',')} ?")
+        elif (content := line.partition("#")[0].partition("//")[0].strip()) or not line:
+            yield Row(number, [content]) if content.isalnum() else _row(number, content, separators)
 
 
 def _row(number: int, line: str, separators: re.Pattern[str]) -> Row:
     # The csv module takes one separator, and one kind of quotes.
     line = separators.sub("\t", line).rstrip("\t").replace("'", '"').replace('="', '"')
     line = line[1:-1].strip(" ") if line[:1] + line[-1:] == "()" else line
-    spaced = "\t" not in line
+    tabbed = re.sub(r'("[^"]*+")| ', lambda quoted: quoted[1] or "\t", line)
     try:
-        read = next(csv.reader([line], delimiter=" " if spaced else "\t", strict=True))
+        cells = [cell.strip(" ") for cell in next(csv.reader([tabbed], "excel-tab", strict=True))]
     except csv.Error:
         return Row(number, [line])
-    cells = [cell.strip(" ") for cell in read]
     filled = [index for index, cell in enumerate(cells) if cell]
     if not filled:  # quotes alone mark a missing value
         return Row(number, [""] if '"' in line else [])
-    return Row(number, cells[filled[0] : filled[-1] + 1], filled[0], spaced)
+    return Row(number, cells[filled[0] : filled[-1] + 1], filled[0], spaced=tabbed != line)
