@@ -155,7 +155,6 @@ struct LatticeVector {{
 {structs}
 
 using Groups = std::tuple<{", ".join(map(type_name, groups().values()))}>;
-using Curves = Groups;
 
 }}  // namespace optimsm
 """

@@ -77,7 +77,7 @@ class WatchedCard final : public Card {
 void run_batch() {
   constexpr std::size_t kPoints = 300;
   const Group& group = find_group("bn254");
-  const CurveInfo& curve = group.info();
+  const GroupInfo& curve = group.info();
   std::unique_ptr<Rack> rack;
   Plugin("optimsm_sim_bn254_default", "`make build` builds it")
       .function<decltype(optimsm_find_cards)>("optimsm_find_cards")({"bn254", "default", {}}, rack);

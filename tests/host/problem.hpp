@@ -89,13 +89,14 @@ class Problem {
     std::vector<Limb> scalars(raw.size());
     const ScalarLayout layout{.bytes = static_cast<unsigned>(curve_.scalar_bytes()),
                               .reduce = true};
-    check(!group_.decode_scalars(std::as_bytes(std::span(raw)), layout.bytes, layout, scalars));
-    check(!group_.check_scalars(scalars));
+    check(!group_.curve().decode_scalars(std::as_bytes(std::span(raw)), layout.bytes, layout,
+                                         scalars));
+    check(!group_.curve().check_scalars(scalars));
     return scalars;
   }
 
   const Group& group_;
-  const CurveInfo& curve_;
+  const GroupInfo& curve_;
   std::mt19937_64 random_{curve_.id};
   std::vector<Limb> first_, step_, scalars_, points_;
 };

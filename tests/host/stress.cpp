@@ -76,7 +76,7 @@ void an_exception_in_any_job_reaches_the_caller() {
 }
 
 void any_shape_gives_the_sum(const Group& group) {
-  const CurveInfo& curve = group.info();
+  const GroupInfo& curve = group.info();
   const std::size_t size = curve.limbs == kMaxLimbs ? 70 : 200;
   const Problem problem(group, size);
   const std::vector<Task> tasks{problem.task(0, size), problem.task(size, 0),
@@ -152,7 +152,7 @@ void verification_catches_a_wrong_plane(const Group& group) {
 }
 
 void decoding_reports_the_lowest_fault(const Group& group) {
-  const CurveInfo& curve = group.info();
+  const GroupInfo& curve = group.info();
   const Problem problem(group, 150);
   Progress progress;
   const Workers workers{4, progress};
@@ -192,7 +192,7 @@ int main(int count, char** arguments) try {
     any_shape_gives_the_sum(group);
     decoding_reports_the_lowest_fault(group);
   };
-  std::apply([&](auto... c) { (on_curve(find_group(c.kInfo.name)), ...); }, Curves{});
+  std::apply([&](auto... c) { (on_curve(find_group(c.kInfo.name)), ...); }, Groups{});
   threads_share_a_pass_and_a_long_batch(find_group("bn254"));
   a_cancelled_backend_stays_usable(find_group("bn254"));
   callers_share_an_engine_whose_table_was_saved(find_group("bn254"), arguments[1]);

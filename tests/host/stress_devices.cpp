@@ -82,7 +82,7 @@ class Mortal final : public Device {
 
   class Key final : public Resident {
    public:
-    Key(Mortal& device, Share share, const CurveInfo& curve)
+    Key(Mortal& device, Share share, const GroupInfo& curve)
         : device_(device), share_(std::move(share)), curve_(curve) {
       ++device_.keys_;
     }
@@ -107,7 +107,7 @@ class Mortal final : public Device {
    private:
     Mortal& device_;
     Share share_;
-    const CurveInfo& curve_;
+    const GroupInfo& curve_;
   };
 
   const Problem& problem_;

@@ -35,10 +35,10 @@ struct Task {
   std::span<const Limb> scalars;
   std::uint64_t offset = 0;
 
-  [[nodiscard]] std::size_t size(const CurveInfo& curve) const {
+  [[nodiscard]] std::size_t size(const GroupInfo& curve) const {
     return scalars.size() / curve.scalar_limbs;
   }
-  [[nodiscard]] Range points(const CurveInfo& curve) const {
+  [[nodiscard]] Range points(const GroupInfo& curve) const {
     return {offset, offset + size(curve)};
   }
 };

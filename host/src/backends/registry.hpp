@@ -31,7 +31,7 @@ struct BackendType {
   Devices (*open)(const Group&, const BackendOptions&);
 
   /// For planning with no device at hand. Null if that takes one.
-  std::unique_ptr<CostModel> (*model)(const CurveInfo&, std::string_view profile);
+  std::unique_ptr<CostModel> (*model)(const GroupInfo&, std::string_view profile);
 };
 
 struct OpenBackend {

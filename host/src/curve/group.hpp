@@ -45,8 +45,6 @@ struct GroupInfo {
   }
 };
 
-using CurveInfo = GroupInfo;
-
 /// A partial result in any group, in coordinates that only its Group reads. All zeros is infinity.
 struct Sum {
   std::array<Limb, 3 * kMaxLimbs> limbs{};
@@ -96,22 +94,6 @@ class Group {
   virtual void encode_points(std::span<const Limb> points, const PointLayout& layout,
                              std::span<std::byte> bytes, std::size_t stride,
                              Workers workers) const = 0;
-
-  /// The lowest index of a point that is on the curve but outside the subgroup. Many points are
-  /// checked together, which misses such a point with a probability under 2^-64.
-  [[nodiscard]] virtual std::optional<std::uint64_t> first_outside_subgroup(
-      std::span<const Limb> points, Workers workers) const = 0;
-
-  [[nodiscard]] std::optional<Rejection> decode_scalars(std::span<const std::byte> bytes,
-                                                        std::size_t stride,
-                                                        const ScalarLayout& layout,
-                                                        std::span<Limb> scalars) const {
-    return curve().decode_scalars(bytes, stride, layout, scalars);
-  }
-
-  [[nodiscard]] std::optional<Rejection> check_scalars(std::span<const Limb> scalars) const {
-    return curve().check_scalars(scalars);
-  }
 
   /// Sets point i to (first + i * step) times the generator, for about one addition a point.
   /// Whoever knows the two scalars knows every logarithm, so these bases are for tests alone.

@@ -118,12 +118,6 @@ class GroupOf final : public Group {
     });
   }
 
-  [[nodiscard]] std::optional<std::uint64_t> first_outside_subgroup(
-      std::span<const Limb> points, Workers workers) const override {
-    workers.progress.expect(C::kPrimeOrder ? 0 : points.size() / kPointLimbs);
-    return first_outsider<C>(points, workers);
-  }
-
   void progression(std::span<const Limb> first, std::span<const Limb> step, std::span<Limb> points,
                    Workers workers) const override {
     constexpr std::size_t kGrain = 2048;

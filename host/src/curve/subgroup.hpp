@@ -64,8 +64,9 @@ class BulkTest {
   }
 };
 
-/// Group::first_outside_subgroup(). Advances the progress by one unit a point if the group has a
-/// cofactor.
+/// The lowest index of a point that is on the curve but outside the subgroup. Many points are
+/// checked together, which misses such a point with a probability under 2^-64. Advances the
+/// progress by one unit a point if the group has a cofactor.
 template <class C>
 std::optional<std::uint64_t> first_outsider(std::span<const Limb> limbs, Workers workers) {
   if constexpr (C::kPrimeOrder) {

@@ -24,7 +24,7 @@ void check_window(unsigned window, const CostModel::Limits& limits,
                    " bits is out of range: this backend and profile take " + allowed);
 }
 
-std::vector<Shape> candidate_shapes(const CurveInfo& curve, const PlanRequest& request,
+std::vector<Shape> candidate_shapes(const GroupInfo& curve, const PlanRequest& request,
                                     const CostModel::Limits& limits) {
   if (request.shape) {
     if (request.window && *request.window != request.shape->window) {
@@ -73,7 +73,7 @@ TooLittleMemory::TooLittleMemory(std::uint64_t memory, std::uint64_t least_bytes
                  std::to_string(least_bytes) + " bytes"),
       least(least_bytes) {}
 
-Plan choose_plan(const CurveInfo& curve, const PlanRequest& request, const CostModel& model) {
+Plan choose_plan(const GroupInfo& curve, const PlanRequest& request, const CostModel& model) {
   if (request.devices == 0) throw InputError("a plan needs at least one device");
   const CostModel::Limits limits = model.limits();
   const std::uint64_t memory = std::min(request.memory.value_or(limits.memory), limits.memory);

@@ -103,6 +103,6 @@ struct TooLittleMemory : InputError {
 };
 
 /// The cheapest plan that meets the request. Throws InputError if there is none.
-Plan choose_plan(const CurveInfo& curve, const PlanRequest& request, const CostModel& model);
+Plan choose_plan(const GroupInfo& curve, const PlanRequest& request, const CostModel& model);
 
 }  // namespace optimsm

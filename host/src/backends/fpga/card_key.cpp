@@ -115,7 +115,7 @@ std::vector<Partial> CardKey::compute(std::span<const Task> tasks, Workers worke
 }
 
 CardKey::Msm CardKey::begin(const Task& task) const {
-  const CurveInfo& curve = group_.info();
+  const GroupInfo& curve = group_.info();
   Msm msm{.task = task,
           .tiles = share_.own_tiles(task.points(curve)),
           .recoding = Recoding::of(plan_.shape, plan_.iterations),

@@ -15,7 +15,7 @@ namespace optimsm::fpga {
 class CardModel final : public CostModel {
  public:
   /// `memory` is what the card has free for a table.
-  CardModel(const CurveInfo& curve, const Design& design,
+  CardModel(const GroupInfo& curve, const Design& design,
             std::uint64_t memory = ResidentTable::kMostBytes)
       : curve_(curve), design_(design), memory_(memory) {}
 
@@ -38,7 +38,7 @@ class CardModel final : public CostModel {
   [[nodiscard]] double round_cycles(const Recoding& recoding, Recoding::Round round,
                                     std::uint64_t points) const;
 
-  const CurveInfo& curve_;
+  const GroupInfo& curve_;
   Design design_;
   std::uint64_t memory_;
 };

@@ -23,7 +23,7 @@ std::string name_of(const auto& entries, unsigned id) {
 
 }  // namespace
 
-Design find_design(const CurveInfo& curve, std::string_view profile) {
+Design find_design(const GroupInfo& curve, std::string_view profile) {
   using protocol::kCardCurves;
   using protocol::kProfiles;
   const auto* found_profile = std::ranges::find(kProfiles, profile, &protocol::Profile::name);

@@ -17,7 +17,7 @@ struct Design {
 };
 
 /// Throws InputError for an unknown profile, and DeviceError for a curve that has no card.
-Design find_design(const CurveInfo& curve, std::string_view profile);
+Design find_design(const GroupInfo& curve, std::string_view profile);
 
 /// Throws DeviceError, naming both sides, unless a card that reports these values is that design.
 void check_design(const Design& wanted, unsigned version, unsigned curve_id, unsigned profile_id);

@@ -87,11 +87,11 @@ std::vector<std::string_view> card_profiles() {
   return names;
 }
 
-std::unique_ptr<CostModel> card_cost_model(const CurveInfo& curve, std::string_view profile) {
+std::unique_ptr<CostModel> card_cost_model(const GroupInfo& curve, std::string_view profile) {
   return std::make_unique<fpga::CardModel>(curve, fpga::find_design(curve, profile));
 }
 
-CardForecast forecast(const CurveInfo& curve, const Plan& plan, std::string_view profile) {
+CardForecast forecast(const GroupInfo& curve, const Plan& plan, std::string_view profile) {
   return fpga::CardModel(curve, fpga::find_design(curve, profile)).forecast(plan);
 }
 

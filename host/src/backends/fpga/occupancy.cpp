@@ -7,7 +7,7 @@ namespace optimsm::fpga {
 
 Occupancy::Occupancy(const Group& group, std::span<const Limb> scalars, const Recoding& recoding) {
   constexpr std::size_t kRun = 256;
-  const CurveInfo& curve = group.info();
+  const GroupInfo& curve = group.info();
   for (std::size_t round = 0; round < recoding.rounds.size(); ++round) {
     for (unsigned plane = 0;
          const unsigned position : recoding.positions(recoding.rounds[round], curve)) {

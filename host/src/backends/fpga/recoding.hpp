@@ -31,7 +31,7 @@ struct Recoding {
   }
 
   /// The first bit of each plane's digit in a round, as far as there are any.
-  [[nodiscard]] std::vector<unsigned> positions(Round round, const CurveInfo& curve) const {
+  [[nodiscard]] std::vector<unsigned> positions(Round round, const GroupInfo& curve) const {
     std::vector<unsigned> found;
     for (unsigned bit = round.offset; bit < curve.recoded_bits; bit += stride) found.push_back(bit);
     return found;

@@ -57,7 +57,7 @@ class Queues {
 /// One round of some iterations, on one card.
 class Pass {
  public:
-  Pass(const CurveInfo& curve, const Recoding& recoding, std::size_t round, Range iterations)
+  Pass(const GroupInfo& curve, const Recoding& recoding, std::size_t round, Range iterations)
       : curve_(curve),
         recoding_(recoding),
         round_(round),
@@ -128,7 +128,7 @@ class Pass {
     }
   }
 
-  const CurveInfo& curve_;
+  const GroupInfo& curve_;
   const Recoding& recoding_;
   std::size_t round_;
   Range iterations_;
@@ -141,7 +141,7 @@ class Pass {
 
 /// The scalars of some of a share's own tiles, with zeros after the last.
 std::vector<Limb> gather(std::span<const Limb> scalars, const Share& share, Range tiles,
-                         const CurveInfo& curve) {
+                         const GroupInfo& curve) {
   const std::size_t tile_limbs = kTilePoints * curve.scalar_limbs;
   std::vector<Limb> own(tiles.size() * tile_limbs);
   for (std::uint64_t i = 0; i < tiles.size(); ++i) {
@@ -155,7 +155,7 @@ std::vector<Limb> gather(std::span<const Limb> scalars, const Share& share, Rang
 /// Of tiles that share their aggregations.
 double bank_cycles(const Group& group, const Recoding& recoding, const Share& share, Range tiles,
                    std::span<const Limb> scalars, Progress& progress) {
-  const CurveInfo& curve = group.info();
+  const GroupInfo& curve = group.info();
   std::vector<Pass> passes;
   for (std::size_t round = 0; round < recoding.rounds.size(); ++round) {
     for (const Range iterations : share.passes)

@@ -78,7 +78,7 @@ void ResidentTable::convert(Range tiles, Workers workers,
 }
 
 void ResidentTable::convert_block(std::uint64_t tile, std::size_t plane) {
-  const CurveInfo& curve = table_.group().info();
+  const GroupInfo& curve = table_.group().info();
   const std::uint64_t first = share_.table_point(tile * kTilePoints);
   const std::uint64_t count = std::min<std::uint64_t>(table_.size() - first, kTilePoints);
   std::array<std::byte, kTilePoints * kCardPointBytes> points{};

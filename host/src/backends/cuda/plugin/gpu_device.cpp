@@ -51,7 +51,7 @@ void on_gpu(unsigned id, const std::function<void()>& work) {
 }
 
 /// Of the current device.
-Capacity measure(unsigned id, const CurveInfo& curve) {
+Capacity measure(unsigned id, const GroupInfo& curve) {
   int multiprocessors = 0;
   int blocks = 0;
   std::size_t free_bytes = 0;
@@ -71,7 +71,7 @@ class GpuResident final : public Resident {
               Workers workers)
       : id_(id) {
     on_gpu(id_, [&] {
-      const CurveInfo& curve = table.group().info();
+      const GroupInfo& curve = table.group().info();
       const Layout layout(curve, plan, measure(id_, curve));
       if (!layout.fits()) {
         throw NoRoom("it has too little free memory for the buckets of a " +

@@ -53,7 +53,7 @@ class GpuDriver {
   [[nodiscard]] bool streams_points() const { return plan_.chunks > 1; }
 
   Table table_;
-  const CurveInfo& curve_;
+  const GroupInfo& curve_;
   Plan plan_;
   Layout layout_;
   Share share_;

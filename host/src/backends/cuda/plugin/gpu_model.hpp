@@ -8,7 +8,7 @@ namespace optimsm::gpu {
 /// The time of a plan on equal GPUs, in nanoseconds. Its rates are assumed, not measured.
 class GpuModel final : public CostModel {
  public:
-  GpuModel(const CurveInfo& curve, const Capacity& capacity) : curve_(curve), capacity_(capacity) {}
+  GpuModel(const GroupInfo& curve, const Capacity& capacity) : curve_(curve), capacity_(capacity) {}
 
   [[nodiscard]] Limits limits() const override;
   [[nodiscard]] std::vector<unsigned> iterations(unsigned window, unsigned devices) const override;
@@ -27,7 +27,7 @@ class GpuModel final : public CostModel {
   /// One launch in which so many threads each do so many field products.
   [[nodiscard]] double launch_time(double threads, double products) const;
 
-  const CurveInfo& curve_;
+  const GroupInfo& curve_;
   Capacity capacity_;
 };
 

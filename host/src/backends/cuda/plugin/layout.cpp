@@ -23,7 +23,7 @@ constexpr std::uint64_t kMostItems = std::uint64_t{1} << 30;
 
 }  // namespace
 
-Layout::Layout(const CurveInfo& curve, const Plan& plan, const Capacity& capacity)
+Layout::Layout(const GroupInfo& curve, const Plan& plan, const Capacity& capacity)
     : doublings_(plan.doublings), resident_threads_(capacity.threads) {
   const auto [window, planes, rounds] = plan.shape;
   map_ = {.width = window,

@@ -37,7 +37,7 @@ struct WeightedBank : Bank {
 class Layout {
  public:
   /// The plan has at most window - 2 doublings.
-  Layout(const CurveInfo& curve, const Plan& plan, const Capacity& capacity);
+  Layout(const GroupInfo& curve, const Plan& plan, const Capacity& capacity);
 
   /// Whether the buckets of an iteration fit. If not, nothing else here has a meaning.
   [[nodiscard]] bool fits() const { return fits_; }
@@ -75,6 +75,6 @@ class Layout {
 };
 
 /// The bytes of a coordinate; a bucket has four.
-inline std::size_t coordinate_bytes(const CurveInfo& curve) { return curve.point_bytes() / 2; }
+inline std::size_t coordinate_bytes(const GroupInfo& curve) { return curve.point_bytes() / 2; }
 
 }  // namespace optimsm::gpu
