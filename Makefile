@@ -32,7 +32,7 @@ run: sim ## Compute an MSM on the simulated card, and check it on the CPU
 	@cd $(DEMO) && optimsm msm points.bin scalars.bin --curve $(CURVE) --backend sim \
 	  --profile $(PROFILE) --verify
 
-build: host ## Build .venv/bin/optimsm, with every backend that builds here
+build: venv host ## Build .venv/bin/optimsm, with every backend that builds here
 
 test: lint build ## Run the linters, the type checker and the tests
 	$(PYTEST) -m "not full and not long"

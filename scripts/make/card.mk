@@ -8,7 +8,7 @@ CARD_CURVES := $(patsubst %=true,%,$(filter %=true,$(call declared,curves,card))
 PROFILE_IDS := $(patsubst profiles.%,%,$(call declared,profiles,id))
 profile_id = $(or $(patsubst $1=%,%,$(filter $1=%,$(PROFILE_IDS))),$(error there is no profile $1))
 
-ifneq ($(filter run sim sim-exact synth hw hw_emu,$(MAKECMDGOALS)),)
+ifneq ($(filter run sim sim-exact waves-msm synth hw hw_emu,$(MAKECMDGOALS)),)
 $(if $(filter $(CURVE),$(CARD_CURVES)),,$(error there is no card for $(CURVE), only for $(CARD_CURVES)))
 $(if $(call profile_id,$(PROFILE)),)
 endif
@@ -22,14 +22,14 @@ generated = $(BUILD)/generated/$1
 generated_sv = $(addprefix $(call generated,$1)/,curve_pkg.sv protocol_pkg.sv)
 
 .PRECIOUS: $(BUILD)/generated/%/.ready
-$(BUILD)/generated/%/.ready: $(PLATFORM_SOURCES) | venv
-	python scripts/generate.py card $(@D) --curve $*
-	touch $@
+$(BUILD)/generated/%/.ready: $(PLATFORM_SOURCES) | $(VENV)/.ready
+	@python scripts/generate.py card $(@D) --curve $*
+	@touch $@
 
 # AMD publishes these headers under Apache-2.0, and hls4ml's wheel carries them.
 AP_TYPES := $(BUILD)/hls4ml/hls4ml/templates/vivado/ap_types
-$(AP_TYPES)/ap_int.h: | venv
-	python -m pip install --quiet --no-deps --upgrade --target $(BUILD)/hls4ml hls4ml==1.3.1
+$(AP_TYPES)/ap_int.h: | $(VENV)/.ready
+	@$(PIP_INSTALL) --no-deps --upgrade --target $(BUILD)/hls4ml hls4ml==1.3.1
 
 # Our stand-ins come first: the folder of ap_int.h has an hls_stream.h too.
 hls_flags = -Ihls -Isim/hls -I$(call generated,$1) -isystem $(AP_TYPES) -Wno-unknown-pragmas

@@ -29,10 +29,10 @@ $(SDK_STAMPS):
 	@touch $@
 
 $(HOST_BUILD)/.installed: $(VENV)/.ready $(HOST_SOURCES) $(PLATFORM_SOURCES) $(SDK_STAMPS)
-	CMAKE_BUILD_PARALLEL_LEVEL=$(JOBS) CMAKE_ARGS="$(HOST_CMAKE_FLAGS)" $(VENV)/bin/python -m pip \
-	  install --quiet --no-build-isolation -C build-dir=$(HOST_BUILD) --editable .
-	mkdir -p $(PLUGIN_DIR)
-	touch $@
+	@echo "Compiling the host library, which takes a few minutes the first time"
+	@CMAKE_BUILD_PARALLEL_LEVEL=$(JOBS) CMAKE_ARGS="$(HOST_CMAKE_FLAGS)" \
+	  $(PIP_INSTALL) --no-build-isolation -C build-dir=$(HOST_BUILD) --editable .
+	@touch $@
 
 # To check more files, add them to TIDY_SOURCES and give their stamps what they need:
 #     $(BUILD)/tidy/hls/%: TIDY_FLAGS = -Ihls
@@ -41,7 +41,7 @@ TIDY_FLAGS = $(HOST_INCLUDES) -DOPTIMSM_VERSION='""' -isystem $(SITE_PACKAGES)/p
   -isystem $(shell $(VENV)/bin/python -c 'import sysconfig; print(sysconfig.get_path("include"))')
 
 lint: lint-tidy
-lint-tidy: host
+lint-tidy: host venv
 	@$(MAKE) --no-print-directory -j$(JOBS) $(TIDY_SOURCES:%=$(BUILD)/tidy/%.ok)
 
 $(BUILD)/tidy/%.ok: % .clang-tidy

@@ -26,11 +26,10 @@ $(VIRTUAL)/objects/%.o: sim/virtual/%.cpp $(wildcard sim/virtual/*.hpp) $(SIM_HE
 
 .SECONDEXPANSION:
 $(VIRTUAL)/boards/%.so: $(VIRTUAL)/objects/fabric.o $$(call board_parts,sim_$$*)
-	@mkdir -p $(@D)
-	@$(CXX) -shared -Wl,-z,defs -Wl,--exclude-libs,ALL -o $@ $^ -pthread -latomic
+	$(link_board)
 
 $(VIRTUAL)/xclbin/%.xclbin: connectivity/kernels.cfg $(HLS_KERNELS:%=hls/%.cpp) \
-    $(wildcard sim/virtual/*.py) $(PLATFORM_SOURCES) | venv
+    $(wildcard sim/virtual/*.py) $(PLATFORM_SOURCES) | $(VENV)/.ready
 	@mkdir -p $(@D)
 	@PYTHONPATH=sim:scripts python -m virtual.xclbin $@
 

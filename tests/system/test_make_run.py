@@ -1,7 +1,9 @@
-"""The first command of the README."""
+"""The first command of the README, on a machine that can run it and on one that cannot."""
 
 import re
 import subprocess
+
+import pytest
 
 
 def test_it_prints_the_cycles_of_a_checked_msm(root):
@@ -10,3 +12,21 @@ def test_it_prints_the_cycles_of_a_checked_msm(root):
     assert rows["result"] == rows["expected"]
     assert rows["backend"].startswith("sim") and "verified" in rows
     assert "at an assumed 260 MHz" in rows["cycles"]
+
+
+def test_all_that_is_missing_is_named_at_once_before_anything_is_set_up(root, tmp_path):
+    settings = ["CXX=false", "NEW_PYTHON=/bin/false", f"VENV={tmp_path}/venv"]
+    run = subprocess.run(["make", "-s", "-C", root, *settings, "run"], capture_output=True)
+    assert run.returncode != 0
+    assert re.findall(rb"Ubuntu's (.*)\)", run.stderr) == [b"g++", b"python3-venv", b"python3-dev"]
+    assert not (tmp_path / "venv").exists()
+
+
+@pytest.mark.full
+def test_the_waveform_of_an_msm_has_every_cycle_of_both_adders(root):
+    make = ["flock", root / "build" / "make.lock", "make", "-s", "-C", root, "waves-msm"]
+    printed = subprocess.check_output([*make, "POINTS=8"], text=True)
+    cycles = int(re.search(r"([\d,]+) cycles", printed)[1].replace(",", ""))
+    waves = (root / "build" / "waves" / "msm.vcd").read_text()
+    assert all(f"$scope module gen_adders[{adder}] $end" in waves for adder in (0, 1))
+    assert len(re.findall(r"^#\d+$", waves, re.MULTILINE)) > 2 * cycles
