@@ -19,6 +19,9 @@ exact_sources = $(call kernel_sources,$1,rtl/$(call form_of,$1).f sim/exact.f)
 VERILATOR_FLAGS := -O3 --x-assign fast --x-initial fast --expand-limit 2 --output-split-cfuncs 1000
 VERILATOR_FLAGS.sim = $(call twin_sources,$1) -MAKEFLAGS OPT_FAST=-O2
 VERILATOR_FLAGS.sim-exact = $(call exact_sources,$1) --hierarchical -MAKEFLAGS OPT_FAST=-O1
+# The coordinates would be nearly all of a waveform.
+VERILATOR_FLAGS.waves = $(call twin_sources,$1) --trace-vcd --trace-structs --trace-max-width 64 \
+  -MAKEFLAGS OPT_FAST=-O0
 SIM_RTL_SOURCES := $(RTL_SOURCES) $(wildcard sim/*.f sim/*.vlt sim/twin/* sim/models/*)
 
 sim_plugin = $(PLUGIN_DIR)/liboptimsm_$1.so
@@ -27,11 +30,12 @@ SIM_VARIANTS := $(CARD_CURVES:%=sim_%_default) sim_bls12-381_small sim_bls12-381
 
 .PHONY: sim sim-exact sim-all
 build: sim-all
-sim sim-exact: host ## Build that simulated card for CURVE and PROFILE
-	@$(MAKE) --no-print-directory -j$(JOBS) $(call sim_plugin,$@_$(CURVE)_$(PROFILE))
+# A simulated card links nothing of the host, so the two are built side by side.
+sim sim-exact: $(VENV)/.ready ## Build that simulated card for CURVE and PROFILE
+	@$(MAKE) --no-print-directory -j$(JOBS) host $(call sim_plugin,$@_$(CURVE)_$(PROFILE))
 
-sim-all: host
-	@$(MAKE) --no-print-directory -j$(JOBS) $(foreach each,$(SIM_VARIANTS),$(call sim_plugin,$(each)))
+sim-all: $(VENV)/.ready
+	@$(MAKE) --no-print-directory -j$(JOBS) host $(foreach each,$(SIM_VARIANTS),$(call sim_plugin,$(each)))
 
 # $(call board_parts,VARIANT) is everything that a sim::Board links.
 board_parts = $(addprefix $(SIM)/common/,card/board.o hls/clock.o) \
@@ -40,9 +44,17 @@ board_parts = $(addprefix $(SIM)/common/,card/board.o hls/clock.o) \
 .SECONDEXPANSION:
 .PRECIOUS: $(SIM)/common/%.o $(SIM)/hls/%.o $(SIM)/rtl/%/model.o
 
+define link_board
+@mkdir -p $(@D)
+@$(CXX) -shared -Wl,-z,defs -Wl,--exclude-libs,ALL -o $@ $^ -pthread -latomic
+endef
+
 $(PLUGIN_DIR)/liboptimsm_sim%.so: $(SIM)/common/card/simulated_card.o $$(call board_parts,sim$$*)
-	@mkdir -p $(@D)
-	@$(CXX) -shared -Wl,-z,defs -Wl,--exclude-libs,ALL -o $@ $^ -pthread -latomic
+	$(link_board)
+
+# The same card, but it writes a waveform. `make waves-msm` puts it before the others.
+$(SIM)/waves/liboptimsm_sim_%.so: $(SIM)/common/card/simulated_card.o $$(call board_parts,waves_$$*)
+	$(link_board)
 
 # These use nothing of a curve, so any one's constants will do.
 $(SIM)/common/%.o: sim/%.cpp $(SIM_HEADERS) $(call generated,bls12-381)/.ready $(AP_TYPES)/ap_int.h
@@ -55,7 +67,7 @@ $(SIM)/hls/%.o: hls/$$(*F).cpp $(HLS_HEADERS) $$(call generated,$$(*D))/.ready $
 
 $(SIM)/rtl/%/model.o: $(SIM_RTL_SOURCES) sim/card/rtl_kernel.cpp sim/card/rtl_kernel.hpp \
     $$(call generated,$$(call curve_of,$$*))/.ready | tools
-	@echo "Verilating $*"
+	@echo "Compiling the RTL of $* with Verilator"
 	@mkdir -p $(@D)
 	+@verilator --cc --build --quiet $(VERILATOR_FLAGS) --Mdir $(@D) \
 	  -CFLAGS "-fPIC -I$(call generated,$(call curve_of,$*))" \

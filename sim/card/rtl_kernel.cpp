@@ -2,6 +2,10 @@
 
 #include "Vmsm_kernel.h"
 
+#if VM_TRACE
+#include <verilated_vcd_c.h>
+#endif
+
 #define STREAM(name) \
   Stream { &top.name##_tvalid, &top.name##_tready, top.name##_tdata.data() }
 
@@ -14,6 +18,24 @@ struct RtlKernel::Model {
 
   Context context;
   Vmsm_kernel top{&context};
+
+#if VM_TRACE
+  VerilatedVcdC waves;
+
+  Model() {
+    constexpr int kAllLevels = 99;
+    context.traceEverOn(true);
+    top.trace(&waves, kAllLevels);
+    waves.open("msm.vcd");
+  }
+
+  void record_edge() {
+    waves.dump(context.time());
+    context.timeInc(1);
+  }
+#else
+  void record_edge() {}
+#endif
 };
 
 RtlKernel::RtlKernel() : model_(std::make_unique<Model>()) {
@@ -38,6 +60,7 @@ void RtlKernel::tick() {
   for (const std::uint8_t level : {0, 1}) {
     model_->top.ap_clk = level;
     model_->top.eval();
+    model_->record_edge();
   }
 }
 
