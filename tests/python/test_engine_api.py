@@ -203,14 +203,10 @@ def test_other_threads_run_meanwhile_and_ctrl_c_stops_the_work(slow):
     engine, batch = slow
     # The timer's thread can only send the signal if the GIL is free.
     timer = threading.Timer(0.2, os.kill, [os.getpid(), signal.SIGINT])
-    handler = signal.signal(signal.SIGINT, signal.default_int_handler)
-    try:
-        start = time.process_time()
-        timer.start()
-        with pytest.raises(KeyboardInterrupt):
-            engine.msm_batch(batch)
-    finally:
-        signal.signal(signal.SIGINT, handler)
+    start = time.process_time()
+    timer.start()
+    with pytest.raises(KeyboardInterrupt):
+        engine.msm_batch(batch)
     assert time.process_time() - start < 1.2 * os.cpu_count()
     assert engine.msm([1, 2]) == workloads.Bases("mnt4-753").msm([1, 2])
 

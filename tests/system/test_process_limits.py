@@ -146,7 +146,6 @@ def test_a_terminal_shows_progress_and_ctrl_c_ends_the_work(cli, folder):
         command,
         stderr=theirs,
         env=os.environ | {"TERM": "xterm"},
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     ) as process:
         os.close(theirs)
         shown = b""
