@@ -12,7 +12,7 @@ from matplotlib.figure import Figure
 from optimsm.benchmark import processor
 
 from . import area, card, cluster, kzg, ratios, sweeps, vectors
-from .section import MISSED, Inputs, Section
+from .section import MISSED, Inputs, Section, without_targets
 
 REPORT = Path(__file__).resolve().parents[2] / "docs" / "performance.md"
 SECTIONS: dict[str, Section] = {
@@ -41,7 +41,7 @@ def draw(section: Section, data: Any, path: Path) -> None:
 
 
 def write(report: Path, name: str, record: dict[str, Any]) -> str:
-    """Replaces what stands between the section's two comments, and returns it."""
+    """Replaces what stands between the section's two comments, and returns it with its targets."""
     section = SECTIONS[name]
     label = section.label.format(host=record["host"])
     text = f"*{label}. Command: `make bench SECTIONS={name}`.*\n\n"
@@ -54,7 +54,7 @@ def write(report: Path, name: str, record: dict[str, Any]) -> str:
     _, closing, after = rest.partition(f"<!-- end of {name} -->\n")
     if not closing:
         raise SystemExit(f"{report} has no pair of comments for the section {name}")
-    report.write_text(before + opening + text + closing + after, encoding="utf-8")
+    report.write_text(before + opening + without_targets(text) + closing + after, encoding="utf-8")
     return text
 
 

@@ -1,5 +1,6 @@
 """What every section of the report is made of."""
 
+import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -55,7 +56,13 @@ def against(value: float, bound: float | None, *, at_most: bool = False) -> str:
     if bound is None:
         return f"{value:,.2f}"
     met = value <= bound if at_most else value >= bound
-    return f"**{value:,.2f}** ({'≤' if at_most else '≥'} {bound:.4g}{'' if met else f', {MISSED}'})"
+    target = f"target {'≤' if at_most else '≥'} {bound:.4g}"
+    return f"{value:,.2f} ({target}{'' if met else f', {MISSED}'})"
+
+
+def without_targets(text: str) -> str:
+    """Targets are for whoever runs the benchmark, so the page gets only the figures."""
+    return re.sub(r" \(target [^)]*\)", "", text)
 
 
 def milliseconds(seconds: float) -> str:

@@ -65,6 +65,18 @@ def test_a_sweep_goes_on_past_what_a_backend_cannot_run(cli):
     assert "a window of 30 bits" in cli(*ON_CPU, "--size", 9, "--window", 30).refusal()
 
 
+def test_profiles_and_numbers_of_cards_are_swept_where_they_matter(cli):
+    flags = "--backend sim,cpu --profile default,small --devices 1..2 --size 448 --kind bytes"
+    *cards, cpu = cli("bench", *flags.split(), "--json").json["runs"]
+    seen = [(run["profile"], run["device_count"], len(run["devices"])) for run in cards]
+    assert seen == [(name, count, count) for name in ("default", "small") for count in (1, 2)]
+    assert [len(run["devices"][0]["adders"]) for run in cards] == [2, 2, 1, 1]
+    assert (cpu["backend"], cpu["profile"], cpu["device_count"]) == ("cpu", None, None)
+    header, *lines = cli("bench", *flags.split()).out.splitlines()
+    assert header.split()[:4] == ["backend", "profile", "devices", "n"]
+    assert lines[3].split()[:4] == ["sim", "small", "2", "448"]
+
+
 def test_flags_for_devices_are_not_passed_over_in_silence(cli):
     assert "devices" in cli("bench", "--size", 9, "--devices", 0).refusal()
     assert "left out fpga" in cli("bench", "--size", 9, "--xclbin", "missing.xclbin").err

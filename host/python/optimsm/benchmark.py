@@ -88,6 +88,8 @@ def measure(
             yield record | {
                 "scalars": workload.name,
                 "bits": workload.bits,
+                "profile": options.profile if "cycles" in record else None,
+                "device_count": options.device_count or None,
                 "table": options.precompute,
                 "threads": thread_count(options.threads),
                 "memory": options.memory,

@@ -23,7 +23,7 @@ from ..formats import (
 )
 from ..formats.source import Source
 from ..matching import matched_files
-from ..options import BACKENDS, Options, parse_size, thread_count
+from ..options import BACKENDS, PROFILES, Options, parse_size, thread_count
 from ..points import Point, Points
 from ..scalars import Scalars
 from . import flags, terminal
@@ -155,9 +155,9 @@ _EXAMPLES = flags.examples(
     show_default=True,
     help="Whether to precompute one.",
 )
-@flags.profile
+@_sweep("--profile", click.Choice(PROFILES), f"The card's designs, of {', '.join(PROFILES)}.")
 @flags.xclbin
-@click.option("--devices", type=int, metavar="N", help="Use so many free cards or GPUs.")
+@_sweep("--devices", click.INT, "Numbers of cards or GPUs. A range doubles.", _doubled)
 @click.option(
     "--repeats", type=click.IntRange(1), default=3, metavar="N", help="The best of N counts."
 )
@@ -250,33 +250,43 @@ def _setups(
     memory: list[str],
     threads: list[int | None],
     table: str,
-    profile: str,
+    profile: list[str],
     xclbin: str | None,
-    devices: int | None,
+    devices: list[int],
     **_: Any,
 ) -> list[Options]:
     """A backend that was named and cannot run is an error now, before any time is spent."""
-    bases = []
-    for name in backend or [name for name, kind in BACKENDS.items() if not kind.simulated]:
-        of_devices: dict[str, Any] = {"xclbin": xclbin, "devices": devices}
-        if name in BACKENDS and not BACKENDS[name].has_devices:
-            of_devices = {}
-        base = partial(Options.of, backend=name, profile=profile, **of_devices)
+    names = backend or [name for name, kind in BACKENDS.items() if not kind.simulated]
+    usable = []
+    for base in (each for name in names for each in _variants(name, profile, xclbin, devices)):
         try:
             _native.probe(curve.name, base().native())
         except DeviceError as error:
             if backend:
                 raise
-            if devices or (xclbin and BACKENDS[name].takes_xclbin):
-                terminal.warn(f"left out {name}: {error}")
+            if devices or (xclbin and BACKENDS[base().backend].takes_xclbin):
+                terminal.warn(f"left out {base().backend}: {error}")
         else:
-            bases.append(base)
+            usable.append(base)
     budgets: list[int | None] = [parse_size(size) for size in memory]
-    sweep = product(bases, _TABLES[table], window or [None], budgets or [None], threads or [None])
+    sweep = product(usable, _TABLES[table], window or [None], budgets or [None], threads or [None])
     return [
         base(precompute=precompute, window=bits, memory=budget, threads=count)
         for base, precompute, bits, budget, count in sweep
     ]
+
+
+def _variants(
+    name: str, profiles: list[str], xclbin: str | None, counts: Sequence[int | None]
+) -> Iterator[Callable[..., Options]]:
+    """A backend under each profile and number of devices that makes a difference to it."""
+    kind = BACKENDS.get(name)  # `auto` may turn out to be any
+    if kind and not kind.counts_cycles:
+        profiles = profiles[:1]
+    if kind and not kind.has_devices:
+        xclbin, counts = None, []
+    for profile, count in product(profiles or ["default"], counts or [None]):
+        yield partial(Options.of, backend=name, profile=profile, xclbin=xclbin, devices=count)
 
 
 def _show(
@@ -299,6 +309,10 @@ def _show(
         ("msm", ">8", duration(seconds["msm"])),
         ("peak memory", ">11", terminal.size(run["peak_bytes"])),
     ]
+    if len({each.device_count for each in setups} - {0}) > 1:
+        columns.insert(1, ("devices", ">7", str(run["device_count"] or "")))
+    if len({each.profile for each in setups}) > 1:
+        columns.insert(1, ("profile", "<7", run["profile"] or ""))
     if first:
         terminal.heading("  ".join(f"{title:{form}}" for title, form, _ in columns))
     notes = [f"{run['cycles']:,} cycles"] if "cycles" in run else []
