@@ -9,9 +9,43 @@ from dataclasses import dataclass
 from functools import reduce
 from itertools import count
 from pathlib import Path
+from typing import Any, NamedTuple
 
-Point = tuple[int, int] | None
-"""None is the point at infinity."""
+Point = tuple[Any, Any] | None
+"""Of two integers, or in G2 of two Pairs. None is the point at infinity."""
+
+
+class Pair(NamedTuple):
+    """c0 + c1 u with u^2 = -1. It has the operators that the curves use on integers."""
+
+    c0: int
+    c1: int
+
+    def __add__(self, other: Any) -> "Pair":
+        c0, c1 = (other, 0) if isinstance(other, int) else other
+        return Pair(self.c0 + c0, self.c1 + c1)
+
+    def __mul__(self, other: Any) -> "Pair":
+        c0, c1 = (other, 0) if isinstance(other, int) else other
+        return Pair(self.c0 * c0 - self.c1 * c1, self.c0 * c1 + self.c1 * c0)
+
+    def __rmul__(self, other: Any) -> "Pair":
+        return self.__mul__(other)
+
+    def __neg__(self) -> "Pair":
+        return self * -1
+
+    def __sub__(self, other: Any) -> "Pair":
+        return self.__add__(-other)
+
+    def __mod__(self, p: int) -> "Pair":
+        return Pair(self.c0 % p, self.c1 % p)
+
+    def __pow__(self, exponent: int, p: int | None = None) -> "Pair":
+        """A small positive power, or with `p` the inverse."""
+        if p is None:
+            return reduce(Pair.__mul__, [self] * exponent)
+        return Pair(self.c0, -self.c1) * pow(self.c0**2 + self.c1**2, exponent, p)
 
 
 @dataclass(frozen=True)
@@ -22,8 +56,8 @@ class Curve:
     p: int
     r: int
     a: int
-    b: int
-    generator: tuple[int, int]
+    b: int | Pair
+    generator: tuple[Any, Any]
 
     @property
     def eigenvalue(self) -> int | None:
@@ -39,7 +73,7 @@ class Curve:
         if point is None:
             return True
         x, y = point
-        return (x**3 + self.a * x + self.b - y**2) % self.p == 0
+        return bool((x**3 + self.a * x + self.b) % self.p == y**2 % self.p)
 
     def negate(self, point: Point) -> Point:
         """The mirror image."""
@@ -76,11 +110,17 @@ class Curve:
 
 def _declared() -> dict[str, Curve]:
     path = Path(__file__).resolve().parents[1] / "platform" / "curves.toml"
-    curves = {}
+    by_id = {}
     for name, entry in tomllib.loads(path.read_text(encoding="utf-8")).items():
         p, r, a, b, x, y = (int(entry[key], 0) for key in ("p", "r", "a", "b", "gx", "gy"))
-        curves[name] = Curve(name, p, r, a, b, (x, y))
-    return curves
+        by_id[entry["g1"]["id"]] = Curve(name, p, r, a, b, (x, y))
+        if twist := entry.get("g2"):
+            b2, x2, y2 = (Pair(*(int(n, 0) for n in twist[key])) for key in ("b", "gx", "gy"))
+            by_id[twist["id"]] = Curve(f"{name}-g2", p, r, a, b2, (x2, y2))
+    return {group.name: group for _, group in sorted(by_id.items())}
 
 
-CURVES = _declared()
+GROUPS = _declared()
+G2 = {name: group for name, group in GROUPS.items() if isinstance(group.b, Pair)}
+CURVES = {name: group for name, group in GROUPS.items() if name not in G2}
+"""Each curve's G1."""
