@@ -2,10 +2,12 @@
 
 from dataclasses import dataclass
 from functools import cache, cached_property
+from typing import Any
 
 from . import declaration
+from .elements import Element
 
-Affine = tuple[int, int] | None
+Affine = tuple[Element, Element] | None
 Vector = tuple[int, int]
 
 GLV_SHIFT = 264
@@ -14,7 +16,7 @@ GLV_SHIFT = 264
 HALF_BITS = 128
 """A half of a split scalar fits a two's complement integer of this width."""
 
-DEGREES = {"fp": 1}
+DEGREES = {"fp": 1, "fp2": 2}
 """The fields that coordinates may lie in, with their degrees over F_p."""
 
 
@@ -96,14 +98,20 @@ class Group:
     endomorphism: str
     subgroup_test: str
     vector_code: tuple[str, ...]
-    a: int
-    b: int
-    generator: Vector
+    gpu_kernels: tuple[str, ...]
+    a: Element
+    b: Element
+    generator: tuple[Element, Element]
 
     @property
     def limbs(self) -> int:
         """64-bit limbs of a coordinate."""
         return self.degree * self.curve.limbs
+
+    def montgomery(self, value: Element) -> int:
+        """A coordinate as the host and its tables store it, with c0 in the lower limbs."""
+        curve = self.curve
+        return curve.montgomery(value.c0) | curve.montgomery(value.c1) << 64 * curve.limbs
 
     @property
     def recoded_bits(self) -> int:
@@ -115,34 +123,34 @@ class Group:
         """The endomorphism, in the groups that declare one."""
         if self.endomorphism == "none":
             return None
-        if self.endomorphism != "cube-root" or self.a != 0:
+        if self.endomorphism != "cube-root" or self.a:
             raise ValueError(f"{self.name} has no endomorphism {self.endomorphism!r}")
         p, r = self.curve.p, self.curve.r
         eigenvalue = min(_cube_roots_of_unity(r))
         x, y = self.generator
-        image = self._multiply(eigenvalue, self.generator)
-        (beta,) = (b for b in _cube_roots_of_unity(p) if image == (b * x % p, y))
+        image = self.multiple(eigenvalue)
+        (beta,) = (b for b in _cube_roots_of_unity(p) if image == (x * b, y))
         return Glv(beta, eigenvalue, *_split_constants(r, eigenvalue))
+
+    def multiple(self, scalar: int) -> Affine:
+        """That many times the generator."""
+        total: Affine = None
+        for bit in f"{scalar:b}":
+            total = self._add(self._add(total, total), self.generator if bit == "1" else None)
+        return total
 
     def _add(self, left: Affine, right: Affine) -> Affine:
         if left is None or right is None:
             return left or right
-        p = self.curve.p
         (x1, y1), (x2, y2) = left, right
         if x1 != x2:
-            slope = (y2 - y1) * pow(x2 - x1, -1, p)
+            slope = (y2 - y1) / (x2 - x1)
         elif y1 == y2:
-            slope = (3 * x1 * x1 + self.a) * pow(2 * y1, -1, p)
+            slope = (x1 * x1 * 3 + self.a) / (y1 * 2)
         else:
             return None
-        x3 = (slope * slope - x1 - x2) % p
-        return x3, (slope * (x1 - x3) - y1) % p
-
-    def _multiply(self, scalar: int, point: Affine) -> Affine:
-        total: Affine = None
-        for bit in f"{scalar:b}":
-            total = self._add(self._add(total, total), point if bit == "1" else None)
-        return total
+        x3 = slope * slope - x1 - x2
+        return x3, slope * (x1 - x3) - y1
 
 
 def _cube_roots_of_unity(prime: int) -> Vector:
@@ -197,22 +205,35 @@ def curves() -> dict[str, Curve]:
     }
 
 
+def _group(curve: Curve, name: str, entry: dict[str, Any]) -> Group:
+    """G1 takes its equation and its generator from the curve."""
+
+    def element(key: str, on_curve: int) -> Element:
+        pair = [int(text, 0) for text in entry[key]] if key in entry else [on_curve]
+        return Element(curve.p, *pair)
+
+    return Group(
+        curve=curve,
+        name=name,
+        id=entry["id"],
+        degree=DEGREES[entry["coordinates"]],
+        endomorphism=entry["endomorphism"],
+        subgroup_test=entry["subgroup_test"],
+        vector_code=tuple(entry["vector_code"]),
+        gpu_kernels=tuple(entry.get("gpu_kernels", ())),
+        a=element("a", curve.a),
+        b=element("b", curve.b),
+        generator=(element("gx", curve.generator[0]), element("gy", curve.generator[1])),
+    )
+
+
 @cache
 def groups() -> dict[str, Group]:
-    """Every declared group, by name."""
-    entries = {name: entry["g1"] for name, entry in declaration("curves").items()}
-    return {
-        name: Group(
-            curve=curve,
-            name=name,
-            id=entries[name]["id"],
-            degree=DEGREES[entries[name]["coordinates"]],
-            endomorphism=entries[name]["endomorphism"],
-            subgroup_test=entries[name]["subgroup_test"],
-            vector_code=tuple(entries[name]["vector_code"]),
-            a=curve.a,
-            b=curve.b,
-            generator=curve.generator,
-        )
-        for name, curve in curves().items()
-    }
+    """Every declared group by name, in the order of their ids."""
+    declared = [
+        _group(curves()[name], name + suffix, entry[key])
+        for name, entry in declaration("curves").items()
+        for key, suffix in (("g1", ""), ("g2", "-g2"))
+        if key in entry
+    ]
+    return {group.name: group for group in sorted(declared, key=lambda group: group.id)}

@@ -24,21 +24,29 @@ def _row_in_registers(factor: str, total: list[str]) -> Iterator[str]:
     yield f"adox %[lo], %[{total[-1]}]"
 
 
-def _in_registers(limbs: int) -> str:
+def _load(factor: str, limb: int) -> list[str]:
+    """RDX = a limb of a factor whose address may be in memory, for want of registers."""
+    return [f"mov %[{factor}], %%rdx", f"mov {8 * limb}(%%rdx), %%rdx"]
+
+
+def _in_registers(limbs: int, is_dot: bool = False) -> str:
     names = [f"t{j}" for j in range(limbs + 1)]
     total = names
-    code = ["mov (%[b]), %%rdx", "mulx (%[a]), %[t0], %[t1]"]
+    code = [*_load("b", 0), "mulx (%[a]), %[t0], %[t1]"]
     for j in range(1, limbs):
         code += [f"mulx {8 * j}(%[a]), %[lo], %[t{j + 1}]"]
         code += [f"{'add' if j == 1 else 'adc'} %[lo], %[t{j}]"]
     code += [f"adc $0, %[t{limbs}]"]
     for i in range(limbs):
         if i > 0:
-            code += [f"mov {8 * i}(%[b]), %%rdx", *_row_in_registers("a", total)]
+            code += [*_load("b", i), *_row_in_registers("a", total)]
+        if is_dot:
+            code += [*_load("d", i), *_row_in_registers("c", total)]
         code += [f"mov %[{total[0]}], %%rdx", f"imul {8 * limbs}(%[p]), %%rdx"]
         code += _row_in_registers("p", total)
         total = [*total[1:], total[0]]  # the lowest limb is now zero, and becomes the highest
-    return _function(limbs, "", code, names, "", total[:limbs])
+    factors = {"a": "r", "b": "m", "c": "r", "d": "m"} if is_dot else {"a": "r", "b": "r"}
+    return _function(limbs, factors, code, names, total[:limbs])
 
 
 def _row_in_memory(factor: str, limbs: int, shift: int) -> Iterator[str]:
@@ -61,35 +69,43 @@ def _in_memory(limbs: int) -> str:
     code += [*_row_in_memory("p", limbs, 1), "add %[top], %[hi]"]
     code += [f"mov %[hi], {8 * (limbs - 1)}(%[t])", "inc %[i]", f"cmp ${limbs}, %[i]", "jne 1b"]
     results = [f"t[{j}]" for j in range(limbs)]
-    setup = f"  Limbs<{limbs}> t{{}};\n"
-    return _function(limbs, setup, code, ["carry", "top", "i"], ', [t] "r"(&t)', results)
+    return _function(limbs, {"a": "r", "b": "r"}, code, ["carry", "top", "i"], results)
 
 
 def _function(
-    limbs: int, setup: str, code: list[str], scratch: list[str], inputs: str, results: list[str]
+    limbs: int, factors: dict[str, str], code: list[str], scratch: list[str], results: list[str]
 ) -> str:
+    """`factors` gives the constraint on each one's address."""
     registers = ["lo", "hi", *scratch]
+    value = f"Limbs<{limbs}>"
+    parameters = "".join(f"const {value}& {name}, " for name in factors)
+    setup = "".join(f"  const Limb* {name}_limbs = {name}.data();\n" for name in factors)
+    inputs = "".join(f'[{name}] "{kind}"({name}_limbs), ' for name, kind in factors.items())
+    if limbs > MAX_LIMBS_IN_REGISTERS:
+        setup += f"  {value} t{{}};\n"
+        inputs += '[t] "r"(&t), '
     text = "\n".join(f'      "{line}\\n"' for line in code)
     outputs = ", ".join(f'[{name}] "=&r"({name})' for name in registers)
     stores = "\n".join(f"  out[{j}] = {result};" for j, result in enumerate(results))
-    value = f"Limbs<{limbs}>"
     return f"""
-[[gnu::always_inline]] inline void multiply_adx(
-    {value}& out, const {value}& a, const {value}& b, const Modulus<{limbs}>& p) {{
+[[gnu::always_inline]] inline void {"dot" if "d" in factors else "multiply"}_adx(
+    {value}& out, {parameters}const Modulus<{limbs}>& p) {{
 {setup}  Limb {", ".join(registers)};
   asm volatile(
 {text}
       : {outputs}
-      : [a] "r"(&a), [b] "r"(&b), [p] "r"(&p){inputs}
+      : {inputs}[p] "r"(&p)
       : "rdx", "cc", "memory");
 {stores}
 }}
 """
 
 
-def functions(sizes: Iterable[int]) -> str:
-    """An overload of multiply_adx() for each number of limbs."""
-    return "".join(
+def functions(sizes: Iterable[int], dot_sizes: Iterable[int]) -> str:
+    """Overloads of multiply_adx(), and of dot_adx() for a b + c d, by the number of limbs."""
+    products = (
         (_in_registers if limbs <= MAX_LIMBS_IN_REGISTERS else _in_memory)(limbs)
         for limbs in sorted(set(sizes))
     )
+    dots = (_in_registers(limbs, is_dot=True) for limbs in sorted(set(dot_sizes)))
+    return "".join([*products, *dots])

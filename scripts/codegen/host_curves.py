@@ -1,9 +1,8 @@
 """The curves' constants for the host library and the Python package."""
 
 from itertools import count
-from math import isqrt
 
-from . import BANNER, host_adx
+from . import BANNER, host_adx, subgroups
 from .curves import GLV_SHIFT, HALF_BITS, Curve, Glv, Group, curves, groups
 
 RECIPROCAL_LIMBS = 3
@@ -51,11 +50,11 @@ def _field(name: str, prime: int, limbs: int) -> list[str]:
     return _struct(name, members)
 
 
-def _endomorphism(curve: Curve, glv: Glv) -> list[str]:
+def _endomorphism(group: Group, glv: Glv) -> list[str]:
     if max(glv.reciprocals).bit_length() > 64 * RECIPROCAL_LIMBS:
-        raise ValueError(f"the reciprocals of {curve.name} exceed {RECIPROCAL_LIMBS} limbs")
+        raise ValueError(f"the reciprocals of {group.name} exceed {RECIPROCAL_LIMBS} limbs")
     members = [
-        _constant("kBeta", curve.montgomery(glv.beta), curve.limbs),
+        _constant("kBeta", group.curve.montgomery(glv.beta), group.limbs),
         f"static constexpr unsigned kGlvShift = {GLV_SHIFT};",
     ]
     half = HALF_BITS // 64
@@ -69,26 +68,26 @@ def _endomorphism(curve: Curve, glv: Glv) -> list[str]:
 
 
 def _subgroup_test(group: Group) -> list[str]:
-    """Proves the premises of host/src/curve/subgroup.hpp."""
+    """What host/src/curve/subgroup.hpp needs, once its premises are proved."""
     curve = group.curve
     if group.subgroup_test == "none":
-        if 2 * curve.r <= curve.p + 3 + 2 * isqrt(curve.p):  # Hasse's bound leaves room
-            raise ValueError(f"{group.name} may have a cofactor, so it needs a subgroup test")
+        subgroups.prove_prime_order(group)
         return ["static constexpr bool kPrimeOrder = true;"]
-    power = {"bls12": 2, "bls24": 4}[curve.family]
-    assert group.subgroup_test == "seed" and group.glv and curve.seed
-    eigenvalue = curve.seed**power - 1
-    order = curve.p - curve.seed  # the trace of a BLS curve is z + 1
-    if (
-        eigenvalue != group.glv.eigenvalue
-        or eigenvalue**2 + eigenvalue + 1 != curve.r
-        or order % curve.r**2 == 0
-    ):
-        raise ValueError(f"the endomorphism does not decide membership in {group.name}")
+    assert curve.seed
+    if group.subgroup_test == "seed":
+        power, members = subgroups.seed_power(group), []
+    else:
+        power, (x, y) = 1, subgroups.psi_factors(group)
+        members = [
+            f"static constexpr bool kIsBn = {str(curve.family == 'bn').lower()};",
+            _constant("kPsiX", group.montgomery(x), group.limbs),
+            _constant("kPsiY", group.montgomery(y), group.limbs),
+        ]
     return [
         "static constexpr bool kPrimeOrder = false;",
         _constant("kSeedMagnitude", abs(curve.seed), 1),
         f"static constexpr unsigned kSeedPower = {power};",
+        *members,
     ]
 
 
@@ -120,11 +119,12 @@ def _group(group: Group) -> str:
     coordinates |= {"kGeneratorX": group.generator[0], "kGeneratorY": group.generator[1]}
     members = [
         f"using Curve = {type_name(curve)}Curve;",
-        "using Coordinate = Field<Base>;",
+        f"using G1 = {type_name(curve)};",
+        f"using Coordinate = {'Field' if group.degree == 1 else 'Field2'}<Base>;",
         f"using InstructionSets = std::tuple<{', '.join(map(str.capitalize, group.vector_code))}>;",
         f"static constexpr GroupInfo kInfo{{{initialisers}}};",
-        *(_constant(name, curve.montgomery(v), group.limbs) for name, v in coordinates.items()),
-        *(_endomorphism(curve, group.glv) if group.glv else []),
+        *(_constant(name, group.montgomery(v), group.limbs) for name, v in coordinates.items()),
+        *(_endomorphism(group, group.glv) if group.glv else []),
         *_subgroup_test(group),
     ]
     return "\n".join(_struct(f"{type_name(group)} : {type_name(curve)}Curve", members))
@@ -144,6 +144,8 @@ namespace optimsm {{
 
 template <class P>
 struct Field;
+template <class P>
+struct Field2;
 {" ".join(f"struct {name.capitalize()};" for name in INSTRUCTION_SETS)}
 
 /// A vector (u, v) of the GLV lattice, and what a scalar is multiplied by to round to it.
@@ -162,21 +164,25 @@ using Groups = std::tuple<{", ".join(map(type_name, groups().values()))}>;
 
 def _adx_header() -> str:
     sizes = [size for curve in curves().values() for size in (curve.limbs, curve.scalar_limbs)]
+    dot_sizes = [group.curve.limbs for group in groups().values() if group.degree == 2]
     return f"""// {BANNER}
 #pragma once
 
 #include "field/limbs.hpp"
 
 namespace optimsm {{
-{host_adx.functions(sizes)}
+{host_adx.functions(sizes, dot_sizes)}
 }}  // namespace optimsm
 """
 
 
-def _translation_unit(group: Group) -> str:
-    """The code of a curve's scalars goes with its G1."""
-    name = type_name(group)
-    scalars = f"template const Curve& curve_of<{name}::Curve>();" if group is group.curve.g1 else ""
+def _translation_unit(curve: Curve) -> str:
+    """A curve's groups are compiled together, since they share the code of F_p."""
+    instances = "".join(
+        f"template const Group& group_of<{name}>();\n"
+        f"template const cpu::Kernels& cpu::kernels_of<{name}>();\n"
+        for name in (type_name(group) for group in groups().values() if group.curve is curve)
+    )
     return f"""// {BANNER}
 #include "backends/cpu/kernels_of.hpp"
 #include "curve/curve_of.hpp"
@@ -184,10 +190,8 @@ def _translation_unit(group: Group) -> str:
 
 namespace optimsm {{
 
-{scalars}
-template const Group& group_of<{name}>();
-template const cpu::Kernels& cpu::kernels_of<{name}>();
-
+template const Curve& curve_of<{type_name(curve)}Curve>();
+{instances}
 }}  // namespace optimsm
 """
 
@@ -219,41 +223,48 @@ const Batch<C>& vector_batch() {{
 """
 
 
-def _python_module() -> str:
-    entries = "".join(
-        f'''    "{curve.name}": CurveSpec(
-        name="{curve.name}",
+def _python_entry(group: Group) -> str:
+    curve = group.curve
+    x, y = (each.c0 if group.degree == 1 else (each.c0, each.c1) for each in group.generator)
+    return f'''    "{group.name}": CurveSpec(
+        name="{group.name}",
         p={curve.p:#x},
         r={curve.r:#x},
-        generator=({curve.generator[0]:#x}, {curve.generator[1]:#x}),
-        coordinate_bytes={-(-curve.p.bit_length() // 8)},
+        generator=({x}, {y}),
+        coordinate_bytes={group.degree * -(-curve.p.bit_length() // 8)},
         scalar_bytes={-(-curve.r.bit_length() // 8)},
-        limbs={curve.limbs},
+        limbs={group.limbs},
         scalar_limbs={curve.scalar_limbs},
-        card={curve.card},
+        card={curve.card and group is curve.g1},
         encoding="{curve.encoding}",
+        degree={group.degree},
+        g1="{curve.name}",
     ),
 '''
-        for curve in curves().values()
-    )
+
+
+def _python_module() -> str:
+    entries = "".join(map(_python_entry, groups().values()))
     return f'''"""{BANNER}"""
 
 from typing import NamedTuple
 
 
 class CurveSpec(NamedTuple):
-    """The curve y^2 = x^3 + a x + b over F_p, with its subgroup of prime order r."""
+    """A group of prime order r on y^2 = x^3 + a x + b, over F_p or an extension of it."""
 
     name: str
     p: int
     r: int
-    generator: tuple[int, int]
+    generator: tuple[int, int] | tuple[tuple[int, int], tuple[int, int]]
     coordinate_bytes: int
     scalar_bytes: int
     limbs: int
     scalar_limbs: int
     card: bool
     encoding: str
+    degree: int
+    g1: str
 
 
 CURVES: dict[str, CurveSpec] = {{
@@ -269,7 +280,7 @@ def files() -> dict[str, str]:
         "_curves.py": _python_module(),
         **{f"vector_{name}.cpp": _vector_unit(name) for name in INSTRUCTION_SETS},
         **{
-            f"curve_{type_name(group).lower()}.cpp": _translation_unit(group)
-            for group in groups().values()
+            f"curve_{type_name(curve).lower()}.cpp": _translation_unit(curve)
+            for curve in curves().values()
         },
     }

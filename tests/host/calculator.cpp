@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "curve/booth.hpp"
-#include "curve/fastest_batch.hpp"
+#include "curve/square_roots.hpp"
 #include "curves.hpp"
 #include "field/field.hpp"
 
@@ -93,7 +93,7 @@ void batch_operation(const Batch<C>& batch, std::string_view name, const Operand
   } else if (name == "raise") {
     batch.raise(values, operands[0]);
   }
-  for (const Fp& value : values) print(value.limbs);
+  for (const Fp& value : values) print(std::bit_cast<Limbs<Fp::kLimbs>>(value));
 }
 
 template <class C>
@@ -102,7 +102,8 @@ void templated_operation(std::string_view name, const Operands& operands) {
   if (name.starts_with("p.")) field_operation<typename C::Base>(name.substr(2), operands);
   if (name.starts_with("r.")) field_operation<typename C::Scalar>(name.substr(2), operands);
   if (name == "root") {
-    if (const auto root = square_roots<C>({Fp::reduce(operands[0])})[0]) print(root->to_integer());
+    const auto root = square_roots<C>(std::vector{Fp::reduce(operands[0])})[0];
+    if (root) print(root->to_integer());
   }
   for (const Batch<C>* batch : usable_batches<C>()) {
     const std::string prefix = std::string(batch->name()) + ".";

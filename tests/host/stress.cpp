@@ -156,10 +156,12 @@ void decoding_reports_the_lowest_fault(const Group& group) {
   const Problem problem(group, 150);
   Progress progress;
   const Workers workers{4, progress};
-  const unsigned width = (curve.field_bits + 7) / 8;
-  for (const PointLayout layout : {PointLayout{PointFlags::kArkworks, true, false, false, width},
-                                   PointLayout{PointFlags::kGnark, false, true, false, width},
-                                   PointLayout{PointFlags::kNone, false, false, true, width + 1}}) {
+  const unsigned width = curve.limbs * sizeof(Limb);
+  // With a limb to spare, every group has room for the flags.
+  const unsigned wide = width + curve.degree * sizeof(Limb);
+  for (const PointLayout layout : {PointLayout{PointFlags::kArkworks, true, false, false, wide},
+                                   PointLayout{PointFlags::kGnark, false, true, false, wide},
+                                   PointLayout{PointFlags::kNone, false, false, true, width}}) {
     const std::size_t stride = layout.bytes() + 3;
     std::vector<std::byte> bytes(problem.size() * stride - 3);
     std::vector<Limb> points(problem.points().size());

@@ -11,7 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from programs import build
 
-from reference import CURVES
+from reference import CURVES, G2, GROUPS, Pair
 
 each_curve = pytest.mark.parametrize("curve", CURVES.values(), ids=CURVES)
 each_field = pytest.mark.parametrize("field", ["p", "r"])
@@ -29,7 +29,6 @@ def ask(root, request):
             assert answer, "the calculator died"
             return [int(word, 16) for word in answer.split()]
 
-        exchange.variant = request.param
         yield exchange
 
 
@@ -57,7 +56,7 @@ def operand_pairs(data, bound):
 @given(data=st.data())
 def test_both_multipliers_give_the_same_montgomery_product(ask, curve, field, data):
     prime = getattr(curve, field)
-    for a, b in operand_pairs(data, 2 * prime if field == "p" else prime):
+    for a, b in operand_pairs(data, 2 * prime if 4 * prime < radix(prime) else prime):
         portable, fastest = ask(curve, f"{field}.montgomery", a, b)
         assert portable == fastest < 2 * prime
         assert (portable * radix(prime) - a * b) % prime == 0
@@ -151,11 +150,21 @@ def test_coordinates_that_are_no_point_are_refused(ask, curve):
 
 
 def batch_codes():
-    """Each group with the scalar code, and with every instruction set declared for it."""
+    """Each group with the scalar code, and with every instruction set declared for it.
+
+    The sanitized build is the portable one, which has only the scalar code.
+    """
     path = Path(__file__).parents[2] / "platform" / "curves.toml"
-    for name, entry in tomllib.loads(path.read_text()).items():
-        for code in ("scalar", *entry["g1"]["vector_code"]):
-            yield pytest.param((CURVES[name], code), id=f"{name}-{code}")
+    for curve, entry in tomllib.loads(path.read_text()).items():
+        for key, name in (("g1", curve), ("g2", f"{curve}-g2")):
+            for code in ("scalar", *entry[key]["vector_code"]) if key in entry else ():
+                yield pytest.param("plain", (GROUPS[name], code), id=f"{name}-{code}")
+            if key in entry:
+                sanitized = "asan", (GROUPS[name], "scalar")
+                yield pytest.param(*sanitized, id=f"{name}-asan", marks=pytest.mark.full)
+
+
+each_batch = pytest.mark.parametrize(("ask", "batch"), list(batch_codes()), indirect=True)
 
 
 class Batches:
@@ -163,13 +172,21 @@ class Batches:
 
     def __init__(self, ask, curve, code):
         self.ask, self.curve, self.code = ask, curve, code
-        self.unit = pow(radix(curve.p), -1, curve.p)
+        self.radix = radix(curve.p)
+        self.unit = pow(self.radix, -1, curve.p)
+        self.in_g2 = curve.name in G2
+
+    def stored(self, value):
+        value = value * self.radix % self.curve.p
+        return value.c0 + value.c1 * self.radix if self.in_g2 else value
 
     def __call__(self, operation, parameter, values):
-        stored = [value * radix(self.curve.p) % self.curve.p for value in values]
-        results = self.ask(self.curve, f"{self.code}.{operation}", parameter, *stored)
-        assert all(result < self.curve.p for result in results)
-        return [result * self.unit % self.curve.p for result in results]
+        name, p = f"{self.code}.{operation}", self.curve.p
+        results = self.ask(self.curve, name, parameter, *map(self.stored, values))
+        if self.in_g2:
+            results = [Pair(*divmod(result, self.radix)[::-1]) for result in results]
+        assert all(result % p == result for result in results)
+        return [result * self.unit % p for result in results]
 
     def awkward(self, count):
         """Elements whose stored digits, of 48, 52 or 64 bits, are often all zeros or all ones."""
@@ -182,23 +199,22 @@ class Batches:
             top = 2 ** (p.bit_length() - 1)
             return rng.choice([0, 1, p - 1, top - 1, value % top, -value % p, rng.randrange(p)])
 
-        return [stored() * self.unit % p for _ in range(count)]
+        elements = (Pair(stored(), stored()) if self.in_g2 else stored() for _ in range(count))
+        return [element * self.unit % p for element in elements]
 
 
-@pytest.fixture(params=list(batch_codes()))
+@pytest.fixture
 def batch(ask, request):
     curve, code = request.param
-    if code != "scalar":
-        if ask.variant == "asan":
-            pytest.skip("this build stands for processors without x86 hardware")
-        if code not in Path("/proc/cpuinfo").read_text().split():
-            pytest.skip(f"the processor's hardware has no {code}")
+    if code != "scalar" and code not in Path("/proc/cpuinfo").read_text().split():
+        pytest.skip(f"the processor's hardware has no {code}")
     return Batches(ask, curve, code)
 
 
 COUNTS = (1, 3, 4, 5, 8, 9, 23, 200)
 
 
+@each_batch
 def test_batched_additions(batch):
     curve = batch.curve
     for count in COUNTS:
@@ -211,6 +227,7 @@ def test_batched_additions(batch):
         assert batch("add", 0, [v for first, second in chords for v in first + second]) == sums
 
 
+@each_batch
 def test_batched_doublings(batch):
     curve, p = batch.curve, batch.curve.p
     for count in COUNTS:
@@ -219,18 +236,21 @@ def test_batched_doublings(batch):
         assert len(results) == len(values)
 
         def affine(x, y, z):
-            return (x * pow(z, -2, p) % p, y * pow(z, -3, p) % p) if z else None
+            inverse = z not in (0, (0, 0)) and pow(z, -1, p)
+            return (x * inverse**2 % p, y * inverse**3 % p) if inverse else None
 
         for i in range(0, len(values), 3):
             expected = curve.multiply(2**doublings, affine(*values[i : i + 3]))
             assert affine(*results[i : i + 3]) == expected
 
 
+@each_batch
 def test_batched_products_and_powers(batch):
     p = batch.curve.p
     for count in COUNTS:
         factor, *values = batch.awkward(count + 1)
         products = [value * factor % p for value in values]
-        assert batch("multiply", factor * radix(p) % p, values) == products
-        exponent = p // 4 if count < 10 else count
-        assert batch("raise", exponent, values) == [pow(v, exponent, p) for v in values]
+        assert batch("multiply", batch.stored(factor), values) == products
+        if not batch.in_g2:  # whose roots are taken in F_p
+            exponent = p // 4 if count < 10 else count
+            assert batch("raise", exponent, values) == [pow(v, exponent, p) for v in values]

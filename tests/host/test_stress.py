@@ -7,7 +7,7 @@ import pytest
 from programs import build
 
 import optimsm
-from reference import CURVES
+from reference import CURVES, GROUPS
 
 SANITIZERS = [pytest.param(name, marks=pytest.mark.full) for name in ("asan", "tsan")]
 each_variant = pytest.mark.parametrize("variant", ["plain", *SANITIZERS])
@@ -24,7 +24,7 @@ def run_cleanly(*command):
 
 @each_variant
 def test_threads_shapes_and_cancelling(root, tmp_path, variant):
-    assert run_cleanly(build(root, "stress", variant), tmp_path / "table").split() == list(CURVES)
+    assert run_cleanly(build(root, "stress", variant), tmp_path / "table").split() == list(GROUPS)
 
 
 @each_variant

@@ -18,9 +18,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import optimsm
-from gpus import gpu_count
+from gpus import KERNELS, gpu_count
 from optimsm import workloads
-from reference import CURVES
+from reference import G2, GROUPS
 
 
 @dataclass(frozen=True)
@@ -33,22 +33,30 @@ class Row:
     options: dict = field(default_factory=dict)  # more arguments of Engine
     examples: int = 10  # of the property test
     marks: tuple = ()
+    kernels: str = ""  # $OPTIMSM_CUDA_KERNELS
 
     def __str__(self):
-        return "-".join([self.backend, self.curve, *(f"{k}={v}" for k, v in self.options.items())])
+        options = (f"{k}={v}" for k, v in self.options.items())
+        return "-".join(filter(None, [self.backend, self.curve, self.kernels, *options]))
 
 
 CPU_WINDOWS = range(2, 25)
 CPU_SIZES = {"bls12-381": 2200, "mnt4-753": 100}
 
 ROWS = [
-    *(Row("cpu", name, CPU_SIZES.get(name, 400), CPU_WINDOWS, CPU_WINDOWS) for name in CURVES),
+    *(Row("cpu", name, CPU_SIZES.get(name, 400), CPU_WINDOWS, CPU_WINDOWS) for name in GROUPS),
     Row("cpu", "bn254", 2200, (2, 19), (2, 19), {"threads": 1}),
     Row("cpu", "bn254", 2200, (2, 19), (2, 19), {"threads": 13}),
 ]
 
 FULL, LONG = (pytest.mark.full,), (pytest.mark.long,)
 SHARED_GPUS = {2: "points", 3: "iterations", 8: "slices"}
+NEWER_GROUPS = (*G2, "pallas", "vesta", "grumpkin")
+ALTERNATIVES = [
+    *((name, kernels, {}) for name in ("bls12-381", "bn254") for kernels in KERNELS),
+    *((name, "", {"fixed_work": True}) for name in ("bls12-381", "bn254")),
+    ("bn254-g2", "spill", {}),
+]
 
 # 240 points are a tile and a part of another.
 ROWS += [
@@ -68,13 +76,25 @@ ROWS += [
     Row("cuda-emu", "bls24-315", 70, (9,), (8,), marks=FULL),
     Row("cuda-emu", "mnt4-298", 70, (10,), (2,), marks=FULL),
     Row("cuda-emu", "mnt4-753", 12, (9,), (3,), examples=3, marks=FULL),
+    *(Row("cuda-emu", name, 40, (9,), (3,), examples=3, marks=FULL) for name in NEWER_GROUPS),
+    *(
+        Row("cuda-emu", name, 34, (6,), (3,), options, 3, FULL, kernels)
+        for name, kernels, options in ALTERNATIVES
+    ),
     *(
         Row("cuda-emu", "bn254", 70, (2, 9), (3, 10), {"devices": n, "split": split}, marks=FULL)
         for n, split in SHARED_GPUS.items()
     ),
 ]
 if gpu_count():
-    ROWS += [Row("cuda", name, 2200, (2, 8, 13, 16, 24), (2, 11, 16, 22)) for name in CURVES]
+    ROWS += [Row("cuda", name, 2200, (2, 8, 13, 16, 24), (2, 11, 16, 22)) for name in GROUPS]
+    ROWS += [Row("cuda", n, 2200, (6, 13), (7,), o, kernels=k) for n, k, o in ALTERNATIVES]
+
+
+@pytest.fixture(autouse=True)
+def chosen_kernels(request, monkeypatch):
+    row = getattr(request.node, "callspec", None) and request.node.callspec.params.get("row")
+    monkeypatch.setenv("OPTIMSM_CUDA_KERNELS", row.kernels if row else "")
 
 
 def row_parameter(row, *values):
@@ -121,7 +141,7 @@ class Case:
     """An engine of the row's backend on some bases, whose results are checked."""
 
     def __init__(self, row, bases=None, **options):
-        self.curve = CURVES[row.curve]
+        self.curve = GROUPS[row.curve]
         bases = bases or distinct_bases(self.curve, row.size)
         self.logarithms = [logarithm for logarithm, _ in bases]
         points = [optimsm.Point(row.curve, *(point or (None, None))) for _, point in bases]
@@ -138,7 +158,7 @@ class Case:
 
 
 def uniform(row, count=None, seed=0):
-    rng, r = random.Random(seed), CURVES[row.curve].r
+    rng, r = random.Random(seed), GROUPS[row.curve].r
     return [rng.randrange(r) for _ in range(row.size if count is None else count)]
 
 
@@ -166,14 +186,14 @@ def test_short_and_odd_sizes_at_any_offset(row, precompute):
 @each_row
 @pytest.mark.parametrize("size", [1, 2, 33])
 def test_fewer_points_than_devices_or_threads(row, size):
-    Case(row, distinct_bases(CURVES[row.curve], size)).check(uniform(row, size))
+    Case(row, distinct_bases(GROUPS[row.curve], size)).check(uniform(row, size))
 
 
 @each_row
 @each_table
 def test_infinity_among_the_bases(row, precompute):
     rng = random.Random(2)
-    bases = [rng.choice([base, INFINITY]) for base in distinct_bases(CURVES[row.curve], row.size)]
+    bases = [rng.choice([base, INFINITY]) for base in distinct_bases(GROUPS[row.curve], row.size)]
     case = Case(row, bases, precompute=precompute)
     case.check(uniform(row))
     case.check([1] * row.size)
@@ -184,7 +204,7 @@ def test_infinity_among_the_bases(row, precompute):
 @each_row
 @each_table
 def test_equal_and_opposite_points_meet_in_a_bucket(row, precompute):
-    curve, (k,) = CURVES[row.curve], uniform(row, 1)
+    curve, (k,) = GROUPS[row.curve], uniform(row, 1)
     base, pairs = distinct_bases(curve, 2)[1], row.size // 2
     doubling = Case(row, [base] * row.size, precompute=precompute)
     doubling.check([k] * row.size)
@@ -223,7 +243,7 @@ def extreme_scalars(curve, window):
     ],
 )
 def test_extreme_digits_at_every_window(row, window, table):
-    curve = CURVES[row.curve]
+    curve = GROUPS[row.curve]
     scalars = extreme_scalars(curve, window)
     # Wide scalars among them, or a backend may narrow the window to suit the short ones.
     scalars += uniform(row, len(scalars), window)
@@ -235,7 +255,7 @@ def test_extreme_digits_at_every_window(row, window, table):
 
 @each_row
 def test_any_mixture_of_related_points_and_scalars(row):
-    curve = CURVES[row.curve]
+    curve = GROUPS[row.curve]
     r = curve.r
     # One point's multiples in a table, and its images, coincide with others of these.
     logarithms = [0, 1, 2, 3, 2**8, 2**10, 2**16, curve.eigenvalue or 5]
@@ -272,8 +292,11 @@ def test_a_batch_of_unequal_msms(row):
 @pytest.mark.parametrize("planes", [0.6, 2.5])
 def test_a_batch_larger_than_the_memory(row, planes):
     """With less than one plane of memory, not even the points fit at once."""
-    curve, size = CURVES[row.curve], 2100 if planes < 1 else max(row.size, 256)
-    memory = int(planes * size * 16 * -(-curve.p.bit_length() // 64))
+    curve, size = GROUPS[row.curve], 2100 if planes < 1 else max(row.size, 256)
+    point_bytes = (32 if row.curve in G2 else 16) * -(-curve.p.bit_length() // 64)
+    if row.backend in ("sim", "sim-exact", "fpga"):
+        point_bytes = 96  # on every curve
+    memory = int(planes * size * point_bytes)
     case = Case(row, distinct_bases(curve, size), memory=memory)
     assert case.engine.stats.plan.table_bytes <= memory
     batch = [uniform(row, size), [1] * size]
@@ -296,7 +319,7 @@ def test_bad_scalars_are_refused_and_the_engine_goes_on(row):
 
 @each_row
 def test_a_point_in_montgomery_form_is_refused_even_with_a_zero_scalar(row):
-    curve = CURVES[row.curve]
+    curve = GROUPS[row.curve]
     radix = 2 ** (64 * -(-curve.p.bit_length() // 64))
     pairs = [curve.generator, [value * radix % curve.p for value in curve.generator]]
     points = [optimsm.Point(row.curve, *pair) for pair in pairs]

@@ -6,17 +6,16 @@ import pytest
 
 from optimsm import InputError, Point
 from provers_files import BLS
-from reference import CURVES
+from reference import CURVES, GROUPS
 
 
 def multiple(curve, k):
-    return Point(curve.name, *(curve.multiply(k % curve.r, curve.generator) or (None, None)))
+    return Point(curve.name, *(curve.multiply(k, curve.generator) or (None, None)))
 
 
-@pytest.mark.parametrize("curve", CURVES.values(), ids=CURVES)
+@pytest.mark.parametrize("curve", GROUPS.values(), ids=GROUPS)
 def test_sums_with_doubling_cancelling_and_infinity(curve):
-    points = {k: multiple(curve, k) for k in range(7)}
-    points |= {-k: Point(curve.name, p.x, curve.p - p.y) for k, p in points.items() if k}
+    points = {k: multiple(curve, k) for k in range(-6, 7)}
     for a, b in product((-3, 0, 2, 3), repeat=2):
         assert points[a] + points[b] == points[a + b]
         assert points[a] - points[b] == points[a - b]

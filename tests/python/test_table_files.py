@@ -14,7 +14,7 @@ import optimsm
 import provers_files as files
 from optimsm import Engine, InputError, _native, workloads
 from provers_files import BLS, pair, some_points, some_scalars
-from reference import CURVES
+from reference import CURVES, GROUPS
 from release_tables import RELEASE, release_tables
 
 BN = CURVES["bn254"]
@@ -65,7 +65,7 @@ def test_a_table_of_the_release_keeps_what_it_knew_of_its_section(cli, tmp_path)
     assert (document["version"], document["origin"]["witness"]) == (1, {"first": 3, "size": 12})
 
 
-@pytest.mark.parametrize("curve", CURVES.values(), ids=CURVES)
+@pytest.mark.parametrize("curve", GROUPS.values(), ids=GROUPS)
 def test_a_saved_engine_loads(curve, tmp_path):
     points = [optimsm.Point(curve.name, *(p or (None, None))) for p in some_points(curve)]
     Engine(points, "cpu", window=12).save(tmp_path / "table")

@@ -7,7 +7,7 @@ import pytest
 
 from optimsm import workloads
 from provers_files import pair, pairs
-from reference import CURVES
+from reference import CURVES, GROUPS
 
 N = 4000
 
@@ -40,7 +40,7 @@ def test_kinds_of_scalars(curve, kind):
     assert len(workloads.scalars(curve, 0, kind)) == 0
 
 
-@pytest.mark.parametrize("curve", CURVES.values(), ids=CURVES)
+@pytest.mark.parametrize("curve", GROUPS.values(), ids=GROUPS)
 def test_bases_have_the_logarithms_that_they_claim(curve):
     bases = workloads.Bases(curve.name, seed=3)
     logs = [(bases.first + i * bases.step) % curve.r for i in (5, 6)]

@@ -88,7 +88,7 @@ class Accumulator {
 
  private:
   /// An inversion costs up to thirty additions, and a larger batch outgrows the second-level cache.
-  static constexpr std::size_t kBatch = 1024;
+  static constexpr std::size_t kBatch = 1024 / C::kInfo.degree;
 
   /// A doubling goes through the batch as the chord from its point (x, y) to (x + run, y + rise),
   /// which lies on the tangent. The result is then short by (run, -rise).

@@ -3,8 +3,8 @@
 #include <optional>
 #include <vector>
 
-#include "curve/fastest_batch.hpp"
 #include "curve/records.hpp"
+#include "curve/square_roots.hpp"
 
 namespace optimsm {
 
@@ -12,12 +12,15 @@ namespace optimsm {
 template <class C>
 class PointCodec {
   using Fp = typename C::Coordinate;
+  using Base = Field<typename C::Base>;
+  static constexpr unsigned kDegree = C::kInfo.degree;
 
  public:
   explicit PointCodec(const PointLayout& layout) : layout_(layout) {
     require_room(layout, C::kInfo);
     if (!layout.montgomery) return;
-    to_stored_ = to_stored_ * Fp::one().twice().power(Limbs<1>{Limb{8} * layout.coordinate_bytes});
+    const Limb bits = Limb{8} * layout.coordinate_bytes / kDegree;
+    to_stored_ = to_stored_ * Base::one().twice().power(Limbs<1>{bits});
     from_stored_ = to_stored_.inverse();
   }
 
@@ -28,8 +31,7 @@ class PointCodec {
     std::optional<Rejection> bad;
     std::vector<Compressed> compressed;
     for (std::size_t i = 0; i < points.size() / C::kInfo.point_limbs() && !bad; ++i) {
-      const PointRecord record =
-          read_record(bytes.subspan(i * stride, layout_.bytes()), layout_, Fp::kLimbs);
+      const PointRecord record = read_record(bytes.subspan(i * stride, layout_.bytes()), layout_);
       Affine<C> point = Affine<C>::infinity();
       if (const std::optional<Fault> fault = read(record, point)) {
         bad = {i, *fault};
@@ -45,8 +47,8 @@ class PointCodec {
 
   void encode(const Affine<C>& point, std::span<std::byte> bytes) const {
     PointRecord record;
-    store_limbs((point.x * to_stored_).limbs, record.x);
-    store_limbs((point.y * to_stored_).limbs, record.y);
+    write(point.x, record.x);
+    write(point.y, record.y);
     record.infinity = point.is_infinity();
     record.sign = sign_of(point.y);
     write_record(record, layout_, bytes);
@@ -60,18 +62,42 @@ class PointCodec {
   };
 
   [[nodiscard]] bool sign_of(const Fp& y) const {
-    return layout_.flags == PointFlags::kParity ? (y.to_integer()[0] & 1) != 0 : y.is_large();
+    const bool by_parity =
+        layout_.flags == PointFlags::kParity || layout_.flags == PointFlags::kPasta;
+    return by_parity ? y.is_odd() : y.is_large();
+  }
+
+  /// The first limb of c0 or c1 in a stored coordinate.
+  [[nodiscard]] std::size_t start(unsigned index) const {
+    return index * (layout_.coordinate_bytes / kDegree / sizeof(Limb));
+  }
+
+  void write(const Fp& coordinate, std::span<Limb> stored) const {
+    const auto parts = std::bit_cast<std::array<Base, kDegree>>(coordinate);
+    for (unsigned i = 0; i < kDegree; ++i) {
+      store_limbs((parts[i] * to_stored_).limbs, stored.subspan(start(i)));
+    }
+  }
+
+  /// False if it is out of range.
+  bool read(std::span<const Limb> stored, Fp& coordinate) const {
+    std::array<Base, kDegree> parts;
+    for (unsigned i = kDegree; i-- > 0; stored = stored.first(start(i))) {
+      const auto value = load_limbs<Base::kLimbs>(stored.subspan(start(i)));
+      if (!Base::in_range(value) || !all_zero(stored.subspan(start(i) + Base::kLimbs)))
+        return false;
+      parts[i].set_product(Base::from_montgomery(value), from_stored_);
+    }
+    coordinate = std::bit_cast<Fp>(parts);
+    return true;
   }
 
   /// Leaves y alone if the layout is compressed.
   std::optional<Fault> read(const PointRecord& record, Affine<C>& point) const {
     if (record.fault || record.infinity) return record.fault;
-    const auto x = load_limbs<Fp::kLimbs>(record.x);
-    const auto y = load_limbs<Fp::kLimbs>(record.y);
-    if (!Fp::in_range(x) || !Fp::in_range(y)) return Fault::kCoordinateRange;
-    point.x = Fp::from_montgomery(x) * from_stored_;
+    if (!read(record.x, point.x)) return Fault::kCoordinateRange;
     if (layout_.compressed) return std::nullopt;
-    point.y = Fp::from_montgomery(y) * from_stored_;
+    if (!read(record.y, point.y)) return Fault::kCoordinateRange;
     return point.satisfies_equation() ? std::nullopt : std::optional(Fault::kOffCurve);
   }
 
@@ -91,9 +117,9 @@ class PointCodec {
   }
 
   PointLayout layout_;
-  Fp to_stored_ =
-      Fp::from_montgomery({1});  // a product with this has the stored integer as its limbs
-  Fp from_stored_ = Fp::from_integer(Fp::one().limbs);
+  /// A product with this has the stored integer as its limbs.
+  Base to_stored_ = Base::from_montgomery({1});
+  Base from_stored_ = Base::from_integer(Base::one().limbs);
 };
 
 }  // namespace optimsm

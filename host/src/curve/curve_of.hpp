@@ -1,10 +1,9 @@
 #pragma once
 
-#include <vector>
-
 #include "curve/records.hpp"
 #include "curve/registry.hpp"
 #include "field/field.hpp"
+#include "support/buffer.hpp"
 
 namespace optimsm {
 
@@ -23,12 +22,14 @@ class CurveOf final : public Curve {
                                                         std::span<Limb> scalars) const override {
     const std::size_t count = scalars.size() / Fr::kLimbs;
     require_records(bytes.size(), count, stride, layout.bytes);
-    std::vector<Limb> wide(
-        std::max<std::size_t>(Fr::kLimbs, divide_up(layout.bytes, sizeof(Limb))));
+    const Buffer<Limb> room(
+        std::max<std::size_t>(Fr::kLimbs, divide_up(layout.bytes, sizeof(Limb))),
+        Contents::kSecret);
+    const std::span wide = room.span();
     for (std::size_t i = 0; i < count; ++i) {
       read_integer(bytes.subspan(i * stride, layout.bytes), layout.big_endian, wide);
       auto scalar = load_limbs<Fr::kLimbs>(wide);
-      if (!Fr::in_range(scalar) || !all_zero(std::span(wide).subspan(Fr::kLimbs))) {
+      if (!Fr::in_range(scalar) || !all_zero(wide.subspan(Fr::kLimbs))) {
         if (!layout.reduce) return Rejection{i, Fault::kScalarRange};
         scalar = Fr::reduce(wide).to_integer();
       }

@@ -14,19 +14,23 @@ enum class PointFlags : std::uint8_t {
   kGnark,     // the top two bits of x, as gnark-crypto writes them where three do not fit
   kBellman,   // the top two bits of x: y is large, infinity; uncompressed zeros are infinity too
   kParity,    // compressed only: x = 0 is infinity, and either of its top two bits says y is odd
+  kPasta,     // the same with only the top bit
 };
 
-/// How a point lies in bytes: x, then y unless it is compressed.
+/// How a point lies in bytes: x, then y unless it is compressed. A coordinate in F_p^2 is like one
+/// integer, whose upper half is c1.
 struct PointLayout {
   PointFlags flags = PointFlags::kNone;
   bool compressed = false;
   bool big_endian = true;
-  bool montgomery = false;        // a coordinate is stored times 2^(8 * coordinate_bytes)
+  bool montgomery = false;        // an element of F_p is stored times 2^8 for each of its bytes
   unsigned coordinate_bytes = 0;  // zeros pad a coordinate that is narrower
   bool swapped_limbs = false;     // the bytes of each limb are in the other order than the limbs
+  bool swapped_halves = false;    // the upper half of a coordinate is c0
+  bool flag_byte = false;  // the last coordinate is a byte longer, to make room for the flags
 
   [[nodiscard]] constexpr std::size_t bytes() const {
-    return std::size_t{coordinate_bytes} * (compressed ? 1 : 2);
+    return std::size_t{coordinate_bytes} * (compressed ? 1 : 2) + (flag_byte ? 1 : 0);
   }
 };
 

@@ -78,15 +78,4 @@ void shift_all(std::span<Jacobian<C>> points, unsigned doublings) {
   fastest_batch<C>(finite.size()).shift(finite, doublings);
 }
 
-/// Either root of each value that has one.
-template <class C>
-auto square_roots(const std::vector<typename C::Coordinate>& values) {
-  using Fp = typename C::Coordinate;
-  std::vector<Fp> partials = values;
-  fastest_batch<C>(values.size()).raise(partials, Fp::kRootExponent);
-  std::vector<std::optional<Fp>> roots(values.size());
-  for (std::size_t i = 0; i < values.size(); ++i) roots[i] = values[i].square_root(partials[i]);
-  return roots;
-}
-
 }  // namespace optimsm

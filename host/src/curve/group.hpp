@@ -20,7 +20,8 @@ inline constexpr std::size_t kMaxLimbs = 12;
 /// What the layers above need to know of a group.
 ///
 /// In memory a point is x then y, each `limbs` little-endian limbs in Montgomery form, and infinity
-/// is all zeros. A scalar is `scalar_limbs` limbs of a plain integer below r.
+/// is all zeros. A coordinate in F_p^2 is c0 then c1. A scalar is `scalar_limbs` limbs of a plain
+/// integer below r.
 struct GroupInfo {
   std::string_view name;
   unsigned id;
@@ -63,6 +64,9 @@ class Group {
 
   /// 2^doublings times `sum`.
   [[nodiscard]] virtual Sum shifted(const Sum& sum, unsigned doublings) const = 0;
+
+  /// `sum` times an integer of any length.
+  [[nodiscard]] virtual Sum times(const Sum& sum, std::span<const Limb> factor) const = 0;
 
   /// (X : Y : Z) with x = X/Z and y = Y/Z, from three runs of `limbs` limbs that need not be
   /// reduced. Nothing if that is (0 : 0 : 0) or off the curve.

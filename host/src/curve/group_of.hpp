@@ -40,6 +40,10 @@ class GroupOf final : public Group {
     return point.to_sum();
   }
 
+  [[nodiscard]] Sum times(const Sum& sum, std::span<const Limb> factor) const override {
+    return Jacobian<C>::from(sum).times(factor).to_sum();
+  }
+
   [[nodiscard]] std::optional<Sum> from_homogeneous(std::span<const Limb> xyz) const override {
     const auto coordinate = [&](std::size_t i) {
       return Fp::reduce(xyz.subspan(i * Fp::kLimbs, Fp::kLimbs));
@@ -70,7 +74,7 @@ class GroupOf final : public Group {
 
   void shift(std::span<const Limb> from, std::span<Limb> to, unsigned doublings,
              Workers workers) const override {
-    constexpr std::size_t kGrain = Fp::kLimbs > 6 ? 16 : 128;  // the points of one inversion
+    constexpr std::size_t kGrain = C::Base::kLimbs > 6 ? 16 : 128;  // the points of one inversion
     parallel_for(from.size() / kPointLimbs, kGrain, workers, [&](auto begin, auto end) {
       std::vector<Jacobian<C>> points;
       points.reserve(end - begin);

@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "curve/group.hpp"
-#include "field/field.hpp"
+#include "field/field2.hpp"
 #include "field/invert_all.hpp"
 
 namespace optimsm {
@@ -22,13 +22,11 @@ struct Affine {
   }
 
   static Affine load(std::span<const Limb> points, std::size_t index = 0) {
-    return {Fp::from_montgomery(load_limbs<Fp::kLimbs>(points, 2 * index)),
-            Fp::from_montgomery(load_limbs<Fp::kLimbs>(points, 2 * index + 1))};
+    return std::bit_cast<Affine>(load_limbs<2 * Fp::kLimbs>(points, index));
   }
 
   void store(std::span<Limb> points, std::size_t index = 0) const {
-    store_limbs(x.limbs, points, 2 * index);
-    store_limbs(y.limbs, points, 2 * index + 1);
+    store_limbs(std::bit_cast<Limbs<2 * Fp::kLimbs>>(*this), points, index);
   }
 
   /// The right-hand side of the curve's equation.
@@ -90,21 +88,19 @@ struct Jacobian {
   }
 
   static Jacobian from(const Sum& sum) {
-    const auto [x, y] = Affine<C>::load(sum.limbs);
-    return {x, y, Fp::from_montgomery(load_limbs<Fp::kLimbs>(sum.limbs, 2))};
+    return std::bit_cast<Jacobian>(load_limbs<3 * Fp::kLimbs>(sum.limbs));
   }
 
   [[nodiscard]] Sum to_sum() const {
     Sum sum;
-    Affine<C>{x, y}.store(sum.limbs);
-    store_limbs(z.limbs, sum.limbs, 2);
+    store_limbs(std::bit_cast<Limbs<3 * Fp::kLimbs>>(*this), sum.limbs);
     return sum;
   }
 
   [[nodiscard]] bool is_infinity() const { return z.is_zero(); }
 
   /// Infinity has the inverse zero, and so comes out as (0, 0).
-  [[nodiscard]] Affine<C> to_affine(const Fp& z_inverse) const {
+  [[nodiscard, gnu::noinline]] Affine<C> to_affine(const Fp& z_inverse) const {
     const Fp square = z_inverse.square();
     return {x * square, y * square * z_inverse};
   }
@@ -114,12 +110,12 @@ struct Jacobian {
   }
 
   /// Multiplies by 2^doublings.
-  void shift(unsigned doublings) {
+  [[gnu::noinline]] void shift(unsigned doublings) {
     constexpr Fp kA = Fp::from_montgomery(C::kA);
     for (; doublings > 0 && !is_infinity(); --doublings) double_point<C>(x, y, z, kA);
   }
 
-  Jacobian& operator+=(const Affine<C>& other) {
+  [[gnu::noinline]] Jacobian& operator+=(const Affine<C>& other) {
     if (other.is_infinity()) return *this;
     if (is_infinity()) return *this = from(other);
     const Fp zz = z.square();
@@ -127,7 +123,7 @@ struct Jacobian {
     return *this;
   }
 
-  Jacobian& operator+=(const Jacobian& other) {
+  [[gnu::noinline]] Jacobian& operator+=(const Jacobian& other) {
     if (other.is_infinity()) return *this;
     if (is_infinity()) return *this = other;
     if (other.z == Fp::one()) return *this += Affine<C>{other.x, other.y};
@@ -140,7 +136,7 @@ struct Jacobian {
     return *this;
   }
 
-  [[nodiscard]] Jacobian times(std::span<const Limb> factor) const {
+  [[nodiscard, gnu::noinline]] Jacobian times(std::span<const Limb> factor) const {
     Jacobian product;
     for (unsigned bit = bit_length(factor); bit-- > 0;) {
       product.shift(1);

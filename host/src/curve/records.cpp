@@ -22,7 +22,17 @@ constexpr unsigned kGnarkLarge = 0b11;
 
 unsigned flag_bits(const PointLayout& layout) {
   if (layout.flags == PointFlags::kNone) return 0;
+  if (layout.flags == PointFlags::kPasta) return 1;
   return layout.flags == PointFlags::kZcash ? 3 : 2;
+}
+
+/// The bytes of the coordinate that has the flags.
+unsigned flagged_bytes(const PointLayout& layout) {
+  return layout.coordinate_bytes + (layout.flag_byte ? 1 : 0);
+}
+
+std::size_t x_bytes(const PointLayout& layout) {
+  return layout.compressed ? layout.bytes() : layout.coordinate_bytes;
 }
 
 /// The limb of a record that holds the flags, and the position of the lowest.
@@ -33,7 +43,7 @@ struct FlagField {
 
 FlagField flag_field(PointRecord& record, const PointLayout& layout) {
   const bool on_y = layout.flags == PointFlags::kArkworks && !layout.compressed;
-  const unsigned position = 8 * layout.coordinate_bytes - flag_bits(layout);
+  const unsigned position = 8 * flagged_bytes(layout) - flag_bits(layout);
   return {(on_y ? record.y : record.x)[position / kLimbBits], position % kLimbBits};
 }
 
@@ -64,7 +74,7 @@ std::optional<Fault> interpret_flags(PointRecord& record, const PointLayout& lay
       record.infinity = (flags & kInfinityBit) != 0;
       record.sign = (flags & kSignBit) != 0;
       // arkworks 0.3 writes infinity as (0, 1).
-      if (record.infinity && record.y == Limbs<kMaxLimbs>{1}) record.y = {};
+      if (record.infinity && record.y == StoredCoordinate{1}) record.y = {};
       break;
     case PointFlags::kBellman:
       record.infinity = (flags & kInfinityBit) != 0 || (is_zero(record) && !compressed);
@@ -76,6 +86,10 @@ std::optional<Fault> interpret_flags(PointRecord& record, const PointLayout& lay
       if (flags == (kSignBit | kInfinityBit)) return Fault::kFlags;
       record.infinity = is_zero(record);
       record.sign = flags != 0 && !record.infinity;
+      break;
+    case PointFlags::kPasta:
+      record.infinity = is_zero(record);
+      record.sign = flags != 0;
       break;
     case PointFlags::kGnark:
       compressed = flags != kGnarkRaw;
@@ -99,6 +113,8 @@ unsigned flags_of(const PointRecord& record, const PointLayout& layout) {
     case PointFlags::kArkworks:
     case PointFlags::kParity:
       return (record.infinity ? kInfinityBit : 0) | (record.sign ? kSignBit : 0);
+    case PointFlags::kPasta:
+      return record.sign ? 1 : 0;
     case PointFlags::kBellman:
       return (record.infinity ? kInfinityBit : 0) |
              (layout.compressed && record.sign ? kSignBit : 0);
@@ -110,9 +126,17 @@ unsigned flags_of(const PointRecord& record, const PointLayout& layout) {
   return 0;
 }
 
-void swap_limbs(PointRecord& record) {
-  for (Limb& limb : record.x) limb = __builtin_bswap64(limb);
-  for (Limb& limb : record.y) limb = __builtin_bswap64(limb);
+/// From the layout's order of limbs and halves to the record's, or back.
+void reorder(PointRecord& record, const PointLayout& layout) {
+  for (StoredCoordinate* coordinate : {&record.x, &record.y}) {
+    const auto limbs = std::span(*coordinate).first(layout.coordinate_bytes / sizeof(Limb));
+    if (layout.swapped_limbs) {
+      for (Limb& limb : limbs) limb = __builtin_bswap64(limb);
+    }
+    if (layout.swapped_halves) {
+      std::ranges::swap_ranges(limbs.first(limbs.size() / 2), limbs.last(limbs.size() / 2));
+    }
+  }
 }
 
 void write_integer(std::span<const Limb> limbs, bool big_endian, std::span<std::byte> bytes) {
@@ -123,8 +147,8 @@ void write_integer(std::span<const Limb> limbs, bool big_endian, std::span<std::
 }  // namespace
 
 void require_room(const PointLayout& layout, const GroupInfo& curve) {
-  if (layout.coordinate_bytes > kMaxLimbs * sizeof(Limb) ||
-      8 * layout.coordinate_bytes < curve.field_bits + flag_bits(layout) ||
+  if (flagged_bytes(layout) > sizeof(StoredCoordinate) ||
+      8 * flagged_bytes(layout) / curve.degree < curve.field_bits + flag_bits(layout) ||
       (layout.compressed && layout.flags == PointFlags::kNone)) {
     throw InputError("this format cannot hold points of " + std::string(curve.name));
   }
@@ -151,16 +175,12 @@ void read_integer(std::span<const std::byte> bytes, bool big_endian, std::span<L
   }
 }
 
-PointRecord read_record(std::span<const std::byte> bytes, const PointLayout& layout,
-                        std::size_t limbs) {
+PointRecord read_record(std::span<const std::byte> bytes, const PointLayout& layout) {
   PointRecord record;
-  read_integer(bytes.first(layout.coordinate_bytes), layout.big_endian, record.x);
-  read_integer(bytes.subspan(layout.coordinate_bytes), layout.big_endian, record.y);
-  if (layout.swapped_limbs) swap_limbs(record);
+  read_integer(bytes.first(x_bytes(layout)), layout.big_endian, record.x);
+  read_integer(bytes.subspan(x_bytes(layout)), layout.big_endian, record.y);
+  reorder(record, layout);
   record.fault = interpret_flags(record, layout);
-  const bool fits =
-      all_zero(std::span(record.x).subspan(limbs)) && all_zero(std::span(record.y).subspan(limbs));
-  if (!record.fault && !fits) record.fault = Fault::kCoordinateRange;
   return record;
 }
 
@@ -169,9 +189,9 @@ void write_record(PointRecord record, const PointLayout& layout, std::span<std::
     const auto [limb, shift] = flag_field(record, layout);
     limb |= flags << shift;
   }
-  if (layout.swapped_limbs) swap_limbs(record);
-  write_integer(record.x, layout.big_endian, bytes.first(layout.coordinate_bytes));
-  write_integer(record.y, layout.big_endian, bytes.subspan(layout.coordinate_bytes));
+  reorder(record, layout);
+  write_integer(record.x, layout.big_endian, bytes.first(x_bytes(layout)));
+  write_integer(record.y, layout.big_endian, bytes.subspan(x_bytes(layout)));
 }
 
 }  // namespace optimsm

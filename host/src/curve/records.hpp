@@ -8,12 +8,15 @@
 
 namespace optimsm {
 
+/// A coordinate as a file has it. The widest is EIP-2537's in G2.
+using StoredCoordinate = Limbs<16>;
+
 /// What an encoded point says, before any arithmetic: the same on every curve.
 struct PointRecord {
-  Limbs<kMaxLimbs> x{};
-  Limbs<kMaxLimbs> y{};
+  StoredCoordinate x{};
+  StoredCoordinate y{};
   bool infinity = false;
-  bool sign = false;  // y is large, or with PointFlags::kParity odd
+  bool sign = false;  // y is large, or odd if the flags give its parity
   std::optional<Fault> fault;
 };
 
@@ -27,9 +30,7 @@ void require_records(std::size_t available, std::size_t count, std::size_t strid
 /// `limbs` has room for all the bytes.
 void read_integer(std::span<const std::byte> bytes, bool big_endian, std::span<Limb> limbs);
 
-/// A coordinate that overflows `limbs` limbs is a fault.
-PointRecord read_record(std::span<const std::byte> bytes, const PointLayout& layout,
-                        std::size_t limbs);
+PointRecord read_record(std::span<const std::byte> bytes, const PointLayout& layout);
 
 void write_record(PointRecord record, const PointLayout& layout, std::span<std::byte> bytes);
 

@@ -9,12 +9,39 @@
 
 namespace optimsm {
 
-/// The first of these points of the curve whose order is neither r nor 1, by testing each.
+/// The Frobenius map, carried over to the twist. It multiplies G2 by p.
+template <class C>
+Jacobian<C> psi(const Jacobian<C>& point) {
+  using Fp = typename C::Coordinate;
+  return {point.x.conjugate() * Fp::from_montgomery(C::kPsiX),
+          point.y.conjugate() * Fp::from_montgomery(C::kPsiY), point.z.conjugate()};
+}
+
+/// Whether a point P of the curve is in the subgroup, given `multiple` = |z|^k P for the seed z and
+/// k = C::kSeedPower. scripts/codegen/subgroups.py checks the premises of each test.
 ///
-/// On a BLS curve r = λ² + λ + 1, with λ = z^k - 1 for the seed z. The endomorphism φ satisfies
-/// φ² + φ + 1 = 0 on the whole curve, so φ(P) = λP implies rP = 0. As r² does not divide the number
-/// of points, that puts P in the subgroup, on all of which φ is λ. The generator of the constants
-/// checks each premise. The test below is z^k P - P - φ(P) = 0, in which -P - φ(P) is φ²(P).
+/// On a BLS curve r = λ² + λ + 1, with λ = z^k - 1. The endomorphism φ satisfies φ² + φ + 1 = 0 on
+/// the whole curve, so φ(P) = λP implies rP = 0. As r² does not divide the number of points, that
+/// puts P in G1, on all of which φ is λ. The test is z^k P - P - φ(P) = 0, and -P - φ(P) is φ²(P).
+///
+/// In G2 the test is ψ(P) = zP on BLS12-381, whose z is negative. On a BN curve it is
+/// P + (1 + ψ + ψ² - 2ψ³) zP = 0.
+template <class C>
+bool belongs(const Affine<C>& point, Jacobian<C> multiple) {
+  if constexpr (C::kInfo.degree == 1) {
+    multiple += point.image().image();
+  } else if constexpr (C::kIsBn) {
+    Jacobian<C> total{multiple.x, -multiple.y, multiple.z};
+    total.shift(1);
+    for (int step = 0; step < 3; ++step) total = psi(total) += multiple;
+    multiple = total += point;
+  } else {
+    multiple += psi(Jacobian<C>::from(point));
+  }
+  return multiple.is_infinity();
+}
+
+/// The first of these points of the curve whose order is neither r nor 1, by testing each.
 template <class C>
 std::optional<std::size_t> test_each(std::span<const Affine<C>> points) {
   std::vector<Jacobian<C>> multiples;
@@ -28,7 +55,7 @@ std::optional<std::size_t> test_each(std::span<const Affine<C>> points) {
     }
   }
   for (std::size_t i = 0; i < points.size(); ++i) {
-    if (!(multiples[i] += points[i].image().image()).is_infinity()) return i;
+    if (!belongs(points[i], multiples[i])) return i;
   }
   return std::nullopt;
 }

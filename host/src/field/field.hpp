@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <type_traits>
 
 #include "field/divide.hpp"
 #include "field/limbs.hpp"
@@ -12,17 +13,53 @@ namespace optimsm {
 template <class P>
 struct Field;
 
+/// Whether 4p fits the limbs, so that a product of two values below 2p is below 2p again.
+template <class P>
+inline constexpr bool kHasTwoSpareBits = P::kModulus.value.back() >> (kLimbBits - 2) == 0;
+
+/// A prime field or an extension of one.
+template <class F>
+concept FieldElement = std::is_same_v<decltype(F::one()), F>;
+
+template <FieldElement F>
+F operator+(const F& a, const F& b) {
+  F sum;
+  sum.set_sum(a, b);
+  return sum;
+}
+
+template <FieldElement F>
+F operator-(const F& a, const F& b) {
+  F difference;
+  difference.set_difference(a, b);
+  return difference;
+}
+
+template <FieldElement F>
+F operator*(const F& a, const F& b) {
+  F product;
+  product.set_product(a, b);
+  return product;
+}
+
+template <FieldElement F>
+F operator-(const F& a) {
+  return F::zero() - a;
+}
+
 /// A value modulo the prime `P` in Montgomery form, below 2p: good as a factor, and nothing else.
 template <class P>
 struct Unreduced {
   Limbs<P::kLimbs> limbs;
 
   [[gnu::noinline]] void set_product(const Unreduced& a, const Unreduced& b) {
-    static_assert(P::kModulus.value.back() >> (kLimbBits - 2) == 0, "needs two spare bits");
+    static_assert(kHasTwoSpareBits<P>);
     multiply_montgomery(limbs, a.limbs, b.limbs, P::kModulus);
   }
 
   void set_square(const Unreduced& a) { set_product(a, a); }
+
+  void set_sum(const Field<P>& a, const Field<P>& b) { add(limbs, a.limbs, b.limbs); }
 
   [[gnu::noinline]] void set_difference(const Field<P>& a, const Field<P>& b) {
     Limbs<P::kLimbs> difference;
@@ -39,7 +76,7 @@ template <class P>
 struct Field : Unreduced<P> {
   static constexpr std::size_t kLimbs = P::kLimbs;
   using Integer = Limbs<kLimbs>;
-  using Factor = Unreduced<P>;
+  using Factor = std::conditional_t<kHasTwoSpareBits<P>, Unreduced<P>, Field>;
   using Unreduced<P>::limbs;
 
   static constexpr Field from_montgomery(const Integer& stored) { return {{stored}}; }
@@ -67,6 +104,7 @@ struct Field : Unreduced<P> {
 
   /// Whether this is the larger of itself and its negative.
   [[nodiscard]] bool is_large() const { return less(P::kHalf, to_integer()); }
+  [[nodiscard]] bool is_odd() const { return (to_integer()[0] & 1) != 0; }
 
   [[gnu::noinline]] void set_sum(const Field& a, const Field& b) {
     Integer sum;
@@ -86,6 +124,24 @@ struct Field : Unreduced<P> {
 
   void set_square(const Unreduced<P>& a) { set_product(a, a); }
 
+  /// a b + c d, where no factor exceeds p.
+  [[gnu::noinline]] void set_dot(const Unreduced<P>& a, const Unreduced<P>& b,
+                                 const Unreduced<P>& c, const Unreduced<P>& d) {
+    static_assert(kHasTwoSpareBits<P>);
+#ifdef OPTIMSM_X86_64
+    if (kHasAdx) [[likely]] {
+      Integer sum;
+      dot_adx(sum, a.limbs, b.limbs, c.limbs, d.limbs, P::kModulus);
+      set_wrapped_difference(sum, P::kModulus.value);
+      return;
+    }
+#endif
+    Field first;
+    first.set_product(a, b);
+    set_product(c, d);
+    set_sum(*this, first);
+  }
+
   /// `a` or its negative, with no branch on which.
   [[gnu::always_inline]] void set_signed(const Field& a, bool negative) {
     const Limb mask = a.is_zero() ? 0 : -Limb{negative};
@@ -95,26 +151,6 @@ struct Field : Unreduced<P> {
     for (std::size_t i = 0; i < kLimbs; ++i)
       limbs[i] = a.limbs[i] ^ ((a.limbs[i] ^ negated[i]) & mask);
   }
-
-  friend Field operator+(const Field& a, const Field& b) {
-    Field sum;
-    sum.set_sum(a, b);
-    return sum;
-  }
-
-  friend Field operator-(const Field& a, const Field& b) {
-    Field difference;
-    difference.set_difference(a, b);
-    return difference;
-  }
-
-  friend Field operator*(const Field& a, const Field& b) {
-    Field product;
-    product.set_product(a, b);
-    return product;
-  }
-
-  friend Field operator-(const Field& a) { return zero() - a; }
 
   /// Leaves at the first limb that differs, which is nearly always the first.
   friend bool operator==(const Field& a, const Field& b) {
@@ -135,10 +171,8 @@ struct Field : Unreduced<P> {
     return result;
   }
 
-  /// A square root begins with this power. Where p = 3 modulo 4 that is nearly all of the work.
-  static constexpr const Integer& kRootExponent = P::kHalfOddPart;
-
-  /// Either root, by Tonelli and Shanks. `partial` is power(kRootExponent).
+  /// Either root, by Tonelli and Shanks. `partial` is power(P::kHalfOddPart), which is nearly all
+  /// of the work where p = 3 modulo 4.
   [[nodiscard]] std::optional<Field> square_root(const Field& partial) const {
     if (is_zero()) return zero();
     // root^2 = this * error, and the order of `error` divides that of `unity`, which is 2^order.

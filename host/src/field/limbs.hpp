@@ -10,7 +10,11 @@
 // Defining OPTIMSM_PORTABLE builds on x86-64 the code that every other processor runs.
 #if defined(__x86_64__) && !defined(OPTIMSM_PORTABLE)
 #define OPTIMSM_X86_64
+#ifdef __clang__
 #include <x86intrin.h>
+#else
+#include <x86gprintrin.h>  // the vector intrinsics would double the time to compile a small file
+#endif
 #endif
 
 namespace optimsm {

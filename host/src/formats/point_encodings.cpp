@@ -12,7 +12,12 @@ namespace {
 
 using Layout = std::optional<PointLayout>;
 
-unsigned coordinate_bytes(const GroupInfo& group) { return divide_up(group.field_bits, 8U); }
+unsigned coordinate_bytes(const GroupInfo& group) {
+  return group.degree * divide_up(group.field_bits, 8U);
+}
+
+/// What the top byte of a coordinate has left for flags.
+unsigned spare_bits(const GroupInfo& group) { return -group.field_bits % 8; }
 
 PointLayout big_endian(const GroupInfo& group, PointFlags flags) {
   return {.flags = flags, .big_endian = true, .coordinate_bytes = coordinate_bytes(group)};
@@ -25,28 +30,34 @@ PointLayout little_endian(const GroupInfo& group, PointFlags flags) {
 // Each of these gives an encoding's layout in a group, or nothing if it has none there.
 
 Layout zcash(const GroupInfo& group) {
-  constexpr unsigned kFlagBits = 3;
-  if (8 * coordinate_bytes(group) < group.field_bits + kFlagBits) return std::nullopt;
-  return big_endian(group, PointFlags::kZcash);
+  return spare_bits(group) >= 3 ? big_endian(group, PointFlags::kZcash) : Layout();
 }
 
-Layout old_arkworks(const GroupInfo& group) { return little_endian(group, PointFlags::kArkworks); }
+Layout old_arkworks(const GroupInfo& group) {
+  PointLayout layout = little_endian(group, PointFlags::kArkworks);
+  layout.flag_byte = spare_bits(group) < 2;
+  return layout;
+}
 
 Layout arkworks(const GroupInfo& group) {
   return group.zcash_is_standard ? zcash(group) : old_arkworks(group);
 }
 
 Layout gnark(const GroupInfo& group) {
+  if (spare_bits(group) < 2) return std::nullopt;
   return zcash(group).value_or(big_endian(group, PointFlags::kGnark));
 }
 
 Layout halo2curves(const GroupInfo& group) {
   if (group.zcash_is_standard) return zcash(group);
   // It has no other curve of ours with room for three flags.
-  return zcash(group) ? Layout() : little_endian(group, PointFlags::kParity);
+  if (zcash(group)) return std::nullopt;
+  return little_endian(group, spare_bits(group) == 2 ? PointFlags::kParity : PointFlags::kPasta);
 }
 
-Layout bellman(const GroupInfo& group) { return big_endian(group, PointFlags::kBellman); }
+Layout bellman(const GroupInfo& group) {
+  return spare_bits(group) >= 2 ? big_endian(group, PointFlags::kBellman) : Layout();
+}
 
 Layout xy(const GroupInfo& group) { return big_endian(group, PointFlags::kNone); }
 
@@ -58,7 +69,9 @@ Layout montgomery(const GroupInfo& group) {
 
 Layout eip2537(const GroupInfo& group) {
   constexpr unsigned kPaddedBytes = 64;
-  return group.has_eip2537 ? PointLayout{.coordinate_bytes = kPaddedBytes} : Layout();
+  if (!group.has_eip2537) return std::nullopt;
+  return PointLayout{.coordinate_bytes = group.degree * kPaddedBytes,
+                     .swapped_halves = group.degree == 2};
 }
 
 Layout aztec(const GroupInfo& group) {

@@ -95,7 +95,8 @@ Plan choose_plan(const GroupInfo& curve, const PlanRequest& request, const CostM
                   .tile = limits.tile,
                   .dealt_tiles = limits.dealt_tiles,
                   .point_bytes = limits.point_bytes.value_or(curve.point_bytes()),
-                  .pass_iterations = limits.pass_iterations};
+                  .pass_iterations = limits.pass_iterations,
+                  .fixed_work = request.fixed_work};
         const std::uint64_t needed = fit(plan, may_chunk);
         least_memory = std::min(least_memory, needed);
         if (needed > memory) continue;

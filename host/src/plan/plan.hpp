@@ -39,10 +39,14 @@ struct Plan {
   std::uint64_t point_bytes = 0;
   unsigned pass_iterations = 1;
 
-  unsigned doublings = 0;  // further copies of the planes, times 2, 4, ..., that a device makes
+  unsigned doublings = 0;   // further copies of the planes, times 2, 4, ..., that a device makes
+  bool fixed_work = false;  // as in the request
 
   /// The passes over the table in each round. The last may have fewer iterations than the others.
   [[nodiscard]] unsigned passes() const { return divide_up(iterations, pass_iterations); }
+
+  /// What a device holds of its memory: the table, and its doubled copies.
+  [[nodiscard]] std::uint64_t held_bytes() const { return table_bytes * (doublings + 1); }
 
   /// Of one tile with all its planes, on a device.
   [[nodiscard]] std::uint64_t tile_bytes() const { return tile * shape.planes * point_bytes; }
@@ -59,6 +63,7 @@ struct PlanRequest {
   std::optional<Split> split;
   std::optional<Shape> shape;  // of a table that exists already
   bool precompute = true;      // false for a single MSM, which a table would not repay
+  bool fixed_work = false;     // a zero digit costs as much as any other
 };
 
 /// What the planner needs to know of a backend.

@@ -14,8 +14,8 @@ namespace optimsm {
 
 /// Uninitialised limbs that a copy shares.
 struct LimbBuffer {
-  explicit LimbBuffer(std::size_t size)
-      : owner(std::make_shared<Buffer<Limb>>(size)), limbs(owner->span()) {}
+  explicit LimbBuffer(std::size_t size, Contents contents = Contents::kPublic)
+      : owner(std::make_shared<Buffer<Limb>>(size, contents)), limbs(owner->span()) {}
 
   std::shared_ptr<Buffer<Limb>> owner;
   std::span<Limb> limbs;
@@ -28,6 +28,10 @@ struct Points {
   std::shared_ptr<const void> owner;
 
   [[nodiscard]] std::uint64_t size() const { return limbs.size() / group->info().point_limbs(); }
+
+  [[nodiscard]] std::span<const Limb> at(std::uint64_t index) const {
+    return limbs.subspan(index * group->info().point_limbs(), group->info().point_limbs());
+  }
 };
 
 /// The bases and their precomputed multiples. A copy shares the planes.

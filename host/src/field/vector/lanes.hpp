@@ -50,24 +50,32 @@ struct LaneDigits {
     return result;
   }
 
-  /// Montgomery's product, a column at a time. With kSquare, `a` and `b` are equal.
+  /// Montgomery's product, a column at a time, or the sum of kTerms products with one reduction.
+  /// With kSquare, `a` and `b` are equal.
   ///
   /// Each of Montgomery's steps waits for the last, so only two are taken. The kFolded digits below
   /// them are instead multiplied by their weights modulo p, which costs the same and waits for
   /// nothing. That adds under p / 2^40 to the result.
-  template <bool kSquare>
-  OPTIMSM_INLINE static void multiply(Digits& out, const Operands& a, const Operands& b) {
+  template <bool kSquare, std::size_t kTerms>
+  OPTIMSM_INLINE static void multiply(Digits& out, const std::array<Operands, kTerms>& a,
+                                      const std::array<Operands, kTerms>& b) {
     const auto& rows = *opaque(&kRows);
     Operands factors;  // of the rows
     Vector carry{};
     OPTIMSM_UNROLL for (unsigned k = 0; k < 2 * kCount - 1; ++k) {
-      const Column product = column<kSquare>(a, b, k);
+      Vector low{};
+      Vector high{};
+      OPTIMSM_UNROLL for (std::size_t term = 0; term < kTerms; ++term) {
+        const Column product = column<kSquare>(a[term], b[term], k);
+        low += product.low();
+        high += product.high();
+      }
       Column multiple;
       OPTIMSM_UNROLL for (unsigned i = 0; i < kCount; ++i) {
         const unsigned j = k - std::max(i, kFolded);  // wraps below the row's first column
         if (i < k && j < kCount) multiple.add(factors[i], Unit::broadcast(rows[i][j]));
       }
-      const Vector low = product.low() + carry;
+      low += carry;
       if (k < kFolded) {
         factors[k] = Unit::operand((low + multiple.low()) & kMask);
       } else if (k < kCount) {
@@ -76,7 +84,7 @@ struct LaneDigits {
       } else {
         out[k - kCount] = (low + multiple.low()) & kMask;
       }
-      carry = product.high() + multiple.high() + ((low + multiple.low()) >> kBits);
+      carry = high + multiple.high() + ((low + multiple.low()) >> kBits);
     }
     out[kCount - 1] = carry;
   }
@@ -137,13 +145,19 @@ struct alignas(sizeof(typename Unit::Vector)) UnreducedLanes {
   typename Math::Digits digits;
 
   [[gnu::noinline]] void set_product(const UnreducedLanes& a, const UnreducedLanes& b) {
-    Math::template multiply<false>(digits, Math::template operands<0>(a.digits),
-                                   Math::template operands<Math::kExcess>(b.digits));
+    Math::template multiply<false, 1>(digits, {Math::template operands<0>(a.digits)},
+                                      {Math::template operands<Math::kExcess>(b.digits)});
   }
 
   [[gnu::noinline]] void set_square(const UnreducedLanes& a) {
     const auto operands = Math::template operands<Math::kExcess / 2>(a.digits);
-    Math::template multiply<true>(digits, operands, operands);
+    Math::template multiply<true, 1>(digits, {operands}, {operands});
+  }
+
+  [[gnu::noinline]] void set_sum(const Lanes<Unit, Field<P>>& a, const Lanes<Unit, Field<P>>& b) {
+    typename Math::Digits sum;
+    OPTIMSM_UNROLL for (unsigned i = 0; i < Math::kCount; ++i) sum[i] = a.digits[i] + b.digits[i];
+    digits = Math::difference(sum, {}, 0);
   }
 
   [[gnu::noinline]] void set_difference(const Lanes<Unit, Field<P>>& a,
@@ -155,9 +169,10 @@ struct alignas(sizeof(typename Unit::Vector)) UnreducedLanes {
 /// Unit::kWidth values of Field<P>, with its operations on all of them at once.
 template <class Unit, class P>
 struct Lanes<Unit, Field<P>> : UnreducedLanes<Unit, P> {
-  using Factor = UnreducedLanes<Unit, P>;
+  using Loose = UnreducedLanes<Unit, P>;
+  using Factor = std::conditional_t<kHasTwoSpareBits<P>, Loose, Lanes>;
   using Math = LaneDigits<Unit, P>;
-  using Factor::digits;
+  using Loose::digits;
   using Mode = typename Unit::Mode;
   static constexpr std::size_t kWidth = Unit::kWidth;
 
@@ -180,7 +195,7 @@ struct Lanes<Unit, Field<P>> : UnreducedLanes<Unit, P> {
     }
   }
 
-  [[gnu::noinline]] void set_reduced(const Factor& a) { Math::wrap(digits, a.digits, {}, -1); }
+  [[gnu::noinline]] void set_reduced(const Loose& a) { Math::wrap(digits, a.digits, {}, -1); }
 
   [[gnu::noinline]] void set_sum(const Lanes& a, const Lanes& b) {
     typename Math::Digits sum;
@@ -192,14 +207,49 @@ struct Lanes<Unit, Field<P>> : UnreducedLanes<Unit, P> {
     Math::wrap(digits, a.digits, b.digits, 0);
   }
 
-  void set_product(const Factor& a, const Factor& b) {
-    Factor::set_product(a, b);
+  void set_product(const Loose& a, const Loose& b) {
+    Loose::set_product(a, b);
     set_reduced(*this);
   }
 
-  void set_square(const Factor& a) {
-    Factor::set_square(a);
+  void set_square(const Loose& a) {
+    Loose::set_square(a);
     set_reduced(*this);
+  }
+
+  [[gnu::noinline]] void set_dot(const Loose& a, const Loose& b, const Loose& c, const Loose& d) {
+    typename Math::Digits sum;
+    Math::template multiply<false, 2>(
+        sum, {Math::template operands<0>(a.digits), Math::template operands<0>(c.digits)},
+        {Math::template operands<Math::kExcess>(b.digits),
+         Math::template operands<Math::kExcess>(d.digits)});
+    Math::wrap(digits, sum, {}, -1);
+  }
+};
+
+/// The same for Field2<P>.
+template <class Unit, class P>
+struct Lanes<Unit, Field2<P>> : Quadratic<Lanes<Unit, Field<P>>> {
+  using Factor = Lanes;
+  using Mode = typename Unit::Mode;
+  static constexpr std::size_t kWidth = Unit::kWidth;
+  using Places = std::array<Field2<P>*, kWidth>;
+
+  [[gnu::noinline]] void load(const Places& places) {
+    this->c0.load(parts(places, &Field2<P>::c0));
+    this->c1.load(parts(places, &Field2<P>::c1));
+  }
+
+  [[gnu::noinline]] void store(const Places& places) const {
+    this->c0.store(parts(places, &Field2<P>::c0));
+    this->c1.store(parts(places, &Field2<P>::c1));
+  }
+
+ private:
+  OPTIMSM_INLINE static auto parts(const Places& places, Field<P> Field2<P>::* part) {
+    std::array<Field<P>*, kWidth> result;
+    OPTIMSM_UNROLL for (std::size_t i = 0; i < kWidth; ++i) result[i] = &(places[i]->*part);
+    return result;
   }
 };
 

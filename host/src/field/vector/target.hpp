@@ -7,7 +7,7 @@
 
 #include <immintrin.h>
 
-#include "field/field.hpp"
+#include "field/field2.hpp"
 
 #define OPTIMSM_PRAGMA(text) _Pragma(#text)
 #ifdef __clang__
