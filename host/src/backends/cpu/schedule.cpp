@@ -22,7 +22,7 @@ constexpr std::uint64_t kBucketBytes = 128 << 20;
 constexpr std::uint64_t kLeastBuckets = 1024;
 constexpr std::uint64_t kMostStrausPoints = 64;
 
-// Costs in batched additions, fitted to BLS12-381 on a Zen 4 core. They are the same on every
+// Costs in batched additions, estimated for BLS12-381 on a Zen 4 core. They are the same on every
 // processor, so that a plan does not depend on a timing.
 constexpr double kReadDigit = 0.02;
 constexpr double kSkipBucket = 0.001;

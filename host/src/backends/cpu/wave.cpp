@@ -28,7 +28,7 @@ static_assert(kSplitGrain % kStrip == 0);
 struct Msm {
   Task task;
   Buffer<Limb> parts;
-  std::vector<Limb> large;  // a bit for each scalar that is not tiny
+  Buffer<Limb> large;  // a bit for each scalar that is not tiny
   Census census{};
   Schedule schedule{};
   std::size_t passes = 0;
@@ -82,8 +82,10 @@ class Wave {
       : setup_(setup), group_(setup.table.group()), curve_(group_.info()), progress_(progress) {
     msms_.reserve(tasks.size());
     for (const Task& task : tasks) {
-      msms_.push_back({task, Buffer<Limb>(task.size(curve_) * curve_.split_limbs()),
-                       std::vector<Limb>(divide_up(task.size(curve_), kStrip))});
+      msms_.push_back({task,
+                       Buffer<Limb>(task.size(curve_) * curve_.split_limbs(), Contents::kSecret),
+                       Buffer<Limb>(divide_up(task.size(curve_), kStrip), Contents::kSecret)});
+      std::ranges::fill(msms_.back().large.span(), 0);
     }
   }
 
@@ -127,8 +129,7 @@ class Wave {
       group_.split(
           msm->task.scalars.subspan(begin * curve_.scalar_limbs, count * curve_.scalar_limbs),
           parts);
-      const Census census =
-          take_census(parts, curve_, std::span(msm->large).subspan(begin / kStrip));
+      const Census census = take_census(parts, curve_, msm->large.span().subspan(begin / kStrip));
       progress_.advance(0);
       const std::scoped_lock lock(mutex_);
       msm->census += census;
@@ -176,13 +177,13 @@ class Wave {
   /// Aggregates as late as its buckets allow, so that small passes share their batches.
   void work() {
     const std::unique_ptr<Buckets> buckets = setup_.kernels.buckets(bucket_bits_, progress_);
-    std::vector<Entry> entries(kBlockDigits + kStrip);
+    const Buffer<Entry> entries(kBlockDigits + kStrip, Contents::kSecret);
     std::vector<const Pass*> open;
     while (Pass* pass = claim()) {
       if (!buckets->has_room(pass->bucket_bits)) aggregate(*buckets, std::exchange(open, {}));
       buckets->open(pass->bucket_bits, pass->skipped);
       open.push_back(pass);
-      accumulate(*buckets, *pass, entries);
+      accumulate(*buckets, *pass, entries.span());
     }
     if (!open.empty()) aggregate(*buckets, open);
   }
@@ -251,6 +252,7 @@ class Wave {
       return std::pair(msm->schedule.window, msm->rounds.size());
     };
     std::vector<Msm*> order;
+    order.reserve(msms_.size());
     for (Msm& msm : msms_) order.push_back(&msm);
     std::ranges::sort(order, {}, shape);
 

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <functional>
 
+#include "support/buffer.hpp"
+
 namespace optimsm::fpga {
 
 Occupancy::Occupancy(const Group& group, std::span<const Limb> scalars, const Recoding& recoding) {
@@ -18,17 +20,17 @@ Occupancy::Occupancy(const Group& group, std::span<const Limb> scalars, const Re
   const unsigned all = (1U << recoding.iterations) - 1;
   const auto is_full = [&](const Digit& digit) { return digit.iterations == all; };
   Digit& lowest = digits_.front();
-  std::vector<Limb> parts;
+  const Buffer<Limb> room(kRun * curve.split_limbs(), Contents::kSecret);
   std::vector<Limb> longer(curve.part_limbs());  // the OR of the parts with more than one digit
 
   while (!scalars.empty() && !std::ranges::all_of(digits_, is_full)) {
     const std::size_t count = std::min(scalars.size() / curve.scalar_limbs, kRun);
-    parts.resize(count * curve.split_limbs());
+    const std::span parts = room.span().first(count * curve.split_limbs());
     group.split(scalars.first(count * curve.scalar_limbs), parts);
     scalars = scalars.subspan(count * curve.scalar_limbs);
 
     for (std::size_t at = 0; at < parts.size(); at += longer.size()) {
-      const std::span<const Limb> part = std::span(parts).subspan(at, longer.size());
+      const std::span<const Limb> part = parts.subspan(at, longer.size());
       if (part[0] >> recoding.rounds.front().window != 0 || !all_zero(part.subspan(1))) {
         std::ranges::transform(longer, part, longer.begin(), std::bit_or{});
       } else if (!is_full(lowest) && part[0] > 1) {
