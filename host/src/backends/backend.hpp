@@ -28,9 +28,11 @@ struct BackendOptions {
   std::string profile = "default";
   std::string xclbin;         // a file or a folder; empty: $OPTIMSM_XCLBIN
   unsigned device_count = 0;  // any so many that are free
+  bool fixed_work = false;    // the devices do the same arithmetic whatever the scalars are
 };
 
-/// One MSM: scalar i multiplies base offset + i. The engine has checked the range and the values.
+/// One MSM: scalar i multiplies base offset + i. The engine has checked the range, and the values
+/// too unless the backend does that.
 struct Task {
   std::span<const Limb> scalars;
   std::uint64_t offset = 0;

@@ -28,24 +28,36 @@ constexpr Traits kSimulatedCards{.device = "card",
                                  .counts_cycles = true,
                                  .needs_table = true,
                                  .host_copies = 2};
-constexpr Traits kGpus{.device = "GPU", .has_devices = true, .builds_planes = true};
-constexpr Traits kEmulatedGpus{
-    .device = "GPU", .has_devices = true, .builds_planes = true, .host_copies = 1};
-constexpr Traits kCpu{.device = "CPU", .host_copies = 1, .survives_fork = true};
+
+constexpr Traits gpus(unsigned host_copies) {
+  return {.device = "GPU",
+          .has_devices = true,
+          .builds_planes = true,
+          .host_copies = host_copies,
+          .fixes_work = true,
+          .has_g2 = true,
+          .checks_scalars = true};
+}
+
+constexpr Traits kCpu{.device = "CPU", .host_copies = 1, .survives_fork = true, .has_g2 = true};
 
 constexpr std::array kBackends{
     BackendType{"fpga", kCards, false, open_fpga, card_cost_model},
-    BackendType{"cuda", kGpus, false, open_cuda, nullptr},
+    BackendType{"cuda", gpus(0), false, open_cuda, nullptr},
     BackendType{"cpu", kCpu, false, open_cpu, nullptr},
     BackendType{"sim", kSimulatedCards, true, open_simulated_cards<false>, card_cost_model},
     BackendType{"sim-exact", kSimulatedCards, true, open_simulated_cards<true>, card_cost_model},
-    BackendType{"cuda-emu", kEmulatedGpus, true, open_cuda_emu, nullptr},
+    BackendType{"cuda-emu", gpus(1), true, open_cuda_emu, nullptr},
 };
 
 bool asks_for_devices(const BackendOptions& options) {
   const bool first_alone = options.device_ids.empty() || options.device_ids == std::vector{0U};
   return !first_alone || options.device_count > 1 || !options.xclbin.empty() ||
          options.profile != BackendOptions().profile;
+}
+
+bool suits(const BackendType& type, const BackendOptions& options) {
+  return type.traits.fixes_work || !options.fixed_work;
 }
 
 /// Why `auto` got as far as some backend.
@@ -82,6 +94,12 @@ const BackendType& find_backend(std::string_view name) {
   throw InputError("unknown backend '" + std::string(name) + "': choose from " + names);
 }
 
+void check_suits(const BackendType& type, const BackendOptions& options) {
+  if (suits(type, options)) return;
+  throw InputError("the backend " + std::string(type.name) +
+                   " cannot do fixed work: only cuda and cuda-emu can");
+}
+
 const BackendType& reference_backend() { return find_backend("cpu"); }
 
 OpenBackend open_backend(std::string_view name, const Group& group, const BackendOptions& options,
@@ -89,7 +107,7 @@ OpenBackend open_backend(std::string_view name, const Group& group, const Backen
   if (name != "auto") return open(find_backend(name), group, options, {});
   PassedOver reasons;
   for (const BackendType& type : kBackends) {
-    if (type.simulated) continue;
+    if (type.simulated || !suits(type, options)) continue;
     try {
       OpenBackend opened = open(type, group, options, reasons);
       // A backend with no devices is the last resort, and the planner says what windows it takes.

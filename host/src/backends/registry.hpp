@@ -16,9 +16,12 @@ struct Traits {
   bool takes_xclbin = false;   // and programs its devices with it
   bool counts_cycles = false;  // so outcomes have counters and a clock, and plans a forecast
   bool builds_planes = false;  // on its devices, so the host holds only the bases
-  bool needs_table = false;    // it is so much slower without one that a single MSM gets one
+  bool needs_table = false;    // a single MSM gets one too, and so runs as a resident key's would
   unsigned host_copies = 0;    // of a device's table, in the host's memory
   bool survives_fork = false;  // a child may go on using its parent's engine
+  bool fixes_work = false;     // it takes the option fixed_work
+  bool has_g2 = false;
+  bool checks_scalars = false;  // as it reads them, and throws InputError if one is not below r
 };
 
 /// One row of the registry.
@@ -45,11 +48,14 @@ std::span<const BackendType> backend_types();
 /// Throws InputError, which lists the backends, for an unknown name.
 const BackendType& find_backend(std::string_view name);
 
+/// Throws InputError if the options ask for something that the backend cannot do.
+void check_suits(const BackendType& type, const BackendOptions& options);
+
 /// The backend that other backends' results are checked against.
 const BackendType& reference_backend();
 
-/// Opens the named backend or throws DeviceError. `auto` takes the first real one that opens and
-/// takes the window.
+/// Opens the named backend or throws DeviceError. `auto` takes the first real one that suits the
+/// options, opens and takes the window.
 OpenBackend open_backend(std::string_view name, const Group& group, const BackendOptions& options,
                          std::optional<unsigned> window, Progress& progress);
 

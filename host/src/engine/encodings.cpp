@@ -40,10 +40,10 @@ Points decode_points(const Group& group, Records records, const PointLayout& lay
 }
 
 LimbBuffer decode_scalars(const Group& group, Records records, const ScalarLayout& layout,
-                          Progress& progress) {
+                          Workers workers) {
   const std::size_t limbs = group.info().scalar_limbs;
-  LimbBuffer scalars(records.size() * limbs);
-  each_run(records.size(), {1, progress}, [&](std::size_t begin, std::size_t count) {
+  LimbBuffer scalars(records.size() * limbs, Contents::kSecret);
+  each_run(records.size(), workers, [&](std::size_t begin, std::size_t count) {
     const std::span run = scalars.limbs.subspan(begin * limbs, count * limbs);
     const std::optional<Rejection> bad = group.curve().decode_scalars(
         records.bytes.subspan(begin * records.stride), records.stride, layout, run);

@@ -40,7 +40,7 @@ Points decode_points(const Group& group, Records records, const PointLayout& lay
                      Validation validation, Workers workers);
 
 LimbBuffer decode_scalars(const Group& group, Records records, const ScalarLayout& layout,
-                          Progress& progress);
+                          Workers workers);
 
 void check_scalars(const Group& group, std::span<const Limb> scalars, Workers workers);
 

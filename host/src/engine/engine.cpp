@@ -14,7 +14,7 @@ namespace {
 PlanRequest make_request(std::uint64_t points, const Traits& traits, const EngineOptions& options) {
   const bool needed = traits.needs_table || options.memory.has_value();
   return {
-      .points = std::max<std::uint64_t>(points, 1),  // no points need a shape too, to be saved
+      .points = std::max<std::uint64_t>(points, 1),  // even an empty table is saved with a shape
       .devices = static_cast<unsigned>(options.devices()),
       .memory = options.memory,
       .window = options.window,
@@ -22,6 +22,7 @@ PlanRequest make_request(std::uint64_t points, const Traits& traits, const Engin
       .shape = std::nullopt,
       .precompute = options.precompute == Precompute::kAlways ||
                     (options.precompute == Precompute::kIfNeeded && needed),
+      .fixed_work = options.fixed_work,
   };
 }
 
@@ -111,9 +112,7 @@ Bases Engine::table(Progress& progress) const {
 }
 
 std::vector<Outcome> Engine::run(std::span<const Task> tasks, Progress& progress) {
-  check_tasks(bases_.table.group(), bases_.table.size(), bases_.origin, tasks,
-              {options_.threads, progress});
-  std::vector<Outcome> outcomes = compute(tasks, progress);
+  std::vector<Outcome> outcomes = check_and_compute(tasks, progress);
   if (!verifier_) return outcomes;
   const std::vector<Outcome> expected = verifier_->compute(tasks, progress);
   for (std::size_t i = 0; i < tasks.size(); ++i) {
@@ -129,6 +128,27 @@ std::future<std::vector<Outcome>> Engine::submit(std::vector<Task> tasks, Progre
   // Where the system allows no more threads, the work is deferred to get().
   return std::async(std::launch::async | std::launch::deferred,
                     [this, kept = std::move(tasks), &progress] { return run(kept, progress); });
+}
+
+std::vector<Outcome> Engine::check_and_compute(std::span<const Task> tasks, Progress& progress) {
+  const Group& group = bases_.table.group();
+  const std::uint64_t points = bases_.table.size();
+  const auto check = [&] {
+    check_tasks(group, points, bases_.origin, tasks, {options_.threads, progress});
+  };
+  if (!backend_->traits.checks_scalars) {
+    check();
+    return compute(tasks, progress);
+  }
+  try {
+    for (const Task& task : tasks) {
+      bases_.origin.check_range(points, task.offset, task.size(group.info()));
+    }
+    return compute(tasks, progress);
+  } catch (const InputError&) {
+    check();  // for the first fault, which need not be the one that a device met
+    throw;
+  }
 }
 
 std::vector<Outcome> Engine::compute(std::span<const Task> tasks, Progress& progress) {

@@ -57,11 +57,13 @@ class Engine {
   [[nodiscard]] Bases table(Progress& progress) const;
 
   [[nodiscard]] const Bases& bases() const { return bases_; }
+  [[nodiscard]] unsigned threads() const { return options_.threads; }
   [[nodiscard]] const Plan& plan() const { return plan_; }
   [[nodiscard]] const BackendType& backend() const { return *backend_; }
   [[nodiscard]] const std::vector<std::string>& warnings() const { return warnings_; }
 
  private:
+  std::vector<Outcome> check_and_compute(std::span<const Task> tasks, Progress& progress);
   std::vector<Outcome> compute(std::span<const Task> tasks, Progress& progress);
 
   Bases bases_;

@@ -38,7 +38,7 @@ std::optional<Split> parse_split(std::string_view name) {
 }
 
 void check_options(const EngineOptions& options) {
-  if (options.backend != "auto") find_backend(options.backend);
+  if (options.backend != "auto") check_suits(find_backend(options.backend), options);
   one_of("profile", options.profile, card_profiles());
   check_within("threads", options.threads, 1, kMaxThreads);
   check_within("window", options.window.value_or(1), 1, kWidestWindow);

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <stdexcept>
+#include <string>
+#include <string_view>
 
 namespace optimsm {
 
@@ -24,5 +26,16 @@ struct NoDevice : DeviceError {
 struct Cancelled : std::runtime_error {
   Cancelled() : std::runtime_error("cancelled") {}
 };
+
+/// Calls read(), and puts `subject` before the message of an InputError that does not begin so.
+template <class Read>
+auto blaming(const std::string& subject, const Read& read) {
+  try {
+    return read();
+  } catch (const InputError& error) {
+    if (std::string_view(error.what()).starts_with(subject + ": ")) throw;
+    throw InputError(subject + ": " + error.what());
+  }
+}
 
 }  // namespace optimsm

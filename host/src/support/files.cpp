@@ -27,6 +27,11 @@ std::string own_link(const FileDescriptor& file) {
   return "/proc/self/fd/" + std::to_string(file.get());
 }
 
+std::filesystem::path resolved(const std::string& path, std::error_code& error) {
+  const std::filesystem::path absolute = std::filesystem::absolute(path, error);
+  return error ? absolute : std::filesystem::weakly_canonical(absolute, error);
+}
+
 bool is_open_as(const struct stat& file, int descriptor) {
   struct stat other{};
   return fstat(descriptor, &other) == 0 && other.st_dev == file.st_dev &&
@@ -77,15 +82,14 @@ void InputFile::refuse_as_changed() const {
 
 AtomicFile::AtomicFile(std::string path) : path_(std::move(path)) {
   struct stat earlier{};
-  const bool replaces = stat(path_.c_str(), &earlier) == 0;
-  if (replaces && !S_ISREG(earlier.st_mode)) throw InputError(path_ + ": is not a regular file");
-  if (replaces && (is_open_as(earlier, STDOUT_FILENO) || is_open_as(earlier, STDERR_FILENO))) {
+  const bool exists = stat(path_.c_str(), &earlier) == 0;
+  if (exists && !S_ISREG(earlier.st_mode)) throw InputError(path_ + ": is not a regular file");
+  if (exists && (is_open_as(earlier, STDOUT_FILENO) || is_open_as(earlier, STDERR_FILENO))) {
     throw InputError(path_ + ": is this process's own output, which replacing it would lose");
   }
 
   std::error_code error;
-  std::filesystem::path target = std::filesystem::absolute(path_, error);
-  if (!error) target = std::filesystem::weakly_canonical(target, error);
+  const std::filesystem::path target = resolved(path_, error);
   if (error) fail(path_, "write", error.value());
   target_ = target;
   draft_ = target.parent_path() / (".optimsm-" + std::to_string(std::random_device()()) + ".tmp");
@@ -98,11 +102,16 @@ AtomicFile::AtomicFile(std::string path) : path_(std::move(path)) {
     if (file_.get() < 0) fail(path_, "write");
     drafted_ = true;
   }
-  if (replaces) fchmod(file_.get(), earlier.st_mode & ACCESSPERMS);
+  if (exists) fchmod(file_.get(), earlier.st_mode & ACCESSPERMS);
 }
 
 AtomicFile::~AtomicFile() {
   if (drafted_) unlink(draft_.c_str());
+}
+
+bool AtomicFile::replaces(const std::string& path) const {
+  std::error_code error;
+  return resolved(path, error) == target_;
 }
 
 void AtomicFile::write(std::span<const std::byte> bytes) {
@@ -113,7 +122,7 @@ void AtomicFile::write(std::span<const std::byte> bytes) {
   }
 }
 
-void AtomicFile::commit() {
+void AtomicFile::prepare() {
   if (fsync(file_.get()) != 0) fail(path_, "write");
   const std::string link = own_link(file_);
   if (!drafted_ &&
@@ -121,6 +130,10 @@ void AtomicFile::commit() {
     fail(path_, "write");
   }
   drafted_ = true;
+}
+
+void AtomicFile::commit() {
+  prepare();
   if (rename(draft_.c_str(), target_.c_str()) != 0) fail(path_, "write");
   drafted_ = false;
 }

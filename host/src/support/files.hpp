@@ -56,7 +56,14 @@ class AtomicFile {
   AtomicFile& operator=(const AtomicFile&) = delete;
   ~AtomicFile();
 
+  /// Whether `path` leads to the file that this one will replace.
+  [[nodiscard]] bool replaces(const std::string& path) const;
+
   void write(std::span<const std::byte> bytes);
+
+  /// All of commit() that a full disk can stop, for files that must appear together.
+  void prepare();
+
   void commit();
 
  private:

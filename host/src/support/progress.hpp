@@ -14,6 +14,9 @@ class Progress {
   /// Adds to the work that is still to come, in any unit.
   void expect(std::uint64_t units) { total_ += units; }
 
+  /// Takes back an estimate, when the work that it stood for is about to announce itself.
+  void retract(std::uint64_t units) { total_ -= units; }
+
   /// Throws Cancelled once the watcher has called cancel().
   void advance(std::uint64_t units) {
     done_ += units;

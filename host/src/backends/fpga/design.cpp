@@ -34,7 +34,7 @@ Design find_design(const GroupInfo& curve, std::string_view profile) {
   const auto* found_curve = std::ranges::find(kCardCurves, curve.id, &protocol::CardCurve::id);
   if (found_curve == std::end(kCardCurves)) {
     throw NoDevice("there is no card for " + std::string(curve.name) + ", only for " +
-                   names(kCardCurves));
+                   (curve.degree == 1 ? "" : "G1 of ") + names(kCardCurves));
   }
   return {*found_curve, *found_profile};
 }
