@@ -4,6 +4,8 @@ from functools import cache
 
 import optimsm
 
+KERNELS = ("scatter", "pairs", "tensor", "spill")
+
 
 @cache
 def gpu_count():

@@ -3,14 +3,18 @@
 GPU_PLUGIN := host/src/backends/cuda/plugin
 GPU_INCLUDES = -I$(GPU_PLUGIN) $(HOST_INCLUDES)
 EMU_INCLUDES = -I$(GPU_PLUGIN)/emulator $(GPU_INCLUDES)
-EMU_SOURCES := $(wildcard $(GPU_PLUGIN)/*.cpp $(GPU_PLUGIN)/kernels/*.cu $(GPU_PLUGIN)/emulator/*.cpp)
+EMU_SOURCES := $(wildcard $(GPU_PLUGIN)/*.cpp $(GPU_PLUGIN)/emulator/*.cpp \
+  $(GPU_PLUGIN)/kernels/*.cu $(GPU_PLUGIN)/kernels/*/*.cu)
 CUDA_WHEELS := cuda-toolkit[nvcc,cudart,cccl,crt,nvvm]==13.0.2
+SASS_WHEELS := nvidia-cuda-cuobjdump==13.2.86 nvidia-cuda-nvdisasm==13.2.86
 CUDA_TOOLKIT := $(BUILD)/cuda-toolkit
 CUDA_NVCC := $(CUDA_TOOLKIT)/nvidia/cu13/bin/nvcc
+NVCC := $(or $(shell command -v nvcc),$(CUDA_NVCC))
+CUOBJDUMP := $(BUILD)/sass-tools/nvidia/cu13/bin/cuobjdump
 
 .PHONY: cuda cuda-emu gpu-package test-gpu bench-gpu
 build: cuda-emu
-test-full: cuda
+test-full: cuda $(CUOBJDUMP)
 cuda: $(BUILD)/host/.cuda ## Build the cuda backend, with nvcc from PyPI if PATH has none
 cuda-emu: $(BUILD)/host/.cuda-emu ## Build the cuda backend's emulation on the CPU
 
@@ -25,13 +29,16 @@ endef
 $(BUILD)/host/.cuda-emu: $(BUILD)/host/.installed
 	$(call with_plugin,-DOPTIMSM_CUDA_EMU=ON)
 
-$(BUILD)/host/.cuda: $(BUILD)/host/.cuda-emu $(if $(shell command -v nvcc),,$(CUDA_NVCC))
-	$(call with_plugin,-DOPTIMSM_CUDA=ON -DCMAKE_CUDA_COMPILER=$(or $(shell command -v nvcc),$(CUDA_NVCC)))
+$(BUILD)/host/.cuda: $(BUILD)/host/.cuda-emu | $(NVCC)
+	$(call with_plugin,-DOPTIMSM_CUDA=ON -DCMAKE_CUDA_COMPILER=$(NVCC))
 
 # nvcc looks for its libraries in lib64.
 $(CUDA_NVCC): | venv
 	$(VENV)/bin/python -m pip install --quiet --upgrade --target $(CUDA_TOOLKIT) '$(CUDA_WHEELS)'
 	ln -sfn lib $(dir $(@D))lib64
+
+$(CUOBJDUMP): | venv
+	$(PIP_INSTALL) --upgrade --target $(BUILD)/sass-tools $(SASS_WHEELS)
 
 # The emulator under sanitizers, for tests/cuda. Its test loads it into Python.
 $(BUILD)/cuda-asan/%.o: % | host
@@ -52,7 +59,7 @@ GPU_INTERPRETER = $(shell PATH='$(subst $(VENV)/bin:,,$(PATH))'; command -v $(PY
 GPU_ENV = PYTHONPATH=$(GPU_BUILD)/site$${PYTHONPATH:+:$$PYTHONPATH}
 GPU_PYTHON = $(GPU_ENV) $(GPU_INTERPRETER)
 GPU_BACKEND ?= cuda
-GPU_SIZES ?= 2^16..2^24
+GPU_SIZES ?= 16 20 24
 GPU_SANITIZER ?= compute-sanitizer --error-exitcode 1 --target-processes application-only \
   --report-api-errors no
 GPU_TESTS = $(GPU_BACKEND) $(if $(filter cuda,$(GPU_BACKEND)),and not cuda-emu)
@@ -75,6 +82,5 @@ test-gpu: gpu-package ## Test the cuda backend on this machine's GPUs, offline
 	$(GPU_ENV) $(GPU_SANITIZER) $(GPU_INTERPRETER) -m pytest -q -k "$(GPU_TESTS) and $(CURVE)" \
 	  tests/python/test_backends.py
 
-bench-gpu: gpu-package ## Time the cuda backend from 2^16 to 2^24 points, offline
-	$(GPU_PYTHON) -m optimsm bench --backend $(GPU_BACKEND) --curve $(CURVE) --size $(GPU_SIZES) \
-	  --kind uniform,boolean,equal
+bench-gpu: gpu-package ## Race the cuda backend's kernels on this machine's GPU, offline
+	$(GPU_PYTHON) scripts/race_gpu.py $(GPU_BACKEND) $(CURVE) $(GPU_SIZES)

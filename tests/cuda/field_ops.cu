@@ -8,7 +8,7 @@
 #endif
 
 using optimsm::gpu::InlineProducts;
-using Value = optimsm::gpu::Fp<optimsm::gpu::CURVE>;
+using Value = optimsm::gpu::CURVE::Coordinate;
 
 extern "C" __global__ void field_ops(const Value* in, Value* out) {
   const Value a = in[0], b = in[1], c = in[2], d = in[3];
@@ -17,4 +17,5 @@ extern "C" __global__ void field_ops(const Value* in, Value* out) {
   out[2] = -a;
   out[3] = InlineProducts::multiply(a, b);
   out[4] = InlineProducts::dot(a, b, c, d);
+  out[5] = InlineProducts::square(a);
 }

@@ -10,6 +10,7 @@ WORD = 2**32
 ARITHMETIC = {
     "mov": lambda a: a,
     "neg": lambda a: -a,
+    "shl": lambda a, b: a << b,
     "and": lambda a, b: a & b,
     "add": lambda a, b: a + b,
     "sub": lambda a, b: a - b,
@@ -40,6 +41,9 @@ class Kernel:
         for opcode, operands in self.program:
             if opcode.startswith(("ld.param", "cvta")):
                 registers[operands[0]] = registers[operands[1]]
+            elif opcode.startswith("ld.const"):
+                assert "kHiddenOnes" in operands[1]
+                registers[operands[0]] = WORD - 1
             elif opcode.startswith("ld.global"):
                 array, first, names = _access(registers, operands)
                 registers |= {name: array[first + i] for i, name in enumerate(names)}

@@ -7,26 +7,39 @@ import subprocess
 import sys
 
 import pytest
-from compilers import NVCC, NVCC_NAME, compile_with
+
+import nvcc
+from codegen.curves import groups
+from codegen.host_curves import type_name
+from gpus import KERNELS
+from nvcc import NVCC, NVCC_NAME
 
 pytestmark = pytest.mark.full
 
 
 @pytest.mark.parametrize("architecture", ["sm_80", "sm_90"])
-def test_the_accumulation_spills_no_register(architecture, tmp_path, require):
-    require(NVCC, NVCC_NAME)
-    source = tmp_path / "accumulate.cu"
-    source.write_text("""
-        #include "gpu_curves.hpp"
-        #include "kernels/kernel.hpp"
-        namespace optimsm::gpu {
-        template __global__ void kernel<Bls12_381, Accumulate>(Accumulate);
-        }
-    """)
-    flags = "-cubin", f"-arch={architecture}", "-Xptxas=-v", "-o", tmp_path / "accumulate.cubin"
-    report = compile_with(NVCC, *flags, source)
-    assert re.search(f"entry function '.*Accumulate.*' for '{architecture}'", report)
-    assert set(re.findall(r"(\d+) bytes spill", report)) == {"0"}, report
+def test_the_instructions_and_registers_of_the_accumulation(architecture, require):
+    require(NVCC and nvcc.SASS_TOOLS.exists(), NVCC_NAME)
+    narrow = [group for group in groups().values() if group.degree == 1 and group.limbs <= 6]
+    kernels = [("Accumulation", type_name(group)) for group in narrow]
+    kernels += [(method, "Bls12_381") for method in ("InPairs", "OnTensorCores", "FixedWork")]
+    kernels += [("Spilling", name) for name in ("Bls12_381", "Bls12_381_g2", "Mnt4_753")]
+    counts = dict(zip(kernels, nvcc.count(kernels, architecture), strict=True))
+    assert [kernel for kernel, each in counts.items() if each.spilled_bytes] == []
+    wide = {
+        name: counts["Accumulation", name].wide_multiplies for name in ("Bls12_381", "Bls12_377")
+    }
+    assert 2_400 < wide["Bls12_381"] <= 2_650
+    assert abs(wide["Bls12_377"] / wide["Bls12_381"] - 1) <= 0.02
+    # Nine reductions, each of two tiles of rows, six of columns and two steps.
+    assert counts["OnTensorCores", "Bls12_381"].matrix_multiplies == 9 * 24
+
+
+def test_the_race_checks_and_times_every_alternative(root):
+    command = [sys.executable, root / "scripts/race_gpu.py", "cuda-emu", "bn254", "6"]
+    rows = subprocess.check_output(command, text=True).splitlines()[3:]
+    assert {row.split()[1] for row in rows} == {"default", "fixed", *KERNELS}
+    assert all(row.endswith(" right") and float(row.split()[-4]) > 0 for row in rows)
 
 
 def test_without_a_gpu_the_reason_is_given_and_auto_goes_on(require):

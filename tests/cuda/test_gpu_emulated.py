@@ -16,6 +16,7 @@ import pytest
 import optimsm
 from optimsm import _native, workloads
 from reference import CURVES
+from sample_files import write_groth16
 
 MIB = 2**20
 
@@ -34,6 +35,7 @@ class Controls(ctypes.Structure):
         ("additions", ctypes.c_uint64),
         ("busiest_additions", ctypes.c_uint64),
         ("broken", ctypes.c_uint64),
+        ("work_digest", ctypes.c_uint64),
     )
 
 
@@ -83,6 +85,47 @@ def test_the_busiest_thread_adds_at_most_a_tenth_more_than_the_mean(gpu, kind, r
         assert 0.9 * digits <= gpu.additions / problem.size <= digits
 
 
+@pytest.mark.parametrize("curve", ["bls12-381", "bn254-g2", "mnt4-298", "pallas"])
+@pytest.mark.parametrize("fixed_work", [True, False])
+def test_under_fixed_work_each_thread_does_the_same_for_any_scalars(gpu, curve, fixed_work):
+    problem, digests = Problem(70, curve), set()
+    kinds = [workloads.scalars(curve, 70, kind) for kind in ("uniform", "boolean", "equal")]
+    with problem.engine(fixed_work=fixed_work, window=6, memory=70 * 1000) as engine:
+        for scalars in (*kinds, [0] * 70):
+            gpu.work_digest = 0
+            assert engine.msm(scalars) == problem.bases.msm(scalars)
+            digests.add(gpu.work_digest)
+    assert len(digests) == (1 if fixed_work else 4)
+
+
+@pytest.mark.parametrize("curve", ["bls12-381", "bn254"])
+def test_each_alternative_changes_the_work_and_not_the_sum(gpu, monkeypatch, curve):
+    """The pairs fill several blocks of the scatter, and the shares are of unequal lengths."""
+    problem, digests = Problem(333, curve), {}
+    for kernels in ("", "spill", "scatter", "pairs", "tensor, scatter"):
+        monkeypatch.setenv("OPTIMSM_CUDA_KERNELS", kernels)
+        with problem.engine(window=7, precompute=False, split="points") as engine:
+            gpu.work_digest = 0
+            problem.check(engine)
+            digests[kernels] = gpu.work_digest
+    # Spilling moves values and leaves the arithmetic alone.
+    assert len({digests[name] for name in digests if name != "spill"}) == 4
+    monkeypatch.setenv("OPTIMSM_CUDA_KERNELS", "tensors")
+    with pytest.raises(optimsm.InputError, match="unknown name 'tensors'"):
+        problem.engine()
+
+
+def test_scalars_are_checked_as_several_threads_copy_them(gpu):
+    problem = Problem(20_000)
+    scalars = list(workloads.scalars(problem.curve, problem.size, "boolean"))
+    with problem.engine(precompute=False, window=8, threads=4) as engine:
+        for index in (19_999, 9_000):
+            bad = [*scalars[:index], *[CURVES[problem.curve].r] * (problem.size - index)]
+            with pytest.raises(optimsm.InputError, match=f"MSM 1 of the batch: scalar {index} is"):
+                engine.msm_batch([[1], bad])
+        problem.check(engine, "boolean")
+
+
 def test_bases_at_infinity_cost_no_addition(gpu):
     point, infinity = workloads.Bases("bn254").points(1)[0], optimsm.Point("bn254", None, None)
     gpu.additions = 0
@@ -91,11 +134,13 @@ def test_bases_at_infinity_cost_no_addition(gpu):
 
 
 def test_one_bucket_for_all_threads_is_joined_in_logarithmic_depth(gpu):
-    problem, launches = Problem(1024), []
+    launches = []
     for gpu.multiprocessors in (2, 8, 32):
+        ones = [1] * 512 * gpu.multiprocessors  # one batch, with four pairs for each thread
+        problem = Problem(len(ones))
         with problem.engine(precompute=False, window=8) as engine:
             before = gpu.launches
-            assert engine.msm([1] * 1024) == problem.bases.msm([1] * 1024)
+            assert engine.msm(ones) == problem.bases.msm(ones)
             launches.append(gpu.launches - before)
     # Four times the threads take one more launch, in which no thread adds more than four sums.
     assert [more - fewer for fewer, more in pairwise(launches)] == [1, 1]
@@ -289,3 +334,12 @@ def test_an_engine_goes_on_after_an_interrupt(gpu):
 def test_a_gpu_that_is_not_there(gpu):
     with pytest.raises(optimsm.DeviceError, match="there is no GPU 64: CUDA sees 64"):
         Problem(1).engine(devices=[0, 64])
+
+
+def test_a_prover_tells_a_full_gpu_from_a_small_budget(gpu, tmp_path):
+    zkey, _ = write_groth16(tmp_path, CURVES["bn254"])
+    with pytest.raises(optimsm.InputError, match="budget is shared by 5 tables"):
+        optimsm.Groth16(zkey, "cuda-emu", memory=100)
+    gpu.memory = 1000
+    with pytest.raises(optimsm.DeviceError, match=r"free memory of \d+ bytes is shared by 5"):
+        optimsm.Groth16(zkey, "cuda-emu")

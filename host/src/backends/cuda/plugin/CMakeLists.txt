@@ -3,7 +3,7 @@
 option(OPTIMSM_CUDA "Build the cuda backend if nvcc 12 or later is found" ON)
 option(OPTIMSM_CUDA_EMU "Build the cuda-emu backend" OFF)
 
-file(GLOB gpu_sources CONFIGURE_DEPENDS *.cpp kernels/*.cu)
+file(GLOB gpu_sources CONFIGURE_DEPENDS *.cpp kernels/*.cu kernels/*/*.cu)
 
 # The plugins define the same names, and one process may load both.
 set(CMAKE_CXX_VISIBILITY_PRESET hidden)

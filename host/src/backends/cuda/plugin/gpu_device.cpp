@@ -7,6 +7,7 @@
 
 #include "backends/cuda/cuda.hpp"
 #include "backends/plugin.hpp"
+#include "choice.hpp"
 #include "gpu_driver.hpp"
 #include "gpu_model.hpp"
 
@@ -51,7 +52,7 @@ void on_gpu(unsigned id, const std::function<void()>& work) {
 }
 
 /// Of the current device.
-Capacity measure(unsigned id, const GroupInfo& curve) {
+Capacity measure(unsigned id, const GroupInfo& curve, bool fixed_work) {
   int multiprocessors = 0;
   int blocks = 0;
   std::size_t free_bytes = 0;
@@ -59,7 +60,8 @@ Capacity measure(unsigned id, const GroupInfo& curve) {
   check(cudaDeviceGetAttribute(&multiprocessors, cudaDevAttrMultiProcessorCount,
                                static_cast<int>(id)),
         "count the multiprocessors");
-  check(find_kernels(curve.id).resident_blocks(&blocks), "load the kernels");
+  check(find_kernels(curve.id, choose_kernels(fixed_work)).resident_blocks(&blocks),
+        "load the kernels");
   check(cudaMemGetInfo(&free_bytes, &total_bytes), "find the free memory");
   const auto count = static_cast<std::uint64_t>(multiprocessors);
   return {count, count * blocks * kBlockThreads, free_bytes};
@@ -72,7 +74,7 @@ class GpuResident final : public Resident {
       : id_(id) {
     on_gpu(id_, [&] {
       const GroupInfo& curve = table.group().info();
-      const Layout layout(curve, plan, measure(id_, curve));
+      const Layout layout(curve, plan, measure(id_, curve, plan.fixed_work));
       if (!layout.fits()) {
         throw NoRoom("it has too little free memory for the buckets of a " +
                      std::to_string(plan.shape.window) + "-bit window");
@@ -112,7 +114,7 @@ class Gpu final : public Device {
 
   std::unique_ptr<CostModel> cost_model(const Group& group) override {
     Capacity capacity;
-    on_gpu(info().id, [&] { capacity = measure(info().id, group.info()); });
+    on_gpu(info().id, [&] { capacity = measure(info().id, group.info(), false); });
     return std::make_unique<GpuModel>(group.info(), capacity);
   }
 
@@ -126,6 +128,11 @@ class Gpu final : public Device {
 }  // namespace optimsm::gpu
 
 unsigned optimsm_plugin_version() { return optimsm::kPluginVersion; }
+
+optimsm::gpu::Stopwatch* optimsm_gpu_stopwatch() {
+  static optimsm::gpu::Stopwatch stopwatch;
+  return &stopwatch;
+}
 
 unsigned optimsm_count_gpus() { return optimsm::gpu::count_gpus(); }
 

@@ -1,15 +1,18 @@
 #include "gpu_driver.hpp"
 
 #include <bit>
+#include <chrono>
+#include <cstring>
 #include <deque>
 #include <utility>
 
+#include "choice.hpp"
 #include "last_reduction.hpp"
 
 namespace optimsm::gpu {
 namespace {
 
-int bits_of(Word key) { return static_cast<int>(std::bit_width(key)); }
+int key_bits(const BucketMap& map) { return static_cast<int>(std::bit_width((map.none - 1) | 1)); }
 
 }  // namespace
 
@@ -20,10 +23,28 @@ GpuDriver::GpuDriver(Table table, const Plan& plan, const Layout& layout, Share 
       plan_(plan),
       layout_(layout),
       share_(std::move(share)),
-      kernels_(find_kernels(curve_.id)),
+      choice_(choose_kernels(plan.fixed_work)),
+      kernels_(find_kernels(curve_.id, choice_)),
       uploader_(layout.batch() * curve_.scalar_bytes()) {
   allocate();
   if (!streams_points()) fill_table(workers);
+}
+
+GpuDriver::~GpuDriver() {
+  try {
+    uploader_.stream().synchronize();
+    for (const DeviceBuffer* buffer :
+         {&buckets_, &results_, choice_.scatter ? &cursors_ : &sort_scratch_}) {
+      compute_.clear(buffer->region());
+    }
+    for (std::size_t i = 0; i < 2; ++i) {
+      for (const DeviceBuffer* buffer :
+           {&inboxes_[i].scalars, &keys_[i], &values_[i], &partials_[i].sums}) {
+        compute_.clear(buffer->region());
+      }
+    }
+  } catch (const DeviceError&) {  // NOLINT(bugprone-empty-catch): a failed GPU takes no more work
+  }
 }
 
 void GpuDriver::allocate() {
@@ -42,10 +63,17 @@ void GpuDriver::allocate() {
     inboxes_[i].scalars = DeviceBuffer(layout_.batch() * curve_.scalar_bytes());
     outboxes_[i].points = PinnedBuffer(results_.region().bytes);
   }
+  pair_count_ = DeviceBuffer(sizeof(Word));
+  pairs_counted_ = PinnedBuffer(sizeof(Word));
+  choice_.scatter &= layout_.map().none <= kMostScatteredBuckets;
+  if (choice_.scatter) {
+    cursors_ = DeviceBuffer(kMostScatteredBuckets * sizeof(Word));
+    return;
+  }
   std::size_t scratch_bytes = 0;
   PairArrays arrays = pair_arrays();
-  check(sort_pairs(nullptr, scratch_bytes, arrays, layout_.batch_pairs(),
-                   bits_of(layout_.map().none), compute_.handle()),
+  check(sort_pairs(nullptr, scratch_bytes, arrays, layout_.batch_pairs(), key_bits(layout_.map()),
+                   compute_.handle()),
         "prepare the sort");
   sort_scratch_ = DeviceBuffer(scratch_bytes);
 }
@@ -126,12 +154,14 @@ std::vector<Partial> GpuDriver::run(std::span<const Task> tasks, Workers workers
     for (const Range pass : share_.passes) {
       const auto iteration = static_cast<unsigned>(pass.begin);
       compute_.clear(buckets_.region());
-      for (const Range batch : points.cut(layout_.batch())) {
+      for (Range batch{points.begin, points.begin}; batch.end < points.end;) {
+        const std::uint64_t size = layout_.next_batch(points.size(), batch.size());
+        batch = {batch.end, std::min(batch.end + size, points.end)};
         add_batch(tasks[task], batch, iteration, workers);
         workers.progress.advance(batch.size());
       }
       const Outbox& outbox = outboxes_[started++ % outboxes_.size()];
-      reduce(iteration, outbox);
+      timed(Step::kReduce, [&] { reduce(iteration, outbox); });
       awaited.push_back({task, iteration, &outbox});
       if (awaited.size() == outboxes_.size()) collect();
     }
@@ -145,11 +175,12 @@ void GpuDriver::add_batch(const Task& task, Range points, unsigned iteration, Wo
   const Inbox& inbox = inboxes_[turn];
   const BucketMap& map = layout_.map();
   const Range windows = layout_.windows(iteration);
-  Recode recode{.threads = static_cast<Word>(points.size()),
+  Recode launch{.threads = static_cast<Word>(points.size()),
                 .scalars = inbox.scalars.region(),
                 .table = points_.region(),
                 .keys = keys_[0].region(),
                 .values = values_[0].region(),
+                .count = pair_count_.region(),
                 .first_point = streams_points() ? 0 : static_cast<Word>(points.begin),
                 .stride = streams_points() ? layout_.batch() : static_cast<Word>(share_.points),
                 .first_segment = iteration * map.segments,
@@ -157,29 +188,56 @@ void GpuDriver::add_batch(const Task& task, Range points, unsigned iteration, Wo
                 .windows = static_cast<Word>(windows.size()),
                 .map = map};
 
+  const Curve* curve = &table_.group().curve();
   uploader_.stream().wait_for(inbox.emptied);
-  uploader_.upload(recode.scalars,
-                   {task.scalars, task.offset, curve_.scalar_bytes(), share_, points}, workers);
+  uploader_.upload(launch.scalars,
+                   {task.scalars, task.offset, curve_.scalar_bytes(), share_, points, curve},
+                   workers);
   if (streams_points()) {
-    const std::size_t half = recode.table.bytes / inboxes_.size();
-    recode.table = recode.table.part(turn * half, half);
-    upload_planes(recode.table, recode.stride, points, workers);
+    const std::size_t half = launch.table.bytes / inboxes_.size();
+    launch.table = launch.table.part(turn * half, half);
+    upload_planes(launch.table, launch.stride, points, workers);
   }
   uploader_.stream().record(inbox.filled);
 
   compute_.wait_for(inbox.filled);
-  start(recode);
-  const Word pairs = recode.threads * recode.windows * map.planes;
+  const Word pairs = recode(launch, workers.progress);
+  const Word threads = layout_.threads(pairs);
+  if (pairs != 0) {
+    const int sorted = sort(pairs);
+    timed(Step::kAccumulate, [&] {
+      start(Accumulate{threads, keys_[sorted].region(), values_[sorted].region(), launch.table,
+                       buckets_.region(), pairs, map.none, partials_[0].regions()});
+    });
+  }
+  compute_.record(inbox.emptied);
+  timed(Step::kJoin, [&] { join_partials(threads); });
+}
+
+/// Gives the number of pairs. The sort needs it on the host, which waits for it. The next upload
+/// still overlaps this batch's additions.
+Word GpuDriver::recode(const Recode& launch, Progress& progress) {
+  compute_.clear(launch.count);
+  timed(Step::kRecode, [&] { start(launch); });
+  compute_.download(pairs_counted_.span(), launch.count);
+  compute_.record(recoded_);
+  recoded_.await(progress);
+  Word pairs = launch.threads * launch.windows * launch.map.planes;
+  if (!plan_.fixed_work) std::memcpy(&pairs, pairs_counted_.span().data(), sizeof pairs);
+  return pairs;
+}
+
+/// Gives the index of the arrays that then hold the pairs.
+int GpuDriver::sort(Word pairs) {
   PairArrays arrays = pair_arrays();
   Region scratch = sort_scratch_.region();
-  check(
-      sort_pairs(scratch.data, scratch.bytes, arrays, pairs, bits_of(map.none), compute_.handle()),
-      "sort");
-  const Word threads = layout_.threads(pairs);
-  start(Accumulate{threads, keys_[arrays.current].region(), values_[arrays.current].region(),
-                   recode.table, buckets_.region(), pairs, map.none, partials_[0].regions()});
-  compute_.record(inbox.emptied);
-  join_partials(threads);
+  timed(Step::kSort, [&] {
+    check(choice_.scatter ? scatter_pairs(cursors_.region(), arrays, pairs, compute_.handle())
+                          : sort_pairs(scratch.data, scratch.bytes, arrays, pairs,
+                                       key_bits(layout_.map()), compute_.handle()),
+          "sort");
+  });
+  return arrays.current;
 }
 
 /// Thread 0 never leaves a partial sum, so a launch of one thread is the last.
@@ -209,6 +267,20 @@ void GpuDriver::reduce(unsigned iteration, const Outbox& outbox) {
 
 void GpuDriver::start(const Launch& launch) const {
   check(kernels_.start(launch, compute_.handle()), "launch a kernel");
+}
+
+void GpuDriver::timed(Step step, const std::function<void()>& launches) const {
+  Stopwatch& stopwatch = *optimsm_gpu_stopwatch();
+  if (stopwatch.running == 0) {
+    launches();
+    return;
+  }
+  compute_.synchronize();
+  const auto began = std::chrono::steady_clock::now();
+  launches();
+  compute_.synchronize();
+  const std::chrono::nanoseconds taken = std::chrono::steady_clock::now() - began;
+  stopwatch.nanoseconds[static_cast<std::size_t>(step)] += taken.count();
 }
 
 PairArrays GpuDriver::pair_arrays() const {

@@ -71,16 +71,23 @@ double GpuModel::cost(const Plan& plan) const {
   const Layout layout(curve_, plan, capacity_);
   if (!layout.fits()) return std::numeric_limits<double>::infinity();
   const Share largest = share(plan, 0);
-  const auto batches = static_cast<double>(divide_up(largest.points, layout.batch()));
-  const double scalars = static_cast<double>(largest.points) / batches;
   const std::size_t point_bytes = plan.chunks > 1 ? plan.tile_bytes() : 0;
   const double upload =
-      scalars * static_cast<double>(curve_.scalar_bytes() + point_bytes) / kUploadBytesPerNs;
-  const double reduction = reduction_time(layout);
-  double total = 0;
+      static_cast<double>(curve_.scalar_bytes() + point_bytes) / kUploadBytesPerNs;
+  double total = reduction_time(layout) * static_cast<double>(largest.passes.size());
   for (const Range pass : largest.passes) {
-    const double work = batch_time(plan, layout, pass.begin, scalars);
-    total += upload + (batches - 1) * std::max(upload, work) + work + reduction;
+    double work = 0;  // on the batch before, which hides this one's upload
+    for (std::uint64_t left = largest.points, size = 0; left > 0;) {
+      size = layout.next_batch(largest.points, size);
+      const std::uint64_t alike = size == layout.batch() ? divide_up(left, size) : 1;
+      const std::uint64_t taken = std::min(left, alike * size);
+      const double scalars = static_cast<double>(taken) / static_cast<double>(alike);
+      total += std::max(scalars * upload, work);
+      work = batch_time(plan, layout, pass.begin, scalars);
+      total += static_cast<double>(alike - 1) * std::max(scalars * upload, work);
+      left -= taken;
+    }
+    total += work;
   }
   return total;
 }
@@ -88,14 +95,15 @@ double GpuModel::cost(const Plan& plan) const {
 double GpuModel::batch_time(const Plan& plan, const Layout& layout, unsigned iteration,
                             double scalars) const {
   const double pairs =
-      scalars * static_cast<double>(layout.windows(iteration).size() * plan.shape.planes);
+      scalars * (plan.fixed_work
+                     ? static_cast<double>(layout.windows(iteration).size() * plan.shape.planes)
+                     : 1.0 * curve_.parts * curve_.digits(plan.shape.window) / plan.iterations);
   const double passes = std::ceil(std::bit_width(layout.map().none) / 8.0) + 1;  // with Recode
   const double sort =
       passes * (kLaunchNs + pairs * kSortPassNs / static_cast<double>(capacity_.multiprocessors));
 
-  const double useful = scalars * curve_.parts * curve_.digits(plan.shape.window) / plan.iterations;
   const Word threads = layout.threads(static_cast<std::uint64_t>(std::ceil(pairs)));
-  double total = sort + launch_time(threads, std::ceil(useful / threads) * kMixedAdditionProducts);
+  double total = sort + launch_time(threads, std::ceil(pairs / threads) * kMixedAdditionProducts);
   // Partial sums are left only while a bucket spans several threads' shares.
   double span = std::max(static_cast<double>(threads) / layout.map().none, 1.0);
   for (Word slots = threads; slots > 1; slots = divide_up(slots, kJoinShare), span /= kJoinShare) {

@@ -1,7 +1,6 @@
 #include "last_reduction.hpp"
 
 #include <array>
-#include <bit>
 #include <cstring>
 #include <vector>
 
@@ -10,15 +9,6 @@
 
 namespace optimsm::gpu {
 namespace {
-
-Sum times(const Group& group, const Sum& point, Word factor) {
-  Sum product;
-  for (auto bit = std::bit_width(factor); bit-- > 0;) {
-    product = group.shifted(product, 1);
-    if ((factor >> bit & 1) != 0) product = group.add(product, point);
-  }
-  return product;
-}
 
 /// Takes `count` points from the front of `results`.
 std::vector<Sum> take(const Group& group, std::span<const std::byte>& results, Word count) {
@@ -49,8 +39,8 @@ Sum last_reduction(const Group& group, const Layout& layout, unsigned iteration,
       const Sum indexed = horner(group, std::span(levels).subspan(1), 1);
       // Bucket k of the segment is bucket k * classes + segment % classes of its window.
       const Word first = bank.first + bank.step * (segment % map.classes);
-      const Sum weighted = group.add(times(group, indexed, bank.step * map.classes),
-                                     times(group, levels.front(), first));
+      const Sum weighted = group.add(group.times(indexed, Limbs<1>{Limb{bank.step} * map.classes}),
+                                     group.times(levels.front(), Limbs<1>{first}));
       Sum& round = rounds[segment / map.classes / group.info().parts];
       round = group.add(round, weighted);
     }

@@ -5,14 +5,14 @@
 namespace optimsm::gpu {
 namespace {
 
-/// A thread's share of a full batch. Its one partial sum then costs under 1% more.
-constexpr std::uint64_t kMostThreadPairs = 640;
-
 /// A smaller share is less work than the partial sum that it leaves.
 constexpr std::uint64_t kLeastThreadPairs = 4;
 
-/// Only the first batch's upload is not hidden, so a long MSM is cut into at least this many.
-constexpr std::uint64_t kLeastBatches = 4;
+/// Only the first batch's upload is not hidden, so that batch is this small a part of a long MSM.
+/// A batch takes over three times as long to sum as to upload, so the next may be that much larger,
+/// and then visits each bucket less often.
+constexpr std::uint64_t kFirstBatchPart = 16;
+constexpr std::uint64_t kBatchGrowth = 3;
 
 /// An inversion costs as much as 60 doublings, so a thread of Shift spreads its own over many
 /// points.
@@ -39,7 +39,8 @@ Layout::Layout(const GroupInfo& curve, const Plan& plan, const Capacity& capacit
   map_.odd = {map_.segments * map_.plain.size,
               doublings_ == 0 ? 0 : static_cast<Word>(divide_up(magnitudes / 2, map_.classes))};
   const std::uint64_t buckets = std::uint64_t{map_.segments} * (map_.plain.size + map_.odd.size);
-  map_.none = buckets;
+  map_.spare = buckets;
+  map_.none = buckets + (plan.fixed_work ? 1 : 0);
   fits_ = buckets <= std::min(kMostItems, capacity.bucket_bytes() / (4 * coordinate_bytes(curve)));
 
   // An iteration may begin and end in the middle of a window.
@@ -51,11 +52,18 @@ Layout::Layout(const GroupInfo& curve, const Plan& plan, const Capacity& capacit
   const std::uint64_t most = std::min({
       // Points that are not resident take turns in the two halves of the table's memory.
       plan.chunks > 1 ? points / 2 : points,
-      std::max(divide_up(points, kLeastBatches), kLeastThreadPairs * capacity.threads),
-      std::min(kMostItems, kMostThreadPairs * capacity.threads) / scalar_pairs_,
+      std::max(divide_up(points, kFirstBatchPart) * kBatchGrowth * kBatchGrowth, least_batch()),
+      kMostItems / scalar_pairs_,
       capacity.batch_bytes() / scalar_bytes,
   });
   batch_ = std::max<std::uint64_t>(most, 1);
+}
+
+std::uint64_t Layout::least_batch() const { return kLeastThreadPairs * resident_threads_; }
+
+std::uint64_t Layout::next_batch(std::uint64_t points, std::uint64_t previous) const {
+  const std::uint64_t first = std::max(divide_up(points, kFirstBatchPart), least_batch());
+  return std::min<std::uint64_t>(std::max(first, kBatchGrowth * previous), batch_);
 }
 
 std::vector<WeightedBank> Layout::banks() const {

@@ -59,6 +59,10 @@ class Layout {
   [[nodiscard]] Word batch() const { return batch_; }
   [[nodiscard]] Word batch_pairs() const { return batch_ * scalar_pairs_; }
 
+  /// The size of the batch after one of `previous` scalars, in an MSM of `points`. The first
+  /// follows 0.
+  [[nodiscard]] std::uint64_t next_batch(std::uint64_t points, std::uint64_t previous) const;
+
   /// The threads that accumulate so many pairs.
   [[nodiscard]] Word threads(std::uint64_t pairs) const;
 
@@ -66,6 +70,8 @@ class Layout {
   [[nodiscard]] Word shift_threads(std::uint64_t points) const;
 
  private:
+  [[nodiscard]] std::uint64_t least_batch() const;
+
   unsigned doublings_;
   std::uint64_t resident_threads_;
   BucketMap map_;

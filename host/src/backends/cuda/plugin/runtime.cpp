@@ -1,5 +1,6 @@
 #include "runtime.hpp"
 
+#include <cstring>
 #include <string>
 #include <thread>
 
@@ -21,7 +22,12 @@ DeviceBuffer::DeviceBuffer(std::size_t bytes) : bytes_(bytes) {
   data_.reset(static_cast<std::byte*>(data));
 }
 
-PinnedBuffer::PinnedBuffer(std::size_t bytes) : bytes_(bytes) {
+void PinnedBuffer::Wipe::operator()(std::byte* data) const {
+  explicit_bzero(data, bytes);
+  Release<cudaFreeHost>()(data);
+}
+
+PinnedBuffer::PinnedBuffer(std::size_t bytes) : data_(nullptr, Wipe{bytes}) {
   void* data = nullptr;
   check(cudaMallocHost(&data, bytes), ("pin " + std::to_string(bytes) + " bytes").c_str());
   data_.reset(static_cast<std::byte*>(data));
@@ -67,6 +73,10 @@ void Stream::download(std::span<std::byte> pinned, Region from) const {
 
 void Stream::clear(Region region) const {
   check(cudaMemsetAsync(region.data, 0, region.bytes, handle()), "clear memory");
+}
+
+void Stream::synchronize() const {
+  check(cudaStreamSynchronize(handle()), "finish the queued work");
 }
 
 void Stream::record(const Event& event) const {

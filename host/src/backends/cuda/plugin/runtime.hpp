@@ -39,17 +39,23 @@ class DeviceBuffer {
   std::size_t bytes_ = 0;
 };
 
-/// Host memory that a copy can use while the host goes on.
+/// Host memory that a copy can use while the host goes on. It is wiped before it is freed.
 class PinnedBuffer {
  public:
   PinnedBuffer() = default;
   explicit PinnedBuffer(std::size_t bytes);
 
-  [[nodiscard]] std::span<std::byte> span() const { return {data_.get(), bytes_}; }
+  [[nodiscard]] std::span<std::byte> span() const {
+    return {data_.get(), data_.get_deleter().bytes};
+  }
 
  private:
-  std::unique_ptr<std::byte, Release<cudaFreeHost>> data_;
-  std::size_t bytes_ = 0;
+  struct Wipe {
+    std::size_t bytes;
+    void operator()(std::byte* data) const;
+  };
+
+  std::unique_ptr<std::byte, Wipe> data_{nullptr, Wipe{0}};
 };
 
 /// A place in a stream. One that was never recorded counts as reached.
@@ -74,6 +80,7 @@ class Stream {
   void upload(Region to, std::span<const std::byte> pinned) const;
   void download(std::span<std::byte> pinned, Region from) const;
   void clear(Region region) const;
+  void synchronize() const;
   void record(const Event& event) const;
   void wait_for(const Event& event) const;
 

@@ -3,8 +3,9 @@
 #include <array>
 #include <cstddef>
 #include <span>
+#include <vector>
 
-#include "field/limbs.hpp"
+#include "curve/curve.hpp"
 #include "plan/shares.hpp"
 #include "runtime.hpp"
 
@@ -17,15 +18,16 @@ struct Records {
   std::size_t record_bytes;
   const Share& share;
   Range own;
+  const Curve* scalars_of = nullptr;  // if they are scalars, which are then checked
 
   [[nodiscard]] std::size_t bytes() const { return own.size() * record_bytes; }
 
-  /// Copies these of their bytes.
+  /// Copies those of some own points. Throws InputError for a scalar that is not below r.
   void gather(Range wanted, std::byte* to) const;
 };
 
-/// Copies the caller's memory to a device on a stream of its own. The host fills one pinned buffer
-/// while the other is on its way.
+/// Copies the caller's memory to the current device, on a stream of its own. A few threads each
+/// fill one pinned buffer while their other one is on its way.
 class Uploader {
  public:
   /// `usual_bytes` is the size of a typical upload; any size works.
@@ -42,8 +44,14 @@ class Uploader {
     Event sent;
   };
 
-  std::array<Stage, 2> stages_;
-  std::size_t uses_ = 0;
+  struct Lane {
+    std::array<Stage, 2> stages;
+    std::size_t uses = 0;
+  };
+
+  int device_ = 0;
+  std::size_t stage_bytes_;
+  std::vector<Lane> lanes_;
   Stream stream_;
 };
 

@@ -25,6 +25,9 @@ struct Controls {
 
   /// A bit for each device on which every call fails that is not a release.
   std::atomic<std::uint64_t> broken{0};
+
+  /// Of how many additions and field products each thread of each launch has done.
+  std::atomic<std::uint64_t> work_digest{0};
 };
 
 }  // namespace optimsm::gpu::emulator

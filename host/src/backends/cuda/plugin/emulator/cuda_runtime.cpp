@@ -25,6 +25,7 @@ namespace {
 
 constexpr int kDevices = 64;
 constexpr unsigned kMostBlockThreads = 1024;
+constexpr std::size_t kMostSharedBytes = std::size_t{48} << 10;  // unless a kernel opts in to more
 
 struct Machine {
   std::array<Device, kDevices> devices;
@@ -103,6 +104,8 @@ const char* cudaGetErrorString(cudaError_t status) {
 
 cudaError_t cudaDriverGetVersion(int* version) { return answer(version, CUDART_VERSION); }
 cudaError_t cudaGetDeviceCount(int* count) { return answer(count, kDevices); }
+
+cudaError_t cudaGetDevice(int* device) { return answer(device, current); }
 
 cudaError_t cudaSetDevice(int device) {
   const bool exists = device >= 0 && device < kDevices;
@@ -227,7 +230,8 @@ cudaError_t resident_blocks(int* blocks) { return answer(blocks, controls().resi
 cudaError_t launch(const cudaLaunchConfig_t& config, std::function<void()> thread) {
   return enqueue(config.stream, [config, body = std::move(thread)](Device& device) {
     require(config.gridDim.x != 0 && config.blockDim.x <= kMostBlockThreads, "an invalid grid");
-    device.run_grid(config.gridDim.x, config.blockDim.x, body);
+    require(config.dynamicSmemBytes <= kMostSharedBytes, "too much shared memory");
+    device.run_grid(config, body);
   });
 }
 

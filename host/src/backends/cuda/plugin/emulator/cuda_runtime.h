@@ -6,6 +6,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
+#include <utility>
 
 #define OPTIMSM_EMULATED
 
@@ -15,7 +16,14 @@
 #define __launch_bounds__(...)
 
 inline int __ffs(int value) { return __builtin_ffs(value); }
+void __syncthreads();
+unsigned __shfl_xor_sync(unsigned members, unsigned value, int mask);
 // NOLINTEND(bugprone-reserved-identifier)
+
+/// Threads change only where they wait for each other.
+inline unsigned atomicAdd(unsigned* word, unsigned value) {
+  return std::exchange(*word, *word + value);
+}
 
 enum [[nodiscard]] cudaError_t : std::uint8_t {
   cudaSuccess,
@@ -40,6 +48,7 @@ struct dim3 {
 
 struct cudaLaunchConfig_t {
   dim3 gridDim, blockDim;
+  std::size_t dynamicSmemBytes = 0;
   cudaStream_t stream = nullptr;
 };
 
@@ -50,6 +59,7 @@ inline cudaError_t cudaGetLastError() { return cudaSuccess; }
 
 cudaError_t cudaDriverGetVersion(int* version);
 cudaError_t cudaGetDeviceCount(int* count);
+cudaError_t cudaGetDevice(int* device);
 cudaError_t cudaSetDevice(int device);
 cudaError_t cudaDeviceGetAttribute(int* value, cudaDeviceAttr attribute, int device);
 
@@ -82,8 +92,11 @@ struct ElementType {
 /// Where the running thread finds an element of an array in device memory.
 void* element(const std::byte* array, std::size_t bytes, std::size_t index, ElementType type);
 
-/// Credits the running thread with one addition of the accumulation.
-void count_addition();
+// The twins of kernels/block.hpp.
+unsigned shared_load(unsigned index);
+void shared_store(unsigned index, unsigned value);
+unsigned shared_fetch_add(unsigned index, unsigned value);
+void multiply_matrices(unsigned (&d)[4], const unsigned (&a)[4], const unsigned (&b)[2]);
 
 cudaError_t resident_blocks(int* blocks);
 cudaError_t launch(const cudaLaunchConfig_t& config, std::function<void()> thread);

@@ -5,6 +5,7 @@
 #include <numeric>
 #include <utility>
 
+#include "block.hpp"
 #include "controls.hpp"
 
 namespace optimsm::gpu::emulator {
@@ -16,6 +17,26 @@ constexpr std::uintptr_t kAllocationAlignment = 256;
 std::atomic<std::uintptr_t> next_address{std::uintptr_t{0x4040} << 48};
 
 constinit thread_local Device* running = nullptr;
+
+constexpr std::uint64_t kGolden = 0x9e3779b97f4a7c15;
+
+/// The work of one launch.
+struct Tally {
+  std::uint64_t additions = 0;
+  std::uint64_t busiest = 0;
+  std::uint64_t digest = 0;
+
+  void add(std::uint64_t thread, const Work& done) {
+    additions += done.additions;
+    busiest = std::max(busiest, done.additions);
+    std::uint64_t mixed = 0;
+    for (const std::uint64_t value : {thread, done.additions, done.products}) {
+      mixed = (mixed + value + 1) * kGolden;
+      mixed ^= mixed >> 32;
+    }
+    digest += mixed;
+  }
+};
 
 }  // namespace
 
@@ -68,31 +89,43 @@ void* Device::element_at(const void* address, ElementType type) {
   return &allocation.bytes[offset];
 }
 
-void Device::run_grid(unsigned blocks, unsigned block_threads,
-                      const std::function<void()>& thread) {
-  Controls& controls = *optimsm_emulator_controls();
-  const std::uint64_t threads = std::uint64_t{blocks} * block_threads;
-  // Any stride that is coprime to the count visits every thread once.
-  std::uint64_t stride = (thread_ + 1) * 0x9e3779b97f4a7c15 >> 32;
-  while (std::gcd(stride, threads) != 1) ++stride;
-
+void Device::run_grid(const cudaLaunchConfig_t& config, const std::function<void()>& thread) {
+  const unsigned block_threads = config.blockDim.x;
+  const std::uint64_t threads = std::uint64_t{config.gridDim.x} * block_threads;
   running = this;
-  first_thread_ = thread_ + 1;
-  std::uint64_t total = 0;
-  std::uint64_t busiest = 0;
-  for (std::uint64_t left = threads, index = 0; left > 0; --left) {
-    index = (index + stride) % threads;
+  first_thread_ = std::exchange(next_thread_, next_thread_ + threads);
+  const auto become = [&](std::uint64_t index) {
     blockIdx.x = index / block_threads;
     threadIdx.x = index % block_threads;
-    ++thread_;
-    additions_ = 0;
-    thread();
-    total += additions_;
-    busiest = std::max(busiest, additions_);
+    thread_ = first_thread_ + index;
+  };
+  // Any stride that is coprime to a count visits every index below it once.
+  std::uint64_t stride = first_thread_ * kGolden >> 32;
+  while (std::gcd(stride, threads) != 1) ++stride;
+
+  Tally tally;
+  if (config.dynamicSmemBytes == 0) {
+    for (std::uint64_t left = threads, index = 0; left > 0; --left) {
+      become(index = (index + stride) % threads);
+      thread_work = {};
+      thread();
+      tally.add(index, thread_work);
+    }
+  } else {
+    std::uint64_t first = 0;
+    Block block(block_threads, config.dynamicSmemBytes, thread,
+                [&](unsigned index) { become(first + index); });
+    for (std::uint64_t turn = 1; turn <= config.gridDim.x; ++turn) {
+      first = turn * stride % config.gridDim.x * block_threads;
+      std::uint64_t index = first;
+      for (const Work& done : block.run(stride)) tally.add(index++, done);
+    }
   }
+  Controls& controls = *optimsm_emulator_controls();
   ++controls.launches;
-  controls.additions += total;
-  controls.busiest_additions += busiest * threads;
+  controls.additions += tally.additions;
+  controls.busiest_additions += tally.busiest * threads;
+  controls.work_digest = controls.work_digest * kGolden + tally.digest;
 }
 
 void Queue::step() {
@@ -116,8 +149,6 @@ void* element(const std::byte* array, std::size_t bytes, std::size_t index, Elem
   require((index + 1) * type.size <= bytes, "an index beyond the end of an array");
   return running->element_at(array + index * type.size, type);
 }
-
-void count_addition() { running->count_addition(); }
 
 }  // namespace optimsm::gpu::emulator
 

@@ -42,10 +42,9 @@ class Device {
   /// The same for the running thread, which takes a writable element for the rest of the launch.
   void* element_at(const void* address, ElementType type);
 
-  /// Runs the threads one after another, in an order that changes with each launch.
-  void run_grid(unsigned blocks, unsigned block_threads, const std::function<void()>& thread);
-
-  void count_addition() { ++additions_; }
+  /// Runs the threads one after another, in an order that changes with each launch. With shared
+  /// memory it runs the blocks so, and the threads of each take turns.
+  void run_grid(const cudaLaunchConfig_t& config, const std::function<void()>& thread);
 
  private:
   struct Allocation {
@@ -58,9 +57,10 @@ class Device {
 
   std::map<std::uintptr_t, Allocation> allocations_;
   std::uint64_t used_bytes_ = 0;
-  std::uint64_t thread_ = 0;        // counts all that have ever run
+  // Threads are numbered through all launches.
+  std::uint64_t thread_ = 0;
   std::uint64_t first_thread_ = 0;  // of this launch
-  std::uint64_t additions_ = 0;     // of this thread
+  std::uint64_t next_thread_ = 1;
 };
 
 /// The work of one stream. None of it runs before the host waits for it, or for what depends on it.

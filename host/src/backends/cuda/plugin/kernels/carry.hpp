@@ -1,30 +1,10 @@
 #pragma once
 
-// The only arithmetic that is written twice: in PTX for a GPU, and in C++ for the emulator.
+// Carry chains, which are written twice: in PTX for a GPU, and in C++ for the emulator.
 
-#include <cstdint>
-
-#ifdef __CUDACC__
-#define OPTIMSM_INLINE __device__ __forceinline__
-#define OPTIMSM_CALLED __device__ __noinline__
-#define OPTIMSM_UNROLL _Pragma("unroll")
-#define OPTIMSM_UNROLL_ON_GPU _Pragma("unroll")
-#else
-#define OPTIMSM_INLINE [[gnu::always_inline]] inline
-#define OPTIMSM_CALLED [[gnu::noinline]]
-#define OPTIMSM_UNROLL _Pragma("GCC unroll 12")
-#define OPTIMSM_UNROLL_ON_GPU
-#endif
+#include "kernels/dialect.hpp"
 
 namespace optimsm::gpu {
-
-using Word = std::uint32_t;
-using Wide = std::uint64_t;
-inline constexpr int kWordBits = 32;
-
-OPTIMSM_INLINE Word lower(Wide value) { return static_cast<Word>(value); }
-OPTIMSM_INLINE Word upper(Wide value) { return static_cast<Word>(value >> kWordBits); }
-OPTIMSM_INLINE Wide widen(Word low, Word high) { return Wide{high} << kWordBits | low; }
 
 /// The carry flag. Each operation takes it in and sets it; a chain either adds or subtracts.
 ///

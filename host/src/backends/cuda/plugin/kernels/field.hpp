@@ -11,12 +11,17 @@ namespace optimsm::gpu {
 template <int N>
 class Columns {
  public:
-  OPTIMSM_INLINE void add_row(const Words<N>& a, Word b) {
+  /// Leaves out the words of `a` below `first`. Only a whole row may follow shift().
+  OPTIMSM_INLINE void add_row(const Words<N>& a, Word b, int first = 0) {
     OPTIMSM_UNROLL
-    for (int j = 0; j < kPairs; ++j) odd_[j] = carry_.multiply_add(a[2 * j + 1], b, odd_[j]);
+    for (int j = 0; j < kPairs; ++j) {
+      if (2 * j + 1 >= first) odd_[j] = carry_.multiply_add(a[2 * j + 1], b, odd_[j]);
+    }
     carry_.clear();
     OPTIMSM_UNROLL
-    for (int j = 0; j < kPairs; ++j) even_[j] = carry_.multiply_add(a[2 * j], b, even_[j]);
+    for (int j = 0; j < kPairs; ++j) {
+      if (2 * j >= first) even_[j] = carry_.multiply_add(a[2 * j], b, even_[j]);
+    }
     Wide& top = odd_[kPairs - 1];
     top = widen(lower(top), carry_.add(upper(top), 0));
     carry_.clear();
@@ -53,99 +58,158 @@ class Columns {
   Carry carry_;
 };
 
-/// A value modulo the prime of curve C, in Montgomery form with R = 2^(32 kWords).
+/// A value modulo the prime P, in Montgomery form with R = 2^(32 kWords).
 ///
-/// Reduction is lazy: a value is below 2p, so a product needs no final subtraction. The generator
-/// checks that 5p <= R, which bounds Columns too.
-template <class C>
+/// A value is below P::bound(). That is 2p if 5p <= R, which bounds Columns too, and then a product
+/// needs no final subtraction. Otherwise it is p, and the generator checks that 3p <= R.
+template <class P>
 struct Fp {
-  Words<C::kWords> words;
+  static constexpr int kWords = P::kWords;
+
+  Words<kWords> words;
+
+  OPTIMSM_INLINE static Fp from(const Words<kWords>& stored) { return {stored}; }
+  OPTIMSM_INLINE static Fp one() { return {P::one()}; }
+
+  [[nodiscard]] OPTIMSM_INLINE Words<kWords> stored() const { return words; }
 
   [[nodiscard]] OPTIMSM_INLINE bool is_zero() const {
-    return words == Words<C::kWords>{} || words == C::p();
+    return words == Words<kWords>{} || words == P::p();
   }
 };
 
-template <class C>
-OPTIMSM_INLINE Fp<C> operator-(Fp<C> a, const Fp<C>& b) {
+template <class P>
+OPTIMSM_INLINE Fp<P> operator-(Fp<P> a, const Fp<P>& b) {
   const Word borrowed = subtract_from(a.words, b.words);
-  add_to(a.words, C::twice_p(), borrowed);
+  add_to(a.words, P::bound(), borrowed);
   return a;
 }
 
-template <class C>
-OPTIMSM_INLINE Fp<C> operator-(const Fp<C>& a) {
-  return Fp<C>{} - a;
+template <class P>
+OPTIMSM_INLINE Fp<P> operator-(const Fp<P>& a) {
+  return Fp<P>{} - a;
 }
 
-/// Takes a value below 4p to one below 2p.
-template <class C>
-OPTIMSM_INLINE Fp<C> reduced(const Fp<C>& a) {
-  return a - Fp<C>{C::twice_p()};
+/// Takes a value below twice the bound to one below the bound.
+template <class P>
+OPTIMSM_INLINE Fp<P> reduced(const Fp<P>& a) {
+  return a - Fp<P>{P::bound()};
 }
 
-template <class C>
-OPTIMSM_INLINE Fp<C> operator+(Fp<C> a, const Fp<C>& b) {
+template <class P>
+OPTIMSM_INLINE Fp<P> operator+(Fp<P> a, const Fp<P>& b) {
   add_to(a.words, b.words);
   return reduced(a);
 }
 
-/// Products that are expanded where they are used. Each is 2 kWords^2 instructions or more.
+/// What Montgomery's reduction leaves of a sum of kTerms products, below the bound again. With a
+/// bound of 2p it is about p + 4 kTerms p^2 / R.
+template <class P, int kTerms>
+OPTIMSM_INLINE Fp<P> bounded(const Words<P::kWords>& value) {
+  count_product();
+  return P::kIsLazy && P::kSpareBits > kTerms ? Fp<P>{value} : reduced(Fp<P>{value});
+}
+
+/// The multiple of p that clears a lowest word. If nvcc sees that -1/p is all ones, it splits
+/// every wide multiplication by the result in two.
+template <class P>
+OPTIMSM_INLINE Word clearing(Word lowest) {
+  return lowest * (P::kNegatedInverse == ~Word{0} ? kHiddenOnes : P::kNegatedInverse);
+}
+
+/// Products that are expanded where they are used. Each is 3/2 kWords^2 instructions or more.
 struct InlineProducts {
-  template <class C>
-  OPTIMSM_INLINE static Fp<C> multiply(const Fp<C>& a, const Fp<C>& b) {
-    return montgomery<false>(a, b, a, b);
+  template <class P>
+  OPTIMSM_INLINE static Fp<P> multiply(const Fp<P>& a, const Fp<P>& b) {
+    return montgomery<1>(a, b, a, b);
   }
 
   /// a b + c d, with one reduction for both.
-  template <class C>
-  OPTIMSM_INLINE static Fp<C> dot(const Fp<C>& a, const Fp<C>& b, const Fp<C>& c, const Fp<C>& d) {
-    const Fp<C> sum = montgomery<true>(a, b, c, d);  // below 8p^2 / R + p
-    return C::kSpareBits >= 3 ? sum : reduced(sum);
+  template <class P>
+  OPTIMSM_INLINE static Fp<P> dot(const Fp<P>& a, const Fp<P>& b, const Fp<P>& c, const Fp<P>& d) {
+    return montgomery<2>(a, b, c, d);
+  }
+
+  /// Row i is word i times itself and twice the words above it. Only row 0 reaches the lowest
+  /// column, so each other row can follow its reduction.
+  template <class P>
+  OPTIMSM_INLINE static Fp<P> square(const Fp<P>& a) {
+    constexpr int kWords = P::kWords;
+    const Words<kWords> p = P::p();
+    Words<kWords> row = a.words;
+    add_to(row, row);
+    Columns<kWords> columns;
+    OPTIMSM_UNROLL_ON_GPU
+    for (int i = 0; i < kWords; ++i) {
+      row[i] = a.words[i];
+      if (i + 1 < kWords) row[i + 1] = a.words[i + 1] << 1;
+      if (i == 0) columns.add_row(row, row[i]);
+      columns.add_row(p, clearing<P>(columns.lowest()));
+      if (i != 0) columns.add_row(row, row[i], i);
+      columns.shift();
+    }
+    return bounded<P, 1>(columns.total());
   }
 
  private:
-  template <bool kBoth, class C>
-  OPTIMSM_INLINE static Fp<C> montgomery(const Fp<C>& a, const Fp<C>& b, const Fp<C>& c,
-                                         const Fp<C>& d) {
-    const Words<C::kWords> p = C::p();
-    Columns<C::kWords> columns;
+  template <int kTerms, class P>
+  OPTIMSM_INLINE static Fp<P> montgomery(const Fp<P>& a, const Fp<P>& b, const Fp<P>& c,
+                                         const Fp<P>& d) {
+    const Words<P::kWords> p = P::p();
+    Columns<P::kWords> columns;
     OPTIMSM_UNROLL_ON_GPU
-    for (int i = 0; i < C::kWords; ++i) {
+    for (int i = 0; i < P::kWords; ++i) {
       columns.add_row(a.words, b.words[i]);
-      if constexpr (kBoth) columns.add_row(c.words, d.words[i]);
-      columns.add_row(p, columns.lowest() * C::kNegatedInverse);
+      if constexpr (kTerms == 2) columns.add_row(c.words, d.words[i]);
+      columns.add_row(p, clearing<P>(columns.lowest()));
       columns.shift();
     }
-    return {columns.total()};
+    return bounded<P, kTerms>(columns.total());
   }
 };
 
-/// The same products, compiled once for a curve. Operands go by value, to stay in registers.
-struct CalledProducts {
-  template <class C>
-  OPTIMSM_CALLED static Fp<C> multiply(Fp<C> a, Fp<C> b) {
-    return InlineProducts::multiply(a, b);
-  }
+// The same products, compiled once for a prime. Operands go by value, to stay in registers.
 
-  template <class C>
-  OPTIMSM_CALLED static Fp<C> dot(Fp<C> a, Fp<C> b, Fp<C> c, Fp<C> d) {
-    return InlineProducts::dot(a, b, c, d);
-  }
-};
-
-template <class C>
-OPTIMSM_INLINE Fp<C> operator*(const Fp<C>& a, const Fp<C>& b) {
-  return CalledProducts::multiply(a, b);
+template <class P>
+OPTIMSM_CALLED Fp<P> operator*(Fp<P> a, Fp<P> b) {
+  return InlineProducts::multiply(a, b);
 }
 
+template <class P>
+OPTIMSM_CALLED Fp<P> sum_of_products(Fp<P> a, Fp<P> b, Fp<P> c, Fp<P> d) {
+  return InlineProducts::dot(a, b, c, d);
+}
+
+template <class P>
+OPTIMSM_CALLED Fp<P> squared(Fp<P> a) {
+  return InlineProducts::square(a);
+}
+
+/// Those, in F_p or an extension of it.
+struct CalledProducts {
+  template <class F>
+  OPTIMSM_INLINE static F multiply(const F& a, const F& b) {
+    return a * b;
+  }
+
+  template <class F>
+  OPTIMSM_INLINE static F dot(const F& a, const F& b, const F& c, const F& d) {
+    return sum_of_products(a, b, c, d);
+  }
+
+  template <class F>
+  OPTIMSM_INLINE static F square(const F& a) {
+    return squared(a);
+  }
+};
+
 /// By Fermat's little theorem, which every thread of a warp follows in step.
-template <class C>
-OPTIMSM_INLINE Fp<C> inverse(const Fp<C>& a) {
-  const Words<C::kWords> exponent = C::p_minus_two();
-  Fp<C> power = a;
-  for (int bit = C::kWords * kWordBits - C::kSpareBits - 2; bit >= 0; --bit) {
-    power = power * power;
+template <class P>
+OPTIMSM_INLINE Fp<P> inverse(const Fp<P>& a) {
+  const Words<P::kWords> exponent = P::p_minus_two();
+  Fp<P> power = a;
+  for (int bit = P::kWords * kWordBits - P::kSpareBits - 2; bit >= 0; --bit) {
+    power = squared(power);
     if ((exponent[bit / kWordBits] >> bit % kWordBits & 1) != 0) power = power * a;
   }
   return power;

@@ -7,15 +7,17 @@
 
 namespace optimsm::gpu {
 
-/// Three blocks on a multiprocessor leave a thread 168 registers, which hold seven values of 12
-/// words.
-template <class C>
-constexpr int kLeastBlocks = C::kWords <= 12 ? 3 : 1;
-
-template <class C, class L>
-__global__ void __launch_bounds__(kBlockThreads, kLeastBlocks<C>) kernel(const L launch) {
+/// `T` is the group, or what a bucket holds if the launch works on buckets.
+template <class T, class L>
+__global__ void __launch_bounds__(kBlockThreads, kLeastBlocksOf<T::kWords>) kernel(const L launch) {
   const Word thread = blockIdx.x * kBlockThreads + threadIdx.x;
-  if (thread < launch.threads) run<C>(launch, thread);
+  if (thread < launch.threads) run<T>(launch, thread);
+}
+
+template <class Method>
+__global__ void __launch_bounds__(kBlockThreads, Method::kLeastBlocks)
+    accumulate(const Accumulate launch) {
+  Method::run(launch, blockIdx.x * kBlockThreads + threadIdx.x);
 }
 
 }  // namespace optimsm::gpu

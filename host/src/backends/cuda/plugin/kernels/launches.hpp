@@ -1,7 +1,6 @@
 #pragma once
 
-// What the host asks of the kernels. A launch is the same on every curve, and no thread of one
-// waits for another.
+// What the host asks of the kernels. A launch is the same in every group.
 
 #include <variant>
 
@@ -32,14 +31,17 @@ struct BucketMap {
   Word segments = 0;
   Word plain_shift = 0;
   Bank plain, odd;
-  Word none = 0;  // the number of buckets, and the key of a digit that none of them takes
+  Word spare = 0;  // the key of a digit that no bank takes
+  Word none = 0;   // the number of buckets, which equals `spare` unless the work is fixed
 };
 
-/// Writes a (key, value) pair for each digit of some windows; a thread takes one scalar. The value
-/// is twice the index of an entry of the table, plus one if that is to be negated.
+/// Writes a (key, value) pair for each digit of some windows that has a bucket; a thread takes one
+/// scalar. The value is twice the index of an entry of the table, plus one if that is to be
+/// negated.
 struct Recode {
   Word threads;
   Region scalars, table, keys, values;
+  Region count;      // a Word that starts at zero, and counts the pairs unless the work is fixed
   Word first_point;  // of thread 0, within a plane
   Word stride;       // entries from a plane to the next; the doublings repeat all planes
   Word first_segment, first_window, windows;
@@ -99,7 +101,7 @@ struct Shift {
 
 using Launch = std::variant<Recode, Accumulate, Join, Fold, Gather, Shift>;
 
-/// The kernels of one curve.
+/// The kernels of one group.
 struct Kernels {
   cudaError_t (*start)(const Launch& launch, cudaStream_t stream);
 
@@ -107,8 +109,17 @@ struct Kernels {
   cudaError_t (*resident_blocks)(int* blocks);
 };
 
-/// `curve_id` is that of a declared curve.
-Kernels find_kernels(unsigned curve_id);
+/// The alternatives to the default kernels that are asked for. docs/cuda.md describes them.
+struct Choice {
+  bool scatter = false;
+  bool pairs = false;
+  bool tensor = false;
+  bool spill = false;
+  bool fixed_work = false;
+};
+
+/// `group_id` is that of a declared group, which keeps the default if it lacks the alternative.
+Kernels find_kernels(unsigned group_id, const Choice& choice);
 
 /// Pairs in the arrays `current`, and as many again for the sort to use.
 struct PairArrays {
@@ -120,5 +131,11 @@ struct PairArrays {
 /// Sorts by the lowest `bits` of the keys. With no `scratch` it only sets `scratch_bytes`.
 cudaError_t sort_pairs(void* scratch, std::size_t& scratch_bytes, PairArrays& pairs, Word count,
                        int bits, cudaStream_t stream);
+
+/// The most buckets whose counts fit a block's shared memory.
+inline constexpr Word kMostScatteredBuckets = 2048;
+
+/// Orders the pairs by key, by counting. `cursors` is kMostScatteredBuckets Words.
+cudaError_t scatter_pairs(Region cursors, PairArrays& pairs, Word count, cudaStream_t stream);
 
 }  // namespace optimsm::gpu

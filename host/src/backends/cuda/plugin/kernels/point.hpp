@@ -1,72 +1,74 @@
 #pragma once
 
-#include "kernels/field.hpp"
+#include "kernels/homogeneous.hpp"
 
 namespace optimsm::gpu {
 
-/// A point as the host stores it. Infinity is all zeros.
-template <class C>
-struct Affine {
-  Fp<C> x, y;
-
-  [[nodiscard]] OPTIMSM_INLINE bool is_infinity() const {
-    return y.words == Words<C::kWords>{} && x.words == y.words;
-  }
-};
-
-/// The point (X / Z, Y / Z).
-template <class C>
-struct Homogeneous {
-  Fp<C> x, y, z;
-};
+template <class F, int kSlot>
+using InRegisters = F;
 
 /// The point (X / ZZ, Y / ZZZ) with ZZ^3 = ZZZ^2, or infinity if ZZ is zero. Every operation takes
-/// every point.
-template <class C>
+/// every point. `Kept` holds a coordinate, to which it converts and from which it is assigned.
+template <class C, template <class, int> class Kept = InRegisters>
 struct Xyzz {
-  Fp<C> x, y, zz, zzz;
+  using Group = C;
+  using F = typename C::Coordinate;
+  static constexpr int kWords = C::kWords;
+  static constexpr bool kSkipsInfinity = true;
 
-  OPTIMSM_INLINE static Xyzz from(const Affine<C>& point) {
+  F x;
+  Kept<F, 0> y;
+  Kept<F, 1> zz;
+  Kept<F, 2> zzz;
+
+  OPTIMSM_INLINE static Xyzz<C> from(const Affine<C>& point) {
     if (point.is_infinity()) return {};
-    return {point.x, point.y, {C::one()}, {C::one()}};
+    return {point.x, point.y, F::one(), F::one()};
   }
 
-  [[nodiscard]] OPTIMSM_INLINE bool is_infinity() const { return zz.is_zero(); }
+  template <class Other>
+  OPTIMSM_INLINE void assign(const Other& other) {
+    x = other.x;
+    y = read(other.y);
+    zz = read(other.zz);
+    zzz = read(other.zzz);
+  }
+
+  [[nodiscard]] OPTIMSM_INLINE bool is_infinity() const { return read(zz).is_zero(); }
 
   [[nodiscard]] OPTIMSM_INLINE Homogeneous<C> homogeneous() const {
-    if (is_infinity()) return {{}, {C::one()}, {}};
+    if (is_infinity()) return {{}, F::one(), {}};
     return {x * zzz, y * zz, zz * zzz};
   }
 
   OPTIMSM_CALLED static Xyzz twice(Xyzz point) {
-    const Fp<C> xx = point.x * point.x;
-    Fp<C> slope = xx + xx + xx;
-    if constexpr (C::kHasA) slope = slope + point.zz * point.zz * Fp<C>{C::a()};
-    const Fp<C> two_y = point.y + point.y;
-    const Fp<C> square = two_y * two_y;
-    const Fp<C> cube = square * two_y;
-    point.zz = point.zz * square;
-    point.zzz = point.zzz * cube;
-    const Fp<C> scaled_x = point.x * square;
-    point.x = slope * slope - scaled_x - scaled_x;
-    point.y = CalledProducts::dot(slope, scaled_x - point.x, -point.y, cube);
+    point.double_in_memory();
     return point;
   }
 
-  /// Ten products and nine reductions.
+  /// From this point to another, times this one's denominators.
+  struct Chord {
+    F run, rise;
+  };
+
+  template <class Products>
+  [[nodiscard]] OPTIMSM_INLINE Chord chord_to(const Affine<C>& other) const {
+    return {Products::multiply(other.x, read(zz)) - x,
+            Products::multiply(other.y, read(zzz)) - read(y)};
+  }
+
+  /// Eight products, two squares and nine reductions.
   template <class Products>
   OPTIMSM_INLINE void add(const Affine<C>& other) {
     if (other.is_infinity()) return;
     if (is_infinity()) {
-      *this = from(other);
+      assign(from(other));
       return;
     }
-    const Fp<C> run = Products::multiply(other.x, zz) - x;
-    const Fp<C> rise = Products::multiply(other.y, zzz) - y;
-    follow_chord<Products>(run, rise);
+    add<Products>(chord_to<Products>(other));
   }
 
-  /// Fourteen products.
+  /// Twelve products and two squares.
   OPTIMSM_INLINE void add(const Xyzz& other) {
     if (other.is_infinity()) return;
     if (is_infinity()) {
@@ -74,30 +76,55 @@ struct Xyzz {
       return;
     }
     x = x * other.zz;
-    const Fp<C> run = other.x * zz - x;
+    const F run = other.x * zz - x;
     zz = zz * other.zz;
     y = y * other.zzz;
-    const Fp<C> rise = other.y * zzz - y;
+    const F rise = other.y * zzz - y;
     zzz = zzz * other.zzz;
-    follow_chord<CalledProducts>(run, rise);
+    add<CalledProducts>(Chord{run, rise});
+  }
+
+  /// Adds the point at the chord's end, unless that is this point. Carry chains run in the order
+  /// written, and this order keeps at most seven values alive besides the one that is being formed.
+  template <class Products>
+  OPTIMSM_INLINE void follow(const Chord& chord) {
+    const F square = Products::square(chord.run);
+    const F cube = Products::multiply(square, chord.run);
+    zz = Products::multiply(read(zz), square);
+    const F scaled_x = Products::multiply(x, square);
+    zzz = Products::multiply(read(zzz), cube);
+    x = Products::square(chord.rise) - cube - scaled_x - scaled_x;
+    y = Products::dot(chord.rise, scaled_x - x, -read(y), cube);
   }
 
  private:
-  /// Adds the point (x + run, y + rise, zz, zzz). Carry chains run in the order written, and this
-  /// order keeps at most seven values alive besides the product that is being formed.
+  OPTIMSM_INLINE static F read(const F& kept) { return kept; }
+
+  /// The point stays in local memory and few values are alive at once, so that nothing is spilled.
+  OPTIMSM_CALLED void double_in_memory() {
+    const F square = squared(y + y);
+    const F cube = square * (y + y);
+    y = y * cube;
+    zzz = zzz * cube;
+    F slope{};
+    if constexpr (C::kHasA) slope = squared(zz) * F::from(C::a());
+    zz = zz * square;
+    const F scaled_x = x * square;
+    const F xx = squared(x);
+    slope = slope + xx + xx + xx;
+    x = squared(slope) - scaled_x - scaled_x;
+    y = slope * (scaled_x - x) - y;
+  }
+
   template <class Products>
-  OPTIMSM_INLINE void follow_chord(const Fp<C>& run, const Fp<C>& rise) {
-    if (run.is_zero()) {
-      *this = rise.is_zero() ? twice(*this) : Xyzz{};
-      return;
+  OPTIMSM_INLINE void add(const Chord& chord) {
+    if (!chord.run.is_zero()) {
+      follow<Products>(chord);
+    } else if (chord.rise.is_zero()) {
+      assign(Xyzz<C>::twice({x, read(y), read(zz), read(zzz)}));
+    } else {
+      zz = F{};
     }
-    const Fp<C> square = Products::multiply(run, run);
-    const Fp<C> cube = Products::multiply(square, run);
-    zz = Products::multiply(zz, square);
-    const Fp<C> scaled_x = Products::multiply(x, square);
-    zzz = Products::multiply(zzz, cube);
-    x = Products::multiply(rise, rise) - cube - scaled_x - scaled_x;
-    y = Products::dot(rise, scaled_x - x, -y, cube);
   }
 };
 

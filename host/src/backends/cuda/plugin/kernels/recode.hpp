@@ -1,5 +1,6 @@
 #pragma once
 
+#include "kernels/block.hpp"
 #include "kernels/launches.hpp"
 #include "kernels/point.hpp"
 
@@ -72,13 +73,13 @@ struct Place {
 };
 
 OPTIMSM_INLINE Place place(const BucketMap& map, Word first_segment, Word window, Word magnitude) {
-  if (magnitude == 0) return {map.none, 0};
+  if (magnitude == 0) return {map.spare, 0};
   const auto zeros = static_cast<Word>(__ffs(static_cast<int>(magnitude)) - 1);
   const bool odd = zeros < map.plain_shift;
   const Bank bank = odd ? map.odd : map.plain;
   const Word index = odd ? magnitude >> (zeros + 1) : (magnitude >> map.plain_shift) - 1;
   const Word segment = window * map.classes + index % map.classes - first_segment;  // may wrap
-  if (segment >= map.segments) return {map.none, 0};
+  if (segment >= map.segments) return {map.spare, 0};
   return {bank.first_key + segment * bank.size + index / map.classes, odd ? zeros : 0};
 }
 
@@ -92,17 +93,28 @@ OPTIMSM_INLINE void run(const Recode& launch, Word thread) {
   Part<C> parts[C::kParts];
   split<C>(skipped ? Scalar{} : launch.scalars.at<const Scalar>(thread), parts);
 
-  Word pair = thread;
-  for (Word window = launch.first_window; window < launch.first_window + launch.windows; ++window) {
-    for (Word plane = 0; plane < map.planes; ++plane, pair += launch.threads) {
-      const Word position = (plane * map.rounds + window / C::kParts) * map.width;
-      const int digit = parts[window % C::kParts].digit(position, map.width);
-      const Place to = place(map, launch.first_segment, window, digit < 0 ? -digit : digit);
-      const Word entry = (to.doublings * map.planes + plane) * launch.stride + point;
-      launch.keys.at<Word>(pair) = to.key;
-      launch.values.at<Word>(pair) = 2 * entry + (digit < 0 ? 1 : 0);
+  const auto each_digit = [&](const auto& visit) {
+    for (Word window = launch.first_window; window < launch.first_window + launch.windows;
+         ++window) {
+      for (Word plane = 0; plane < map.planes; ++plane) {
+        const Word position = (plane * map.rounds + window / C::kParts) * map.width;
+        const int digit = parts[window % C::kParts].digit(position, map.width);
+        const Place to = place(map, launch.first_segment, window, digit < 0 ? -digit : digit);
+        const Word entry = (to.doublings * map.planes + plane) * launch.stride + point;
+        if (to.key != map.none) visit(to.key, 2 * entry + (digit < 0 ? 1 : 0));
+      }
     }
+  };
+  Word pair = thread * launch.windows * map.planes;
+  if (map.spare == map.none) {
+    Word count = 0;
+    each_digit([&](Word, Word) { ++count; });
+    pair = fetch_add(launch.count, 0, count);
   }
+  each_digit([&](Word key, Word value) {
+    launch.keys.at<Word>(pair) = key;
+    launch.values.at<Word>(pair++) = value;
+  });
 }
 
 }  // namespace optimsm::gpu

@@ -5,7 +5,7 @@
 
 namespace optimsm::gpu {
 
-template <class C>
+template <class Sum>
 OPTIMSM_INLINE void run(const Fold& launch, Word thread) {
   const Word blocks = launch.plain_blocks + launch.odd_blocks;
   const Word segment = thread / launch.half / blocks;
@@ -16,23 +16,24 @@ OPTIMSM_INLINE void run(const Fold& launch, Word thread) {
   if (index + launch.half >= bank.size) return;
 
   const Word key = bank.first_key + segment * bank.size + index;
-  const Xyzz<C>& other = launch.buckets.at<Xyzz<C>>(key + launch.half);
-  if (other.is_infinity()) return;
-  Xyzz<C> sum = launch.buckets.at<Xyzz<C>>(key);
+  const Sum& other = launch.buckets.at<Sum>(key + launch.half);
+  if (Sum::kSkipsInfinity && other.is_infinity()) return;
+  Sum sum = launch.buckets.at<Sum>(key);
   sum.add(other);
-  launch.buckets.at<Xyzz<C>>(key) = sum;
+  launch.buckets.at<Sum>(key) = sum;
 }
 
-template <class C>
+template <class Sum>
 OPTIMSM_INLINE void run(const Gather& launch, Word thread) {
+  using C = typename Sum::Group;
   const Word segment = thread / launch.levels;
   const Word key =
       launch.bank.first_key + segment * launch.bank.size + (1U << thread % launch.levels) / 2;
-  Homogeneous<C> point = launch.buckets.at<const Xyzz<C>>(key).homogeneous();
+  Homogeneous<C> point = launch.buckets.at<const Sum>(key).homogeneous();
   if constexpr (C::kParts == 2) {
     // The endomorphism commutes with sums, so no addition before this one has paid for it.
     const Word window = (launch.first_segment + segment) / launch.classes;
-    if (window % 2 != 0) point.x = point.x * Fp<C>{C::beta()};
+    if (window % 2 != 0) point.x = point.x * C::Coordinate::from(C::beta());
   }
   launch.out.at<Homogeneous<C>>(thread) = point;
 }

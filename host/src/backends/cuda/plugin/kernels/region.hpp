@@ -5,7 +5,7 @@
 #include <cstddef>
 #include <type_traits>
 
-#include "kernels/carry.hpp"
+#include "kernels/dialect.hpp"
 
 namespace optimsm::gpu {
 
@@ -26,6 +26,19 @@ struct Region {
         emulator::element(data, bytes, index, {sizeof(T), alignof(T), !std::is_const_v<T>}));
 #else
     return reinterpret_cast<T*>(data)[index];
+#endif
+  }
+
+  /// Starts an element on its way into the second-level cache, which takes no register.
+  template <class T>
+  OPTIMSM_INLINE void prefetch(std::size_t index) const {
+    [[maybe_unused]] const auto* first = reinterpret_cast<const std::byte*>(&at<const T>(index));
+#ifdef __CUDACC__
+    constexpr int kFetchedBytes = 64;
+    OPTIMSM_UNROLL
+    for (int offset = 0; offset < sizeof(T); offset += kFetchedBytes) {
+      asm volatile("prefetch.global.L2 [%0];" ::"l"(first + offset));
+    }
 #endif
   }
 };

@@ -46,6 +46,15 @@ OPTIMSM_INLINE bool operator==(const Words<N>& a, const Words<N>& b) {
   return unequal == 0;
 }
 
+/// `a` if `first`, else `b`, with no branch.
+template <int N>
+OPTIMSM_INLINE Words<N> select(bool first, Words<N> a, const Words<N>& b) {
+  const Word mask = Word{first} - 1;
+  OPTIMSM_UNROLL
+  for (int i = 0; i < N; ++i) a[i] ^= (a[i] ^ b[i]) & mask;
+  return a;
+}
+
 /// The M words from bit kFrom up, with zeros beyond the last word.
 template <int M, int kFrom = 0, int N>
 OPTIMSM_INLINE Words<M> slice(const Words<N>& value) {
