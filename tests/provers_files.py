@@ -4,10 +4,13 @@ import random
 import struct
 import zlib
 from functools import cache
+from itertools import count
+from math import isqrt
 
-from reference import CURVES
+from reference import CURVES, G2, Pair
 
 BLS = CURVES["bls12-381"]
+BLS_G2, BN_G2 = G2["bls12-381-g2"], G2["bn254-g2"]
 
 
 def width(modulus):
@@ -50,28 +53,62 @@ def outside_subgroup(curve=BLS):
     return 0, 2
 
 
+def point_off_the_subgroup(group):
+    """Of G2's twist, with a root by the norm."""
+    p = group.p
+
+    def root(value):
+        found = pow(value, (p + 1) // 4, p)
+        return found if (found * found - value) % p == 0 else None
+
+    for x in (Pair(c0, 1) for c0 in count()):
+        c0, c1 = (x**3 + group.b) % p
+        modulus = root(c0 * c0 + c1 * c1)
+        if real := modulus and root((c0 + modulus) * pow(2, -1, p)):
+            point = x, Pair(real, c1 * pow(2 * real, -1, p) % p)
+            assert group.contains(point) and group.multiply(group.r, point)
+            return point
+    raise AssertionError
+
+
+def twist_order(group):
+    """The number of points on G2's twist, which is one of two by the trace of Frobenius."""
+    p, r = group.p, group.r
+    trace = ((p + 1 + r // 2) % r - r // 2) ** 2 - 2 * p
+    f = isqrt((4 * p * p - trace**2) // 3)
+    (order,) = (n for s in (3, -3) if (n := p * p + 1 - (trace + s * f) // 2) % r == 0)
+    return order
+
+
 def encode(curve, point, encoding, compressed=False):
-    size = width(curve.p)
-    x, y = point or (0, 0)
-    large = y > curve.p // 2
+    """In G2 a coordinate is like one integer, whose upper half is c1."""
+    in_g2, part = curve.name in G2, width(curve.p)
+    x, y = ([*c] if in_g2 else [c] for c in point or [(0, 0) if in_g2 else 0] * 2)
+    large, odd = y[::-1] > [-c % curve.p for c in y[::-1]], y[0] % 2
     if encoding == "montgomery":
-        return b"".join(((v << 8 * size) % curve.p).to_bytes(size, "little") for v in (x, y))
+        return b"".join(((v << 8 * part) % curve.p).to_bytes(part, "little") for v in x + y)
     if encoding == "eip2537":
-        return x.to_bytes(64) + y.to_bytes(64)
+        return b"".join(v.to_bytes(64) for v in x + y)
+    if encoding == "aztec":
+        return b"".join((v >> i & 2**64 - 1).to_bytes(8) for v in x + y for i in range(0, 256, 64))
+    size, spare = part * len(x), 8 * part - curve.p.bit_length()
+    x, y = (sum(v << 8 * part * i for i, v in enumerate(c)) for c in (x, y))
+    is_bls = curve.p == BLS.p
     if encoding == "xy" or (encoding == "bellman" and not compressed):
         return x.to_bytes(size) + y.to_bytes(size)
     if encoding == "bellman":
         return (x | (1 if point is None else 2 * large) << 8 * size - 2).to_bytes(size)
-    if encoding == "aztec":
-        return b"".join((v >> i & 2**64 - 1).to_bytes(8) for v in (x, y) for i in range(0, 256, 64))
-    if encoding == "halo2curves" and curve is not BLS:
-        return (x | (1 if point is None else 2 * (y % 2)) << 254).to_bytes(32, "little")
-    is_little = encoding == "arkworks-0.3" or (encoding == "arkworks" and curve is not BLS)
+    if encoding == "halo2curves" and not is_bls:
+        return (x | (spare > 1 if point is None else 2 * odd) << 8 * size - 2).to_bytes(
+            size, "little"
+        )
+    is_little = encoding == "arkworks-0.3" or (encoding == "arkworks" and not is_bls)
     order = "little" if is_little else "big"
     data = bytearray(b"".join(v.to_bytes(size, order) for v in ([x] if compressed else [x, y])))
     if order == "little":
+        data += bytes(spare < 2)
         data[-1] |= 0x40 if point is None else 0x80 * large
-    elif curve.name == "bn254":
+    elif spare == 2:
         data[0] |= compressed * (0x40 if point is None else 0x80 + 0x40 * large)
     else:
         data[0] |= 0x80 * compressed + 0x40 * (point is None) + 0x20 * (compressed and large)
@@ -104,6 +141,16 @@ def container(kind, version, sections):
     return kind + struct.pack("<II", version, len(sections)) + b"".join(parts)
 
 
+def sections(data):
+    """The inverse of `container`."""
+    found, offset = {}, 12
+    while offset < len(data):
+        number, length = struct.unpack_from("<IQ", data, offset)
+        found[number] = data[offset + 12 : offset + 12 + length]
+        offset += 12 + length
+    return found
+
+
 def modulus(value):
     return struct.pack("<I", width(value)) + value.to_bytes(width(value), "little")
 
@@ -113,9 +160,11 @@ def wtns(curve, values):
     return container(b"wtns", 2, {1: header, 2: scalars_file(curve, values, "le")})
 
 
-def ptau(curve, power, tau, lagrange=(), ceremony_power=None):
+def ptau(curve, power, tau, lagrange=(), ceremony_power=None, in_g2=b""):
     sections = {1: modulus(curve.p) + struct.pack("<II", power, ceremony_power or power)}
     sections[2] = points_file(curve, tau, "montgomery")
+    if in_g2:
+        sections[3] = in_g2
     if lagrange:
         sections[12] = points_file(curve, lagrange, "montgomery")
     return container(b"ptau", 1, sections)

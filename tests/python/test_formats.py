@@ -24,7 +24,8 @@ ENCODINGS = [("montgomery", False)] + [
 
 
 def encodings(curve):
-    return [each for each in ENCODINGS if (curve, each[0]) != (BN, "zcash")]
+    flags = {"zcash": 3, "gnark": 2}
+    return [each for each in ENCODINGS if flags.get(each[0], 0) <= -curve.p.bit_length() % 8]
 
 
 @every_curve

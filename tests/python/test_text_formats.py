@@ -293,7 +293,7 @@ HEX = files.encode(BLS, BLS.generator, "zcash", True).hex()
         (f"{GOOD}0,2\n", "point 1 .* not in the prime-order subgroup"),
         (f"{GOOD}3.7E+114,1.3E+114\n", "x of point 1 .* spreadsheet"),
         (f"{GOOD}{BLS.p},2\n", "outside the field"),
-        (f"7,{GOOD}", "not a z of 1"),
+        (f"7,{GOOD}", "does not end in a z of 1"),
         (f",2\n{GOOD}", "point 0 .* has 1 fields, where x and y"),
         (f"{GOOD}{HEX}\n", "point 1 .* has 1 fields"),
         (f"{HEX}\n{HEX[:-2]}\n", "point 1 .* has 94 hex digits, not 96"),

@@ -10,6 +10,7 @@ import pytest
 import optimsm
 from gpus import gpu_count
 from optimsm.curves import find_curve
+from reference import G2
 
 VECTORS = Path(__file__).resolve().parents[3] / "shared" / "vectors"
 BLOB_2 = (
@@ -90,6 +91,36 @@ def test_files_from_the_field(cli, vectors, monkeypatch, case):
         assert re.search(case.get("says", ""), done.refusal())
     else:
         assert done.err.startswith(tuple(f"warning: {name}: " for name in case["args"][:2]))
+
+
+@pytest.mark.parametrize("backend", ["cpu", "cuda-emu", *["cuda"] * bool(gpu_count())])
+@pytest.mark.parametrize("case", cases("g2/cases.json"))
+def test_g2(cli, vectors, monkeypatch, case, backend):
+    monkeypatch.chdir(vectors / "g2")
+    done = cli("msm", *case["args"], "--json", "--backend", backend)
+    if case["expect"] == "point":
+        assert (done.json["x"], done.json["y"], done.err) == (case["x"], case["y"], "")
+    else:
+        assert re.search(case.get("says", ""), done.refusal())
+
+
+@pytest.mark.parametrize(
+    ("name", "curve", "section"),
+    [
+        ("kzg/trusted_setup.txt", "bls12-381", "g2"),
+        ("field/hez_08.ptau", "bn254", "tau-g2"),
+        ("field/halo2_k3.srs", "bn254", "tau-g2"),
+    ],
+)
+def test_real_setups_begin_with_the_generator_in_g2(vectors, name, curve, section):
+    first = optimsm.read_points(vectors / name, curve=curve, section=section)[0]
+    assert (first.x, first.y) == G2[f"{curve}-g2"].generator
+
+
+def test_a_lagrange_basis_in_g2_sums_to_the_generator(vectors):
+    basis = optimsm.read_points(vectors / "field/hez_08.ptau", section="lagrange-g2", count=16)
+    total = optimsm.msm(basis, [1] * 16)
+    assert (total.x, total.y) == G2["bn254-g2"].generator
 
 
 @pytest.mark.parametrize(

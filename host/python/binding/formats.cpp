@@ -13,10 +13,8 @@ namespace {
 using namespace py::literals;
 
 std::optional<std::size_t> first_infinity(const Bases& bases) {
-  const std::span<const Limb> points = bases.table.planes.front().limbs;
-  const std::size_t limbs = bases.table.group().info().point_limbs();
   for (std::size_t i = 0; i < bases.table.size(); ++i) {
-    if (all_zero(points.subspan(i * limbs, limbs))) return i;
+    if (all_zero(bases.table.planes.front().at(i))) return i;
   }
   return std::nullopt;
 }
@@ -57,7 +55,7 @@ void bind_scalars(py::module_& module) {
         const Bytes input(buffer);
         const ScalarLayout layout{width, big_endian, reduce, montgomery};
         return watched(py::none(), [&](Progress& progress) {
-          return decode_scalars(group, {input.bytes(), stride}, layout, progress);
+          return decode_scalars(group, {input.bytes(), stride}, layout, {1, progress});
         });
       },
       "curve"_a, "records"_a, "stride"_a, "width"_a, "big_endian"_a = false, "reduce"_a = false,
@@ -67,10 +65,10 @@ void bind_scalars(py::module_& module) {
   });
 }
 
-/// `source` is a formats.source.Source.
+/// `source` is a formats.source.Source, which outlives the result.
 iden3::Input input_of(const py::object& source) {
   return {source.attr("size").cast<std::uint64_t>(),
-          [source](std::uint64_t offset, std::size_t length) {
+          [&source](std::uint64_t offset, std::size_t length) {
             const Bytes read(source.attr("read")(offset, length));
             return std::vector(read.bytes().begin(), read.bytes().end());
           }};
@@ -86,7 +84,9 @@ void bind_iden3(py::module_& module) {
       .def_property_readonly("curve",
                              [](const PowersOfTau& file) { return file.group->info().name; })
       .def_readonly("powers", &PowersOfTau::powers)
-      .def_readonly("bases", &PowersOfTau::bases);
+      .def_readonly("bases", &PowersOfTau::bases)
+      .def_readonly("powers_g2", &PowersOfTau::powers_g2)
+      .def_readonly("bases_g2", &PowersOfTau::bases_g2);
   py::class_<ProvingKey>(module, "ProvingKey")
       .def(py::init([](const py::object& source) { return read_zkey(input_of(source)); }))
       .def_property_readonly("curve",
@@ -94,6 +94,7 @@ void bind_iden3(py::module_& module) {
       .def_readonly("public_values", &ProvingKey::public_values)
       .def_readonly("a", &ProvingKey::a)
       .def_readonly("b1", &ProvingKey::b1)
+      .def_readonly("b2", &ProvingKey::b2)
       .def_readonly("c", &ProvingKey::c)
       .def_readonly("h", &ProvingKey::h)
       .def_readonly("powers", &ProvingKey::powers);

@@ -36,6 +36,7 @@ void bind_tables(py::module_& module) {
       .def(py::init<Name>())
       .def("write",
            [](AtomicFile& file, const py::buffer& data) { file.write(Bytes(data).bytes()); })
+      .def("prepare", &AtomicFile::prepare)
       .def("commit", &AtomicFile::commit);
 
   module.def("write_table", [](const Bases& bases, AtomicFile& file, Report report) {

@@ -5,12 +5,14 @@ class CurveSpec(NamedTuple):
     name: str
     p: int
     r: int
-    generator: tuple[int, int]
+    generator: tuple[int, int] | tuple[tuple[int, int], tuple[int, int]]
     coordinate_bytes: int
     scalar_bytes: int
     limbs: int
     scalar_limbs: int
     card: bool
     encoding: str
+    degree: int
+    g1: str
 
 CURVES: dict[str, CurveSpec]

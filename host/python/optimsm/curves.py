@@ -1,4 +1,4 @@
-"""The curves, by name."""
+"""The groups by name. Users call each a curve, and a curve's G1 has the curve's own name."""
 
 from typing import TypeAlias
 
@@ -15,3 +15,13 @@ def find_curve(name: str) -> Curve:
     if not isinstance(name, str) or name not in CURVES:
         raise InputError(f"unknown curve {name!r}: choose from {', '.join(CURVES)}")
     return CURVES[name]
+
+
+def g1_of(curve: Curve) -> Curve:
+    """The curve's G1, which stands for what its groups share."""
+    return CURVES[curve.g1]
+
+
+def g2_of(curve: Curve) -> Curve | None:
+    """The curve's G2, if optimsm has it."""
+    return CURVES.get(f"{curve.g1}-g2")

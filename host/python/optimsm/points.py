@@ -3,7 +3,7 @@
 import operator
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, overload
+from typing import TYPE_CHECKING, Any, TypeAlias, overload
 
 from . import _native
 from .curves import Curve, find_curve
@@ -14,17 +14,26 @@ from .sequences import in_order
 if TYPE_CHECKING:
     from .formats.location import Location
 
+Coordinate: TypeAlias = int | tuple[int, int]
+
 
 @dataclass(frozen=True)
 class Point:
     """An affine point. Both coordinates are None at infinity.
 
-    Points of one curve add, subtract and negate, and `sum` takes them.
+    In G2 a coordinate is the pair (c0, c1), for c0 + c1 u. Points of one curve add, subtract and
+    negate, and `sum` takes them.
     """
 
     curve: str
-    x: int | None
-    y: int | None
+    x: Coordinate | None
+    y: Coordinate | None
+
+    def __post_init__(self) -> None:
+        # JSON has a pair as a list, which would equal no result.
+        for name in ("x", "y"):
+            if isinstance(pair := getattr(self, name), list):
+                object.__setattr__(self, name, tuple(pair))
 
     @property
     def is_infinity(self) -> bool:
@@ -129,8 +138,22 @@ def point_from_xy(curve: Curve, encoded: bytes) -> Point:
     """From the `xy` encoding: two big-endian coordinates, both zero at infinity."""
     if not any(encoded):
         return Point(curve.name, None, None)
-    size = curve.coordinate_bytes
-    return Point(curve.name, int.from_bytes(encoded[:size]), int.from_bytes(encoded[size:]))
+    size = curve.coordinate_bytes // curve.degree
+    values = [int.from_bytes(encoded[at : at + size]) for at in range(0, len(encoded), size)]
+    if curve.degree == 1:
+        return Point(curve.name, *values)
+    x1, x0, y1, y0 = values
+    return Point(curve.name, (x0, x1), (y0, y1))
+
+
+def _coordinate_bytes(curve: Curve, coordinate: Any) -> bytes:
+    """As the `xy` encoding has it, with c1 before c0."""
+    if curve.degree == 1:
+        return operator.index(coordinate).to_bytes(curve.coordinate_bytes)
+    if not isinstance(coordinate, tuple) or len(coordinate) != curve.degree:
+        raise TypeError
+    size = curve.coordinate_bytes // curve.degree
+    return b"".join(operator.index(part).to_bytes(size) for part in reversed(coordinate))
 
 
 def as_points(points: Points | Iterable[Point], threads: int | None = 1) -> Points:
@@ -151,12 +174,14 @@ def _decode(points: list[Point], validate: bool, threads: int = 1) -> _native.Ba
     for index, point in enumerate(points):
         if point.curve != curve.name:
             raise InputError(f"point {index} is on {point.curve}, and point 0 on {curve.name}")
-        pair = (0, 0) if point.x is None and point.y is None else (point.x, point.y)
+        if point.x is None and point.y is None:
+            encoded += bytes(2 * size)
+            continue
         try:
-            for coordinate in pair:
-                encoded += operator.index(coordinate).to_bytes(size)  # type: ignore[arg-type]
+            encoded += _coordinate_bytes(curve, point.x) + _coordinate_bytes(curve, point.y)
         except (TypeError, OverflowError):
-            raise InputError(f"point {index} has a coordinate outside the field") from None
+            hint = f": on {curve.name} it is a pair (c0, c1)" if curve.degree == 2 else ""
+            raise InputError(f"point {index} has a coordinate outside the field{hint}") from None
     return _native.decode_points(
         curve.name, encoded, stride=2 * size, encoding="xy", validate=validate, threads=threads
     )

@@ -8,7 +8,7 @@ from pickle import PickleBuffer
 from typing import TYPE_CHECKING, Any, SupportsIndex, TypeAlias, overload
 
 from . import _native
-from .curves import Curve
+from .curves import Curve, find_curve
 from .errors import InputError, warn
 from .points import bounds
 from .sequences import first_masked, flat, is_array, values_of, view_of
@@ -117,7 +117,7 @@ def as_scalars(
     """
     is_witness: bool | None = False
     if isinstance(scalars, Scalars):
-        if scalars.curve not in (None, curve.name):
+        if scalars.curve and find_curve(scalars.curve).g1 != curve.g1:
             raise InputError(f"the scalars are for {scalars.curve}, the points on {curve.name}")
         data, width, is_witness = scalars._limbs, scalars._width, scalars._witness
     elif (view := view_of(scalars)) is None:

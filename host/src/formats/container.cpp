@@ -100,14 +100,14 @@ Fields Container::fields(std::uint32_t section) const {
 }
 
 Array Container::array(std::uint32_t section, std::uint64_t count, std::size_t stride,
-                       std::string_view what) const {
+                       std::string_view what, std::size_t skipped) const {
   const auto [offset, length] = find(section);
-  if (length % stride != 0 || length / stride != count) {
+  if ((length - skipped) % stride != 0 || (length - skipped) / stride != count) {
     throw InputError("its header calls for " + to_string(count) + " " + std::string(what) + " of " +
                      to_string(stride) + " bytes in section " + to_string(section) +
                      ", which has " + to_string(length) + " bytes");
   }
-  return {offset, count};
+  return {offset + skipped, count};
 }
 
 Fields Container::header(std::uint64_t offset, std::size_t length) const {

@@ -54,8 +54,9 @@ class Container {
   [[nodiscard]] Fields fields(std::uint32_t section) const;
 
   /// A section that must hold just `count` records of `stride` bytes, which messages call `what`.
+  /// They may follow some bytes that the caller has read.
   [[nodiscard]] Array array(std::uint32_t section, std::uint64_t count, std::size_t stride,
-                            std::string_view what) const;
+                            std::string_view what, std::size_t skipped = 0) const;
 
  private:
   struct Extent {

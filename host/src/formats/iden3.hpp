@@ -19,6 +19,7 @@ struct PowersOfTau {
   Array powers;
   /// The Lagrange bases of 1, 2, 4, ... points, end to end: that of size n begins at point n - 1.
   Array bases;
+  Array powers_g2{}, bases_g2{};  // the same in G2
 };
 
 /// A .zkey.
@@ -31,7 +32,19 @@ struct ProvingKey {
   std::uint32_t public_values;
   std::uint32_t domain;
   Array a{}, b1{}, c{}, h{};  // of Groth16
+  Array b2{};                 // of Groth16, in G2
   Array powers{};             // of PLONK and fflonk
+};
+
+/// A term of a matrix is three u32, for the matrix, the row and the variable, then its coefficient.
+inline constexpr std::size_t kTermPlaceBytes = 3 * sizeof(std::uint32_t);
+
+/// A .zkey of Groth16, with all that a prover needs.
+struct Groth16Key : ProvingKey {
+  const Group* g2 = nullptr;
+  std::vector<std::byte> fixed_g1{};  // α, β and δ
+  std::vector<std::byte> fixed_g2{};  // β and δ
+  Array terms{};
 };
 
 /// A .wtns.
@@ -43,6 +56,7 @@ struct Witness {
 
 PowersOfTau read_ptau(Input input);
 ProvingKey read_zkey(Input input);
+Groth16Key read_groth16_zkey(Input input);
 Witness read_wtns(Input input);
 
 }  // namespace optimsm::iden3

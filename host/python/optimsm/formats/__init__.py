@@ -102,6 +102,13 @@ def check_outline(source: Source, curve: Curve, format: str | None) -> str:
     return found.name
 
 
+def check_key(source: Source) -> None:
+    """Says what a file is, if it is no zkey that the library can open."""
+    check_outline(source, curve_named_by(source) or DEFAULT_CURVE, "zkey")
+    if source.path is None:
+        raise InputError(f"{source.name}: a proving key must be a regular file")
+
+
 def open_points(
     source: Source,
     curve: Curve | None = None,
@@ -117,6 +124,10 @@ def open_points(
         found, source, doubt = _settle(source, curve or DEFAULT_CURVE, named)
         points = found.open(source, curve or DEFAULT_CURVE, section, count)
         check_curve(points.curve, curve)
+        # A section says which group it is in, so a curve's own name suits its sections in G2 too.
+        if curve not in (None, points.curve) and not (points.section and curve.degree == 1):
+            holder = f"its section {points.section}" if points.section else "it"
+            raise InputError(f"{holder} holds points of {points.curve.name}, not of {curve.name}")
         if section is not None and points.section is None:
             raise InputError(f"has no section '{section}': the {found.name} format has no sections")
         if count is not None and count > points.size and exactly:

@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from ..curves import Curve
 from . import halo2
-from .arrays import Count, PointVector, ScalarVector
-from .layouts import G2_DEGREES, POWERS, Layout
+from .arrays import Count, PointVector, ScalarVector, as_setup
+from .layouts import G2_DEGREES, Layout, powers_in_g2
 from .source import Source
 
 _COUNT = Count(8, "little")
@@ -36,6 +36,7 @@ class Setup(PointVector):
     """A vector of powers of tau, then one in G2; or ark-poly-commit's UniversalParams."""
 
     name = "arkworks-setup"
+    has_sections = True
     encoding = "arkworks"
     count = _COUNT
 
@@ -43,13 +44,15 @@ class Setup(PointVector):
         """They differ in what follows the powers."""
         for vector in super().layouts(source, curve):
             complaint = f"is cut short or has bytes to spare: no {self.name} has its length"
-            setup = replace(vector, sections={POWERS: vector.sections[None]}, complaint=complaint)
+            setup, end = replace(vector, complaint=complaint), vector.length
             for degree in G2_DEGREES:
                 g2 = degree * vector.stride
-                yield replace(setup, length=_COUNT.skip(source, vector.length, g2))
+                powers = powers_in_g2(end + _COUNT.width, _COUNT.at(source, end))
+                yield as_setup(setup, powers, _COUNT.skip(source, end, g2))
                 # A map of hiding powers, two points of G2, and a map of negative powers in G2.
-                end = _COUNT.skip(source, vector.length, _KEY_BYTES + vector.stride) + 2 * g2
-                yield replace(setup, length=_COUNT.skip(source, end, _KEY_BYTES + g2))
+                pair = _COUNT.skip(source, end, _KEY_BYTES + vector.stride)
+                length = _COUNT.skip(source, pair + 2 * g2, _KEY_BYTES + g2)
+                yield as_setup(setup, powers_in_g2(pair, 2), length)
 
 
 class Scalars(ScalarVector):

@@ -1,6 +1,7 @@
 """What the formats share that are one array, after a count at most."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Literal, NamedTuple
 
 from .. import scalars
@@ -8,7 +9,7 @@ from ..curves import Curve
 from ..errors import InputError
 from ..scalars import Scalars
 from .entry import Format, ScalarFormat, check_limit
-from .layouts import BinaryFormat, Layout, Section, integer_at
+from .layouts import POWERS, POWERS_G2, BinaryFormat, Layout, Section, integer_at
 from .source import Source
 
 
@@ -76,6 +77,12 @@ class PointVector(Counted, BinaryFormat):
         for compressed, stride in self.strides(curve):
             length = self.count.skip(source, 0, stride)
             yield Layout(curve, self.encoding, compressed, sections, length, complaint)
+
+
+def as_setup(vector: Layout, in_g2: Section, length: int) -> Layout:
+    """The layout of a file that begins with its vector of powers of tau."""
+    sections: dict[str | None, Section] = {POWERS: vector.sections[None], POWERS_G2: in_g2}
+    return replace(vector, sections=sections, length=length)
 
 
 class BareScalars(ScalarFormat):

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from ..curves import Curve
 from ..errors import warn
-from .layouts import POWERS, BinaryFormat, Layout, Section, integer_at
+from .layouts import POWERS, POWERS_G2, BinaryFormat, Layout, Section, integer_at, powers_in_g2
 from .point_file import Infinity, RecordFile
 from .source import Source
 
@@ -18,6 +18,7 @@ class Transcript(BinaryFormat):
     """A manifest, powers of tau in G1 and in G2, and a checksum."""
 
     name = encoding = "aztec"
+    has_sections = True
     forms = (False,)
 
     def layouts(self, source: Source, curve: Curve) -> Iterator[Layout]:
@@ -29,14 +30,16 @@ class Transcript(BinaryFormat):
         powers = Section(_MANIFEST_BYTES, g1, infinity=Infinity.IMPOSSIBLE)
         for compressed, stride in self.strides(curve):
             length = _MANIFEST_BYTES + (g1 + 2 * g2) * stride + _CHECKSUM_BYTES
-            yield Layout(curve, self.name, compressed, {POWERS: powers}, length)
+            in_g2 = powers_in_g2(_MANIFEST_BYTES + g1 * stride, g2)
+            yield Layout(curve, self.name, compressed, {POWERS: powers, POWERS_G2: in_g2}, length)
 
     def open(
         self, source: Source, curve: Curve, section: str | None, count: int | None
     ) -> RecordFile:
         """The points as they are stored."""
         points = super().open(source, curve, section, count)
-        if source.read(points.offset, points.stride) != self.layout(source, curve).generator():
+        layout = self.layout(source, curve)
+        if source.read(layout.first.offset, layout.stride) != layout.generator():
             warn(
                 f"{source.name}: begins after the generator, as a sealed transcript does, so "
                 "scalar 0 multiplies a higher power of tau"

@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from .._native import Role
 from ..curves import Curve
-from .arrays import Count, PointVector
-from .layouts import POWERS, BinaryFormat, Layout, Section
+from .arrays import Count, PointVector, as_setup
+from .layouts import POWERS, POWERS_G2, BinaryFormat, Layout, Section, powers_in_g2
 from .source import Source
 
 _HASH_BYTES = 64
@@ -17,7 +17,7 @@ class Parameters(BinaryFormat):
     """A Groth16 proving key, with or without the record of its ceremony."""
 
     name = encoding = "bellman"
-    holds_keys = True
+    holds_keys = has_sections = True
     forms = (False,)
 
     def layouts(self, source: Source, curve: Curve) -> Iterator[Layout]:
@@ -27,18 +27,19 @@ class Parameters(BinaryFormat):
         for name in ("ic", "h", "l", "a", "b1"):
             found[name] = Section(end + count.width, count.at(source, end))
             end = count.skip(source, end, stride)
+        found["b2"] = Section(end + count.width, count.at(source, end), in_g2=True)
         end = count.skip(source, end, _G2 * stride)
         if source.size > end:  # the circuit's hash, then the contributions
             end = count.skip(source, end + _HASH_BYTES, (3 + _G2) * stride + _HASH_BYTES)
 
         public = found["ic"].size
         variables = public + found["l"].size
-        # bellman itself leaves the points at infinity out of a and b1, and then no witness fits.
+        # bellman itself leaves the points at infinity out of these, and then no witness fits.
         sections: dict[str | None, Section] = {
             name: replace(found[name], role=Role.witness)
             if found[name].size == variables
             else found[name]
-            for name in ("a", "b1")
+            for name in ("a", "b1", "b2")
         }
         sections["c"] = replace(found["l"], role=Role.witness, witness_begin=public)
         sections["h"] = replace(found["h"], role=Role.quotient)
@@ -49,6 +50,7 @@ class Setup(PointVector):
     """bellman_ce's Crs: a vector of powers of tau, then one in G2."""
 
     name = "bellman-crs"
+    has_sections = True
     encoding = "bellman"
     forms = (False,)
     count = Count(8, "big")
@@ -56,14 +58,16 @@ class Setup(PointVector):
     def layouts(self, source: Source, curve: Curve) -> Iterator[Layout]:
         """There is one."""
         for vector in super().layouts(source, curve):
-            length = self.count.skip(source, vector.length, _G2 * vector.stride)
-            yield replace(vector, sections={POWERS: vector.sections[None]}, length=length)
+            end = vector.length
+            powers = powers_in_g2(end + self.count.width, self.count.at(source, end))
+            yield as_setup(vector, powers, self.count.skip(source, end, _G2 * vector.stride))
 
 
 class PowersOfTau(BinaryFormat):
     """A ceremony's challenge, which is uncompressed, or a response to one, which is compressed."""
 
     name = "powersoftau"
+    has_sections = True
     encoding = "bellman"
 
     def layouts(self, source: Source, curve: Curve) -> Iterator[Layout]:
@@ -83,7 +87,10 @@ class PowersOfTau(BinaryFormat):
                 f"its {source.size} bytes are the length of no {self.name} file: it is cut short, "
                 "or has bytes to spare"
             )
-            powers = Section(_HASH_BYTES, 2 * n - 1)
-            layout = Layout(curve, encoding, compressed, {POWERS: powers}, lengths[n], complaint)
+            sections: dict[str | None, Section] = {
+                POWERS: Section(_HASH_BYTES, 2 * n - 1),
+                POWERS_G2: powers_in_g2(_HASH_BYTES + (2 * n - 1) * stride, n),
+            }
+            layout = Layout(curve, encoding, compressed, sections, lengths[n], complaint)
             if source.read(_HASH_BYTES, stride) == layout.generator():
                 yield layout

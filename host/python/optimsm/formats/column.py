@@ -46,12 +46,15 @@ class Column:
         return bytes.fromhex("".join(text[-2 * size :] for text in self.texts))
 
 
-def values(source: Source, doubts: Doubts, widest: int) -> Iterator[Row]:
-    """A row for each value. A lone line with more fields than the `widest` value is a list."""
+def values(source: Source, doubts: Doubts, widest: int, with_pairs: bool = False) -> Iterator[Row]:
+    """A row for each value. A lone line with more fields than the `widest` value is a list.
+
+    `with_pairs` is that of `json_rows`.
+    """
     if rows.json_opening(source):
         if not isinstance(items := rows.load_json(source), list):
             raise InputError("is a JSON object, where an array of values should be")
-        return rows.json_rows(items)
+        return rows.json_rows(items, with_pairs)
     lines, ahead = tee(rows.line_rows(source, doubts))
     heading = _heading(list(takewhile(_is_no_value, ahead)), doubts)
     body = _filled(islice(lines, len(heading), None), doubts)

@@ -55,7 +55,8 @@ def point_format(source: Source, curve: Curve) -> PointFormat:
         return candidates[0]
     if candidates:
         raise InputError(f"may be {_either(candidates)} points: say which with {POINTS_FLAG}")
-    if others := [other.name for other in CURVES.values() if _fitting(source, other)]:
+    readings = (each for other in CURVES.values() for each in _fitting(source, other).values())
+    if others := dict.fromkeys(reading.first.curve.name for reading in readings):
         raise InputError(
             f"does not hold {curve.name} points, but may hold {' or '.join(others)} points: "
             f"say so with {_CURVE_FLAG}"

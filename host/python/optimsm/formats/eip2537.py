@@ -1,4 +1,4 @@
-"""The input of Ethereum's G1 MSM precompile: records of a point and its scalar."""
+"""The input of Ethereum's MSM precompiles: records of a point and its scalar."""
 
 from collections.abc import Iterator
 

@@ -128,8 +128,8 @@ class ScalarFormat(Format, ABC):
 
 
 def check_curve(found: Curve, wanted: Curve | None) -> None:
-    """Refuses a file of another curve than the one that was named."""
-    if wanted not in (None, found):
+    """Refuses a file of another curve than the one that was named, in whichever group."""
+    if wanted and wanted.g1 != found.g1:
         raise InputError(f"is for the curve {found.name}, not {wanted.name}")
 
 

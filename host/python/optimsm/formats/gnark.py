@@ -1,12 +1,11 @@
 """What gnark and gnark-crypto write."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 from ..curves import Curve
 from ..errors import InputError
-from .arrays import Count, PointVector, ScalarVector
-from .layouts import G2_DEGREES, POWERS, Layout, Section
+from .arrays import Count, PointVector, ScalarVector, as_setup
+from .layouts import G2_DEGREES, POWERS, POWERS_G2, Layout, Section, powers_in_g2
 from .source import Source
 
 _COUNT = Count(4, "big")
@@ -27,6 +26,7 @@ class Setup(PointVector):
     """A kzg.SRS, from WriteTo, WriteRawTo or WriteDump."""
 
     name = "gnark-srs"
+    has_sections = True
     encoding = "gnark"
     count = _COUNT
 
@@ -37,7 +37,8 @@ class Setup(PointVector):
             start = marker + len(_DUMP_MARKER)
             powers = Section(start + _DUMP_COUNT.width, _DUMP_COUNT.at(source, start))
             length = _DUMP_COUNT.skip(source, start, 2 * curve.coordinate_bytes)
-            yield Layout(curve, "montgomery", False, {POWERS: powers}, length)
+            in_g2 = powers_in_g2(0, 2, (self.encoding, False))
+            yield Layout(curve, "montgomery", False, {POWERS: powers, POWERS_G2: in_g2}, length)
         for vector in super().layouts(source, curve):
             for degree in G2_DEGREES:
                 # Two points of G2 and one of G1. Then come the lines of a pairing, eight
@@ -47,7 +48,7 @@ class Setup(PointVector):
                     length = source.size + (length - source.size) % (
                         8 * degree * curve.coordinate_bytes
                     )
-                yield replace(vector, sections={POWERS: vector.sections[None]}, length=length)
+                yield as_setup(vector, powers_in_g2(vector.length, 2), length)
 
 
 class Scalars(ScalarVector):

@@ -7,7 +7,7 @@ from .._native import Role
 from ..curves import Curve
 from ..errors import InputError
 from .arrays import BarePoints, Count, PointVector
-from .layouts import POWERS, BinaryFormat, Layout, Section, integer_at
+from .layouts import POWERS, POWERS_G2, BinaryFormat, Layout, Section, integer_at, powers_in_g2
 from .source import Source
 
 _K_BYTES = 4
@@ -37,8 +37,10 @@ def _has(curve: Curve) -> bool:
 
 def lookalike(curve: Curve) -> str | None:
     """A warning for arkworks's compressed points, on a curve where they could be halo2curves's."""
-    # Where Zcash's encoding is customary, both libraries follow it.
-    if curve.encoding == "zcash" or not _has(curve):
+    # Where Zcash's encoding is customary, both libraries follow it. On Pallas and Vesta, arkworks's
+    # points are a byte longer.
+    is_longer = _native.point_bytes(curve.name, "arkworks", True) > curve.coordinate_bytes
+    if curve.encoding == "zcash" or is_longer or not _has(curve):
         return None
     return (
         f"is read as arkworks's compressed points, but {Points.name} writes the same bytes for "
@@ -50,6 +52,7 @@ class Setup(BinaryFormat):
     """A ParamsKZG: k, 2^k powers of tau, their Lagrange basis, and two points of G2."""
 
     name = "halo2"
+    has_sections = True
     encoding = "montgomery"
     forms = (False,)
 
@@ -65,5 +68,6 @@ class Setup(BinaryFormat):
             sections: dict[str | None, Section] = {
                 POWERS: Section(_K_BYTES, 2**k),
                 "lagrange": Section(_K_BYTES + 2**k * stride, 2**k, Role.lagrange),
+                POWERS_G2: powers_in_g2(_K_BYTES + 2 * 2**k * stride, 2),
             }
             yield Layout(curve, encoding, compressed, sections, _K_BYTES + (2 * 2**k + 4) * stride)

@@ -8,15 +8,20 @@ from .._native import Role
 from ..curves import Curve, find_curve
 from ..errors import InputError, warn
 from .entry import ScalarFormat
-from .layouts import POWERS, BinaryFormat, Layout, Section
+from .layouts import POWERS, POWERS_G2, BinaryFormat, Layout, Section
 from .point_file import RecordFile
 from .source import Source
 
-_BASES = "lagrange"
+_BASES, _BASES_G2 = "lagrange", "lagrange-g2"
 
 
 def _section(array: _native.Array, role: Role = Role.plain, witness_begin: int = 0) -> Section:
     return Section(array.offset, array.count, role, witness_begin)
+
+
+def _bases(array: _native.Array) -> Section:
+    """It has the offset of the first basis, and the size of the last."""
+    return Section(array.offset, (array.count + 1) // 2, Role.lagrange)
 
 
 class Ptau(BinaryFormat):
@@ -24,6 +29,7 @@ class Ptau(BinaryFormat):
 
     name = "ptau"
     signature = b"ptau"
+    has_sections = True
     encoding = "montgomery"
     forms = (False,)
 
@@ -32,13 +38,13 @@ class Ptau(BinaryFormat):
         return find_curve(_native.PowersOfTau(source).curve)
 
     def layouts(self, source: Source, curve: Curve) -> Iterator[Layout]:
-        """The section of the bases has the offset of the first, and the size of the last."""
+        """There is one."""
         file = _native.PowersOfTau(source)
         sections: dict[str | None, Section] = {POWERS: _section(file.powers)}
         if file.bases.count:
-            sections[_BASES] = Section(
-                file.bases.offset, (file.bases.count + 1) // 2, Role.lagrange
-            )
+            sections[_BASES] = _bases(file.bases)
+        sections[POWERS_G2] = replace(_section(file.powers_g2), in_g2=True)
+        sections[_BASES_G2] = replace(_bases(file.bases_g2), in_g2=True)
         yield Layout(
             find_curve(file.curve), "montgomery", False, sections, source.size, kind="ptau"
         )
@@ -47,13 +53,14 @@ class Ptau(BinaryFormat):
         self, source: Source, curve: Curve, section: str | None, count: int | None
     ) -> RecordFile:
         """`count` picks among the Lagrange bases."""
-        if section == _BASES and not _native.PowersOfTau(source).bases.count:
+        is_basis = section in (_BASES, _BASES_G2)
+        if is_basis and not _native.PowersOfTau(source).bases.count:
             raise InputError(
-                f"this ptau has no section '{_BASES}', only {POWERS}: "
+                f"this ptau has no section '{section}', only the powers of tau: "
                 "`snarkjs powersoftau prepare phase2` adds it"
             )
         points = super().open(source, curve, section, count)
-        if section != _BASES:
+        if not is_basis:
             return points
         if count is None:
             raise InputError("a Lagrange basis depends on its size: give --count (count=)")
@@ -71,6 +78,7 @@ class Zkey(BinaryFormat):
     name = "zkey"
     signature = b"zkey"
     holds_keys = True
+    has_sections = True
     encoding = "montgomery"
     forms = (False,)
 
@@ -88,6 +96,7 @@ class Zkey(BinaryFormat):
             sections = {
                 "a": _section(key.a, Role.witness),
                 "b1": _section(key.b1, Role.witness),
+                "b2": replace(_section(key.b2, Role.witness), in_g2=True),
                 "c": _section(key.c, Role.witness, key.public_values + 1),
                 "h": _section(key.h, Role.quotient),
             }

@@ -16,14 +16,15 @@ from .point_file import Infinity, RecordFile
 from .rows import Row
 from .source import Source
 
-_CURVE = CURVES["bls12-381"]
+_CURVE, _G2 = CURVES["bls12-381"], CURVES["bls12-381-g2"]
 _START = re.compile(r"([0-9]{1,20})\n([0-9]{1,20})\n(?:0[xX])?[89a-cA-C][0-9a-fA-F]{95}")
-_G1_BYTES = _CURVE.coordinate_bytes
 _JSON_KEYS = {
     "g1_lagrange": "lagrange",
     "setup_G1_lagrange": "lagrange",
     "g1_monomial": "monomial",
     "setup_G1": "monomial",
+    "g2_monomial": "g2",
+    "setup_G2": "g2",
 }
 _CEREMONY_KEYS = ("transcripts", "contributions")
 
@@ -58,19 +59,20 @@ class Setup(PointFormat):
     ) -> RecordFile:
         """The Lagrange points come in bit-reversed order, in which a blob multiplies them."""
         found = _sections(source)
-        section = section or "lagrange"
+        section = section or ("lagrange" if curve.degree == 1 else "g2")
         if section not in found:
             raise InputError(f"this KZG setup has no section '{section}', only {', '.join(found)}")
         is_basis = section == "lagrange"
         listed = _bit_reversed(found[section]) if is_basis else found[section]
-        data = Column("point", listed).from_hex(_G1_BYTES)
-        generator = Point(_CURVE.name, *_CURVE.generator).to_bytes()
+        group = _G2 if section.startswith("g2") else _CURVE
+        data = Column("point", listed).from_hex(group.coordinate_bytes)
+        generator = Point(group.name, *group.generator).to_bytes()
         are_powers = len(listed) > 1 and data.startswith(generator)
         if is_basis and are_powers:
             raise InputError("its Lagrange points begin with the generator, as monomial points do")
         return RecordFile(
             source=source,
-            curve=_CURVE,
+            curve=group,
             format=self.name,
             size=len(listed),
             encoding=self.encoding,
@@ -79,7 +81,7 @@ class Setup(PointFormat):
             role=Role.blob if is_basis else Role.plain,
             infinity=Infinity.IMPOSSIBLE if are_powers else Infinity.USUAL,
             data=Source(source.name, data),
-            stride=_G1_BYTES,
+            stride=group.coordinate_bytes,
             lines=[row.line for row in listed],
         )
 
@@ -96,7 +98,7 @@ def _counts(start: list[Row]) -> tuple[int, int] | None:
 
 
 def _sections(source: Source) -> dict[str, list[Row]]:
-    """The G1 points, in the file's order."""
+    """The points, in the file's order."""
     if rows.json_opening(source):
         arrays = _json_arrays(rows.load_json(source))
         return {name: list(rows.json_rows(array)) for name, array in arrays.items()}
@@ -113,10 +115,10 @@ def _sections(source: Source) -> dict[str, list[Row]]:
             f"its header counts {g1} G1 and {g2} G2 points, which take {2 * g1 + g2} lines, but "
             f"{len(points)} follow" + (": it is cut short" if len(points) < 2 * g1 + g2 else "")
         )
-    lagrange, monomial = points[:g1], points[g1 + g2 :]
-    Column("G2 point", points[g1 : g1 + g2]).from_hex(2 * _G1_BYTES)
-    Column("monomial point", monomial).from_hex(_G1_BYTES)
-    return {"lagrange": lagrange, "monomial": monomial} if monomial else {"lagrange": lagrange}
+    found = {"lagrange": points[:g1], "monomial": points[g1 + g2 :], "g2": points[g1 : g1 + g2]}
+    Column("G2 point", found["g2"]).from_hex(_G2.coordinate_bytes)
+    Column("monomial point", found["monomial"]).from_hex(_CURVE.coordinate_bytes)
+    return {name: listed for name, listed in found.items() if listed or name == "lagrange"}
 
 
 def _member(value: Any, key: str) -> Any:
@@ -132,10 +134,13 @@ def _json_arrays(document: Any) -> dict[str, list[Any]]:
     listed = (_member(document, key) for key in _CEREMONY_KEYS)
     setups = next((each for each in listed if isinstance(each, list)), [document])
     for index, setup in enumerate(setups):
-        if isinstance(array := _member(_member(setup, "powersOfTau"), "G1Powers"), list):
-            if _member(setup, "numG1Powers") not in (None, str(len(array))):
-                raise InputError(f"its setup {index} has {len(array)} G1Powers, not numG1Powers")
-            found.setdefault(f"monomial-{index}" if index else "monomial", array)
+        for group, name in (("G1", "monomial"), ("G2", "g2")):
+            if isinstance(array := _member(_member(setup, "powersOfTau"), f"{group}Powers"), list):
+                if _member(setup, f"num{group}Powers") not in (None, str(len(array))):
+                    raise InputError(
+                        f"its setup {index} has {len(array)} {group}Powers, not num{group}Powers"
+                    )
+                found.setdefault(f"{name}-{index}" if index else name, array)
     if not found:
         raise InputError(
             "is a JSON object whose layout is unknown: optimsm reads an array of points, or a KZG "

@@ -8,7 +8,7 @@ from typing import Literal
 
 from .. import _native
 from .._native import Role
-from ..curves import Curve
+from ..curves import Curve, g1_of, g2_of
 from ..errors import InputError
 from ..points import Point
 from .entry import Description, PointFormat, Reading, check_curve, check_limit
@@ -18,11 +18,18 @@ from .source import Source
 POWERS = "tau"
 """The section of a setup's powers of tau, which is its default."""
 
+POWERS_G2 = "tau-g2"
+
 G2_DEGREES = (2, 4)
 """How many times as long as a point of G1 one of G2 may be."""
 
 _PROBED = 8
 _ZEROS_FOR_INFINITY = ("xy", "montgomery")
+
+
+def powers_in_g2(offset: int, size: int, form: tuple[str, bool] | None = None) -> "Section":
+    """The section POWERS_G2."""
+    return Section(offset, size, in_g2=True, form=form)
 
 
 def integer_at(source: Source, offset: int, width: int, order: Literal["little", "big"]) -> int:
@@ -41,6 +48,10 @@ class Section:
     witness_begin: int = 0
     infinity: Infinity | None = None
     """None leaves that to what the section is for."""
+    in_g2: bool = False
+    """Such a section is left out on a curve whose G2 optimsm lacks."""
+    form: tuple[str, bool] | None = None
+    """Its encoding and whether it is compressed, if those are not the rest of the file's."""
 
 
 @dataclass(frozen=True)
@@ -62,6 +73,18 @@ class Layout:
     kind: str | None = None
     """What messages call the file, if not by its format."""
 
+    def __post_init__(self) -> None:
+        has_g2 = g2_of(self.curve) is not None
+        for name, section in list(self.sections.items()):
+            if section.in_g2 and not (has_g2 and section.size):
+                del self.sections[name]
+
+    def of(self, section: Section) -> "Layout":
+        """With the curve and the encoding of that section."""
+        encoding, compressed = section.form or (self.encoding, self.compressed)
+        curve = (section.in_g2 and g2_of(self.curve)) or self.curve
+        return replace(self, curve=curve, encoding=encoding, compressed=compressed)
+
     @property
     def stride(self) -> int:
         """From one point to the next."""
@@ -80,6 +103,9 @@ class Layout:
 
 class BinaryFormat(PointFormat):
     """Points in arrays, at places that the file's headers and length settle."""
+
+    has_sections = False
+    """If so, its layouts are those of the curve's G1, whichever group is asked for."""
 
     @abstractmethod
     def layouts(self, source: Source, curve: Curve) -> Iterator[Layout]:
@@ -106,7 +132,7 @@ class BinaryFormat(PointFormat):
         """Decodes nothing unless the length is right."""
         try:
             if self.signature or all(
-                each.length != source.size for each in self.layouts(source, curve)
+                each.length != source.size for each in self._layouts(source, curve)
             ):
                 return None
         except InputError:
@@ -130,7 +156,7 @@ class BinaryFormat(PointFormat):
     def open(
         self, source: Source, curve: Curve, section: str | None, count: int | None
     ) -> RecordFile:
-        """The powers of tau, unless another section is named."""
+        """The powers of tau in the curve's group, unless another section is named."""
         layout = self.layout(source, curve)
         if None in layout.sections:
             points = self._records(source, layout, layout.sections[None])
@@ -140,7 +166,7 @@ class BinaryFormat(PointFormat):
         kind, choices = layout.kind or f"{self.name} file", ", ".join(map(str, layout.sections))
         if section is None and POWERS not in layout.sections:
             raise InputError(f"a {kind} needs --section (section=): one of {choices}")
-        section = section or POWERS
+        section = section or (POWERS if curve.degree == 1 else POWERS_G2)
         if section not in layout.sections:
             raise InputError(f"this {kind} has no section '{section}', only {choices}")
         found = layout.sections[section]
@@ -154,6 +180,9 @@ class BinaryFormat(PointFormat):
             return super().describe(source, curve, threads)
         sizes = {name: section.size for name, section in layout.sections.items()}
         return self.described(layout.curve, sections=sizes)
+
+    def _layouts(self, source: Source, curve: Curve) -> Iterator[Layout]:
+        return self.layouts(source, g1_of(curve) if self.has_sections else curve)
 
     def _likeliest(self, source: Source, curve: Curve) -> Layout:
         objection = cache(RecordFile.objection)  # many layouts begin alike
@@ -171,7 +200,7 @@ class BinaryFormat(PointFormat):
                 -abs(layout.length - source.size),
             )
 
-        layouts = list(self.layouts(source, curve))
+        layouts = list(self._layouts(source, curve))
         if not layouts:
             raise InputError(f"does not begin as a {self.name} file of {curve.name} points does")
         return max(layouts, key=likelihood) if len(layouts) > 1 else layouts[0]
@@ -192,6 +221,7 @@ class BinaryFormat(PointFormat):
         return replace(points, size=min(count, points.size, held))
 
     def _records(self, source: Source, layout: Layout, section: Section) -> RecordFile:
+        layout = layout.of(section)
         return RecordFile(
             source=source,
             curve=layout.curve,
@@ -211,10 +241,10 @@ def _infinity(source: Source, layout: Layout, section: str) -> Infinity:
     """Zeros decode as infinity, so a hole in a file shows only where no point can be that."""
     if POWERS not in layout.sections:
         # A key has it for a variable that is unused, but in h only if its setup's tau was 1.
-        # Only b1 has long runs of it.
+        # Only b1 and b2 have long runs of it.
         found = layout.sections[section]
         is_blank = not any(source.read(found.offset, min(found.size, 4096) * layout.stride))
-        is_doubtful = found.role == Role.quotient or (is_blank and section != "b1")
+        is_doubtful = found.role == Role.quotient or (is_blank and section not in ("b1", "b2"))
         return Infinity.DOUBTFUL if is_doubtful else Infinity.USUAL
     stride = layout.stride
     start = bytes(source.read(layout.sections[POWERS].offset, 2 * stride))
@@ -222,4 +252,6 @@ def _infinity(source: Source, layout: Layout, section: str) -> Infinity:
     if any(first) and first != layout.generator():  # no ceremony writes such a file
         return Infinity.DOUBTFUL
     is_tau_one = any(first) and first == second
-    return Infinity.USUAL if is_tau_one and section != POWERS else Infinity.IMPOSSIBLE
+    return (
+        Infinity.USUAL if is_tau_one and section not in (POWERS, POWERS_G2) else Infinity.IMPOSSIBLE
+    )

@@ -94,12 +94,14 @@ def load_json(source: Source) -> Any:
     raise InputError(problem)
 
 
-def json_rows(items: list[Any]) -> Iterator[Row]:
-    """A row for each value, array of values or object with x and y."""
+def json_rows(items: list[Any], with_pairs: bool = False) -> Iterator[Row]:
+    """A row for each value, array of values or object with x and y, which may be pairs in G2."""
     for index, item in enumerate(items):
         if isinstance(item, dict) and {"x", "y"} <= item.keys():
             item = [item[key] for key in "xyz" if key in item]
         values = item if isinstance(item, list) else [item]
+        if with_pairs and all(isinstance(value, list) and len(value) == 2 for value in values):
+            values = [part for pair in values for part in pair]
         if any(isinstance(value, list) for value in values):
             raise InputError(f"item {index} is nested deeper than the limit of 2 levels")
         if not all(value is None or isinstance(value, str) for value in values):

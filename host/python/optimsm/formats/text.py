@@ -68,10 +68,15 @@ class Scalars(_Text, ScalarFormat):
         return "".join(f"{value:#x}\n" for value in scalars).encode()
 
 
+def _integers(point: Point) -> list[int | None]:
+    return [n for each in (point.x, point.y) for n in (each if isinstance(each, tuple) else [each])]
+
+
 class _TextFile(RecordFile):
     def encode(self, point: Point) -> bytes:
         if self.encoding == "xy":
-            return f"{point.x or 0},{point.y or 0}\n".encode()
+            numbers = [0] * 2 * self.curve.degree if point.is_infinity else _integers(point)
+            return ",".join(map(str, numbers)).encode() + b"\n"
         return point.to_bytes(self.format, self.compressed)
 
 
@@ -81,7 +86,7 @@ class Points(_Text, PointFormat):
     def doubt(self, source: Source, curve: Curve) -> str | None:
         """serde writes halo2curves's points to JSON as such strings."""
         warning = halo2.lookalike(curve)
-        first = Column("point", islice(values(source, {}, widest=3), 1)).texts if warning else []
+        first = Column("point", islice(_rows(source, {}, curve), 1)).texts if warning else []
         return warning if 2 * curve.coordinate_bytes in map(numerals.hex_digits, first) else None
 
     def open(
@@ -89,11 +94,12 @@ class Points(_Text, PointFormat):
     ) -> RecordFile:
         """Parses no more lines than it needs. Most of them say which kind all must be."""
         stride = wide = _native.point_bytes(curve.name, curve.encoding, False)
+        narrow = _native.point_bytes(curve.name, curve.encoding, True)
         with _doubting(source) as doubts:
-            column = Column("point", islice(values(source, doubts, widest=3), count))
+            column = Column("point", islice(_rows(source, doubts, curve), count))
             digits = list(map(numerals.hex_digits, column.texts))
             if 2 * digits.count(0) < len(digits):
-                stride = wide if digits[0] == 2 * wide else wide // 2
+                stride = wide if digits[0] == 2 * wide else narrow
                 encoding, data = curve.encoding, column.from_hex(stride)
             else:
                 encoding, data = "xy", _from_pairs(column, curve)
@@ -115,21 +121,32 @@ class Points(_Text, PointFormat):
         return data.hex("\n", len(data) // len(points)).encode() + b"\n"
 
 
+def _rows(source: Source, doubts: rows.Doubts, curve: Curve) -> Iterator[rows.Row]:
+    return values(source, doubts, widest=3 * curve.degree, with_pairs=curve.degree == 2)
+
+
 def _from_pairs(column: Column, curve: Curve) -> bytes:
-    """x, y, and as snarkjs has it a z of 1, or 0 at infinity."""
-    name, size, fields, data = column.name, curve.coordinate_bytes, [], bytearray()
+    """x, y, and as snarkjs has it a z of 1, or 0 at infinity. In G2 each is c0, then c1."""
+    name, degree, fields, data = column.name, curve.degree, [], bytearray()
+    size, width = curve.coordinate_bytes // degree, 3 * degree
+    zero, one = [0] * degree, [1, 0][:degree]
     for index, text in enumerate(column.texts):
-        given = ["0x0", "0x0"] if _INFINITY.fullmatch(text) else text.split(",")
-        if len(given) not in (2, 3):
-            raise InputError(f"{name(index)} has {len(given)} fields, where x and y should be")
-        fields += [*given, "0x1"][:3]
+        given = ["0x0"] * 2 * degree if _INFINITY.fullmatch(text) else text.split(",")
+        if len(given) not in (2 * degree, width):
+            wanted = "x and y" if degree == 1 else "c0 and c1 of x and of y"
+            raise InputError(f"{name(index)} has {len(given)} fields, where {wanted} should be")
+        fields += [*given, *map(hex, one)][:width]
+
+    def field_name(i: int) -> str:
+        return f"{'xyz'[i % width // degree]} of {name(i // width)}"
+
     # A coordinate that was rounded needs no warning, as its point is off the curve.
-    numbers = numerals.parse(fields, size, lambda i: f"{'xyz'[i % 3]} of {name(i // 3)}", {})
-    for index in range(len(column.texts)):
-        x, y, z = numbers[3 * index : 3 * index + 3]
-        if z != 1 and (x, y, z) != (0, 1, 0):
-            raise InputError(f"{name(index)} has 3 fields, but the third is not a z of 1")
-        if not (0 <= x < curve.p and 0 <= y < curve.p):
+    numbers = numerals.parse(fields, size, field_name, {})
+    for index, first in enumerate(range(0, len(numbers), width)):
+        x, y, z = (numbers[at : at + degree] for at in range(first, first + width, degree))
+        if z != one and (x, y, z) != (zero, one, zero):
+            raise InputError(f"{name(index)} has {width} fields, but does not end in a z of 1")
+        if not all(0 <= value < curve.p for value in x + y):
             raise InputError(f"{name(index)} has a coordinate outside the field of {curve.name}")
-        data += x.to_bytes(size) + (y * z).to_bytes(size)
+        data += b"".join((value * z[0]).to_bytes(size) for value in x[::-1] + y[::-1])
     return bytes(data)
