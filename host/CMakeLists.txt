@@ -42,10 +42,19 @@ add_library(optimsm SHARED ${sources})
 target_include_directories(optimsm PUBLIC
   "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include;${PROJECT_SOURCE_DIR}/src;${OPTIMSM_GENERATED}>"
   "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>")
-set_property(SOURCE src/c_api/optimsm.cpp PROPERTY COMPILE_DEFINITIONS
-             OPTIMSM_VERSION="${PROJECT_VERSION}")
+target_compile_definitions(optimsm PRIVATE OPTIMSM_VERSION="${PROJECT_VERSION}")
 # Packing limbs into vectors only to store them slows field arithmetic by 8% (measured).
-target_compile_options(optimsm PRIVATE -fno-semantic-interposition -fno-tree-slp-vectorize)
+target_compile_options(optimsm PRIVATE -fno-semantic-interposition -fno-tree-slp-vectorize
+                       $<$<CONFIG:Release>:-O2>)
+# Most of a small file's time to compile goes to the standard headers, so each folder of src is
+# compiled as one file. Its files must not use the same name for two things.
+set_target_properties(optimsm PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+foreach(source IN LISTS sources)
+  file(RELATIVE_PATH path "${PROJECT_SOURCE_DIR}" "${source}")
+  if(path MATCHES "^src/([^/]+)/")
+    set_property(SOURCE "${source}" PROPERTY UNITY_GROUP ${CMAKE_MATCH_1})
+  endif()
+endforeach()
 target_link_libraries(optimsm PRIVATE Threads::Threads ${CMAKE_DL_LIBS} -l:libz.so.1)
 include(cmake/install.cmake)
 

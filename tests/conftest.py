@@ -8,6 +8,8 @@ import pytest
 from click.testing import CliRunner
 from hypothesis import settings
 
+import snarkjs
+
 ROOT = Path(__file__).resolve().parents[1]
 
 # The same examples on every run, and no deadline: a busy machine must not fail a test.
@@ -51,6 +53,13 @@ def require():
     return check
 
 
+@pytest.fixture(scope="session")
+def verifies(require):
+    """verifies(key, proof, public) asks snarkjs."""
+    require(snarkjs.PROGRAM.exists(), "snarkjs, which `make test` fetches if there is npm,")
+    return snarkjs.verifies
+
+
 @dataclass
 class Finished:
     status: int
@@ -66,7 +75,9 @@ class Finished:
     def point(self):
         """The result of --json as the reference has points: (x, y), or None at infinity."""
         x, y = self.json["x"], self.json["y"]
-        return None if x is None and y is None else (int(x), int(y))
+        if x is None and y is None:
+            return None
+        return tuple(tuple(map(int, c)) if isinstance(c, list) else int(c) for c in (x, y))
 
     def refusal(self, status=2):
         """The one line of an error, which left nothing on standard output."""

@@ -38,7 +38,8 @@ typedef struct optimsm_cancel optimsm_cancel;
 enum {
   OPTIMSM_SKIP_SUBGROUP_CHECK = 1, /* only for points that have been checked before */
   OPTIMSM_NO_PRECOMPUTE = 2,       /* keep the bare points, as suits a single MSM */
-  OPTIMSM_VERIFY = 4 /* the CPU computes each result again; a mismatch is a device error */
+  OPTIMSM_VERIFY = 4,    /* the CPU computes each result again; a mismatch is a device error */
+  OPTIMSM_FIXED_WORK = 8 /* a GPU does the same additions for any scalars; other backends refuse */
 };
 
 /* A zero field means its default, and NULL means all defaults. */
@@ -123,6 +124,35 @@ typedef struct optimsm_request {
 /* Points with their table, resident on a backend. Any thread may use it; calls take turns. */
 typedef struct optimsm_engine optimsm_engine;
 
+/* A Groth16 proving key, as a prover holds it. A witness is the constant 1, then the public values,
+ * then the private ones. */
+typedef struct optimsm_groth16_key {
+  size_t size;
+  const optimsm_points* fixed_g1; /* alpha, beta and delta in G1 */
+  const optimsm_points* fixed_g2; /* beta and delta in G2 */
+  const optimsm_points* a;        /* one point for each value of a witness */
+  const optimsm_points* b1;       /* likewise */
+  const optimsm_points* b2;       /* likewise, in G2 */
+  const optimsm_points* c;        /* one for each private value; arkworks calls them l_query */
+  const optimsm_points* h;        /* one for each scalar of the quotient */
+} optimsm_groth16_key;
+
+/* What to prove, and where the proof goes. The scalars' offsets must be 0. */
+typedef struct optimsm_groth16_request {
+  size_t size;
+  const optimsm_scalars* witness;
+  const optimsm_scalars* h; /* the quotient, for a key from memory; NULL for a zkey */
+  const char* encoding;
+  void* proof;            /* A in G1, B in G2 and C in G1, one after another */
+  size_t proof_size;      /* the room there, in bytes */
+  optimsm_cancel* cancel; /* may be NULL */
+  int32_t compressed;
+  uint32_t reserved; /* 0 */
+} optimsm_groth16_request;
+
+/* A proving key with its tables, resident on a backend. Any threads may use it at once. */
+typedef struct optimsm_groth16 optimsm_groth16;
+
 /* The library's release, such as "0.1.0". */
 const char* optimsm_version(void);
 
@@ -178,6 +208,30 @@ optimsm_status optimsm_engine_run(optimsm_engine* engine, const optimsm_request*
 optimsm_status optimsm_msm(optimsm_engine* engine, const optimsm_scalars* batch, size_t batch_count,
                            const char* encoding, int compressed, void* results, size_t results_size,
                            optimsm_message* message);
+
+/* Checks the key's points and precomputes their tables. After an error *prover is NULL. G2 goes to
+ * the CPU if the backend is a card. */
+optimsm_status optimsm_groth16_new(const optimsm_groth16_key* key, const optimsm_options* options,
+                                   optimsm_groth16** prover, optimsm_message* message);
+
+/* The same from snarkjs's zkey file, whose matrices let the prover compute the quotient. */
+optimsm_status optimsm_groth16_load(const char* zkey, const optimsm_options* options,
+                                    optimsm_groth16** prover, optimsm_message* message);
+
+/* No call on the prover may be running. NULL is ignored. */
+void optimsm_groth16_free(optimsm_groth16* prover);
+
+/* Makes a proof, blinded from the operating system's generator. After an error nothing has been
+ * written. */
+optimsm_status optimsm_groth16_prove(optimsm_groth16* prover,
+                                     const optimsm_groth16_request* request,
+                                     optimsm_message* message);
+
+/* The same with a zkey, from a wtns file to the two files that snarkjs verifies. `cancel` may be
+ * NULL. */
+optimsm_status optimsm_groth16_prove_files(optimsm_groth16* prover, const char* wtns,
+                                           const char* proof_json, const char* public_json,
+                                           optimsm_cancel* cancel, optimsm_message* message);
 
 /* NULL if memory has run out. */
 optimsm_cancel* optimsm_cancel_new(void);

@@ -115,6 +115,8 @@ def test_bad_scalars_are_refused(engine, scalars, offset, cause):
 @pytest.mark.parametrize(
     ("options", "cause"),
     [
+        ({"backend": "cpu", "fixed_work": True}, "the backend cpu cannot do fixed work"),
+        ({"backend": "sim", "fixed_work": True}, "the backend sim cannot do fixed work"),
         ({"backend": "gpu"}, "unknown backend 'gpu': choose from auto"),
         ({"profile": "fast"}, "unknown profile"),
         ({"split": 3}, "unknown split"),

@@ -1,5 +1,6 @@
 """C programs against the library as it is installed, by pip and by CMake."""
 
+import json
 import random
 import shlex
 import shutil
@@ -14,6 +15,7 @@ import provers_files as files
 from provers_files import BLS, some_points, some_scalars
 from reference import CURVES
 from release_tables import release_tables
+from sample_files import write_groth16
 
 BN = CURVES["bn254"]
 STRICT_C = ["cc", "-std=c99", "-Wall", "-Wextra", "-Wpedantic", "-Werror"]
@@ -99,6 +101,19 @@ def test_a_prover_passes_its_own_memory(root, tmp_path, compile_c):
     total = BN.msm(witness[3:], points)
     want = [BN.multiply(factor % BN.r, total) for factor in (1, 2, -1, -1)]
     assert printed.split() == [files.encode(BN, point, "gnark").hex() for point in want]
+
+
+def test_groth16_from_files_and_from_memory(root, tmp_path, compile_c, verifies):
+    program = compile_c(root / "tests/host/c_api_groth16.c", optimsm.library_prefix())
+    zkey, wtns = write_groth16(tmp_path, BN, steps=5)
+    outputs = tmp_path / "proof", tmp_path / "public"
+    printed = run(program, zkey, wtns, *outputs)
+    proof, public = (json.loads(path.read_text()) for path in outputs)
+    assert verifies(zkey, proof, public)
+    n = [str(int(printed[i : i + 64], 16)) for i in range(0, len(printed), 64)]
+    proof["pi_a"][:2], proof["pi_c"][:2] = n[:2], n[6:]
+    proof["pi_b"][:2] = [n[3], n[2]], [n[5], n[4]]
+    assert verifies(zkey, proof, public)
 
 
 def test_the_example_commits_to_an_ethereum_blob(cli, root, vectors, tmp_path, compile_c):

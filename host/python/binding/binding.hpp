@@ -52,5 +52,6 @@ void bind_formats(py::module_& module);
 void bind_tables(py::module_& module);
 void bind_cards(py::module_& module);
 void bind_engine(py::module_& module);
+void bind_groth16(py::module_& module);
 
 }  // namespace optimsm::python

@@ -19,19 +19,7 @@ struct Batch {
   std::vector<Task> tasks;
 };
 
-/// Closing an engine waits for its turn on the devices, so it does not keep the GIL.
-struct CloseEngine {
-  void operator()(Engine* engine) const {
-    if (!engine->backend().traits.has_devices) {
-      delete engine;
-      return;
-    }
-    auto closing = std::async(std::launch::async | std::launch::deferred, [=] { delete engine; });
-    while (!is_done(closing)) continue;
-    closing.get();
-  }
-};
-using OpenEngine = std::unique_ptr<Engine, CloseEngine>;
+using OpenEngine = std::unique_ptr<Engine, CloseDevices>;
 
 /// Each keyword sets the attribute of its name.
 EngineOptions make_options(const py::kwargs& keywords) {
@@ -55,6 +43,7 @@ void bind_options(py::module_& module) {
       .def_readwrite("memory", &EngineOptions::memory)
       .def_readwrite("window", &EngineOptions::window)
       .def_readwrite("verify", &EngineOptions::verify)
+      .def_readwrite("fixed_work", &EngineOptions::fixed_work)
       .def_property("split", nullptr,
                     [](EngineOptions& options, Name name) { options.split = parse_split(name); })
       .def_property("precompute", nullptr, [](EngineOptions& options, std::optional<bool> wish) {
@@ -102,7 +91,8 @@ void bind_planning(py::module_& module) {
       .def_property_readonly("split", [](const Plan& plan) { return split_name(plan.split); })
       .def_readonly("devices", &Plan::devices)
       .def_readonly("chunks", &Plan::chunks)
-      .def_readonly("table_bytes", &Plan::table_bytes);
+      .def_readonly("table_bytes", &Plan::table_bytes)
+      .def_property_readonly("held_bytes", &Plan::held_bytes);
 
   module.def("plan", [](Name curve, std::uint64_t count, const EngineOptions& options) {
     return watched(py::none(), [&](Progress& progress) {

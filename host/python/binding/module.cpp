@@ -40,4 +40,5 @@ PYBIND11_MODULE(_native, module) {
   python::bind_tables(module);
   python::bind_cards(module);
   python::bind_engine(module);
+  python::bind_groth16(module);
 }

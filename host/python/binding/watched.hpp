@@ -25,6 +25,20 @@ bool is_done(const std::future<Result>& future) {
   return status != std::future_status::timeout;
 }
 
+/// Deletes an engine or a prover. That waits for its turn on the devices, so it gives up the GIL.
+struct CloseDevices {
+  template <class Owner>
+  void operator()(Owner* owner) const {
+    if (!owner->backend().traits.has_devices) {
+      delete owner;
+      return;
+    }
+    auto closing = std::async(std::launch::async | std::launch::deferred, [=] { delete owner; });
+    while (!is_done(closing)) continue;
+    closing.get();
+  }
+};
+
 /// Runs work(progress) on a thread of its own, while this one heeds signals and calls
 /// report(done, total), unless that is None. What either raises cancels the work.
 template <class Work>

@@ -104,6 +104,8 @@ class PowersOfTau:
     curve: str
     powers: Array
     bases: Array
+    powers_g2: Array
+    bases_g2: Array
     def __init__(self, source: Source, /) -> None: ...
 
 class ProvingKey:
@@ -111,6 +113,7 @@ class ProvingKey:
     public_values: int
     a: Array
     b1: Array
+    b2: Array
     c: Array
     h: Array
     powers: Array
@@ -142,6 +145,7 @@ class TableFile:
 class AtomicFile:
     def __init__(self, path: bytes, /) -> None: ...
     def write(self, data: ReadableBuffer, /) -> None: ...
+    def prepare(self) -> None: ...
     def commit(self) -> None: ...
 
 def write_table(bases: Bases, file: AtomicFile, report: Report, /) -> None: ...
@@ -165,6 +169,7 @@ class Options:
         split: str = ...,
         precompute: bool | None = ...,
         verify: bool = ...,
+        fixed_work: bool = ...,
     ) -> None: ...
 
 class Plan:
@@ -174,6 +179,7 @@ class Plan:
     devices: int
     chunks: int
     table_bytes: int
+    held_bytes: int
 
 class Forecast:
     cycles: int
@@ -241,3 +247,27 @@ class Engine:
     def run(
         self, batch: Batch, report: Report, /
     ) -> list[tuple[bytes, list[CardCounters], float, list[str]]]: ...
+
+class Stage:
+    name: str
+    backend: str
+    seconds: float
+    cycles: int
+    clock_mhz: float
+
+class Key:
+    curve: str
+    variables: int
+    public_values: int
+    domain: int
+    def __init__(self, zkey: bytes, validate: bool, threads: int, report: Report, /) -> None: ...
+
+class Prover:
+    backend: str
+    warnings: list[str]
+    def __init__(self, key: Key, options: Options, report: Report, /) -> None: ...
+    def read_witness(self, wtns: bytes, /) -> Limbs: ...
+    def check_witness(self, witness: ReadableBuffer, /) -> None: ...
+    def prove(
+        self, witness: ReadableBuffer, report: Report, /
+    ) -> tuple[str, str, list[Stage], list[str]]: ...

@@ -39,6 +39,7 @@ class Engine:
         threads: bounds the CPU threads.
         precompute: False keeps the bare points, which is quicker to set up and slower to use.
         verify: computes each MSM on the CPU too, and raises DeviceError if they differ.
+        fixed_work: makes a GPU do the same additions for any scalars. Other backends refuse it.
         cluster: a Dask client, or its scheduler's address.
 
     Any thread may use an engine. Calls take turns.

@@ -35,6 +35,7 @@ class EngineArguments(TypedDict, total=False):
     memory: int | str | None
     threads: int | None
     verify: bool
+    fixed_work: bool
 
 
 def whole_number(name: str, value: Any, low: int, high: int) -> int:
@@ -126,6 +127,7 @@ class Options:
     precompute: bool | None
     """None builds a table if the backend needs one, or if `memory` is set."""
     verify: bool
+    fixed_work: bool
 
     @staticmethod
     def of(
@@ -140,6 +142,7 @@ class Options:
         threads: int | None = None,
         precompute: bool | None = True,
         verify: bool = False,
+        fixed_work: bool = False,
     ) -> "Options":
         """Raises InputError for what no backend could accept."""
         are_listed = is_many(devices)
@@ -155,6 +158,7 @@ class Options:
             threads=None if threads is None else _unsigned(threads),
             precompute=precompute,
             verify=bool(verify),
+            fixed_work=bool(fixed_work),
         )
         options.native()
         return options

@@ -57,6 +57,7 @@ class LocalRunner:
         self._engine: _native.Engine | None = engine
         self.curve = find_curve(bases.curve)
         self.layout = Layout(engine.backend, Plan.of(engine.plan))
+        self.held_bytes = engine.plan.held_bytes
         self.warnings = engine.warnings
 
     def run(self, tasks: Sequence[Task]) -> Outcome:

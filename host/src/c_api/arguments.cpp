@@ -87,7 +87,8 @@ bool is_limbs(const optimsm_scalars& scalars, const GroupInfo& group) {
 }  // namespace
 
 EngineOptions to_options(const optimsm_options& wanted) {
-  check_flags(wanted.flags, OPTIMSM_SKIP_SUBGROUP_CHECK | OPTIMSM_NO_PRECOMPUTE | OPTIMSM_VERIFY);
+  check_flags(wanted.flags, OPTIMSM_SKIP_SUBGROUP_CHECK | OPTIMSM_NO_PRECOMPUTE | OPTIMSM_VERIFY |
+                                OPTIMSM_FIXED_WORK);
   EngineOptions options;
   options.threads = wanted.threads != 0 ? wanted.threads : default_threads();
   if (wanted.backend != nullptr) options.backend = wanted.backend;
@@ -98,6 +99,7 @@ EngineOptions to_options(const optimsm_options& wanted) {
   if (wanted.memory != 0) options.memory = wanted.memory;
   if ((wanted.flags & OPTIMSM_NO_PRECOMPUTE) != 0) options.precompute = Precompute::kNever;
   options.verify = (wanted.flags & OPTIMSM_VERIFY) != 0;
+  options.fixed_work = (wanted.flags & OPTIMSM_FIXED_WORK) != 0;
   if (wanted.device_ids == nullptr) {
     options.device_count = wanted.devices;
   } else if (wanted.devices == 0) {
@@ -135,7 +137,7 @@ optimsm_origin from_origin(const Origin& origin) {
   return told;
 }
 
-Batch::Batch(const Bases& bases, std::span<const optimsm_scalars> items, Progress& progress) {
+Batch::Batch(const Bases& bases, std::span<const optimsm_scalars> items, Workers workers) {
   const Group& group = bases.table.group();
   std::vector<std::uint64_t> skipped;
   each_of_batch(items.size(), [&](std::size_t i) {
@@ -155,9 +157,9 @@ Batch::Batch(const Bases& bases, std::span<const optimsm_scalars> items, Progres
     if (is_limbs(item, group.info())) {
       limbs = {static_cast<const Limb*>(item.data), bytes.size() / sizeof(Limb)};
       // The engine's own check would count a bad scalar's index from the first that it gets.
-      if (skipped[i] != 0) check_scalars(group, limbs, {1, progress});
+      if (skipped[i] != 0) check_scalars(group, limbs, workers);
     } else {
-      decoded.push_back(decode_scalars(group, {bytes, item.width}, layout, progress));
+      decoded.push_back(decode_scalars(group, {bytes, item.width}, layout, workers));
       limbs = decoded.back().limbs;
     }
     tasks.push_back({limbs.subspan(skipped[i] * group.info().scalar_limbs), item.offset});

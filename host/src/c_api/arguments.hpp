@@ -2,6 +2,7 @@
 
 #pragma once
 
+#include <memory>
 #include <span>
 #include <vector>
 
@@ -13,6 +14,27 @@ namespace optimsm::c_api {
 
 EngineOptions to_options(const optimsm_options& wanted);
 
+/// Makes an engine or a prover of what read(validation, workers) gives.
+template <class Made, class Read>
+optimsm_status start(const optimsm_options* theirs, Made** result, const char* name,
+                     optimsm_message* message, const Read& read) {
+  return guarded(message, [&] {
+    *given(result, name) = nullptr;
+    const optimsm_options wanted =
+        theirs != nullptr ? copy_in(theirs, "options") : optimsm_options{};
+    const EngineOptions options = to_options(wanted);
+    const bool trusted = (wanted.flags & OPTIMSM_SKIP_SUBGROUP_CHECK) != 0;
+    Progress own;
+    Progress& progress = progress_of(wanted.cancel, own);
+    auto made = std::make_unique<Made>(
+        read(trusted ? Validation::kCurve : Validation::kSubgroup, {options.threads, progress}),
+        options, progress);
+    Warnings warnings = made->warnings();
+    *result = made.release();
+    return warnings;
+  });
+}
+
 Bases to_bases(const optimsm_points& points, Validation validation, Workers workers);
 
 optimsm_origin from_origin(const Origin& origin);
@@ -20,7 +42,7 @@ optimsm_origin from_origin(const Origin& origin);
 /// A caller's scalars, borrowed where they are limbs already, and else decoded.
 struct Batch {
   /// Holds every count to the bases before it reads any scalar.
-  Batch(const Bases& bases, std::span<const optimsm_scalars> items, Progress& progress);
+  Batch(const Bases& bases, std::span<const optimsm_scalars> items, Workers workers);
 
   std::vector<Task> tasks;
   std::vector<LimbBuffer> decoded;

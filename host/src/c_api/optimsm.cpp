@@ -15,27 +15,6 @@ struct optimsm_engine : Engine {
 
 namespace {
 
-/// Makes an engine of the bases that read(validation, workers) gives.
-template <class Read>
-optimsm_status start(const optimsm_options* theirs, optimsm_engine** engine,
-                     optimsm_message* message, const Read& read) {
-  return guarded(message, [&] {
-    *given(engine, "engine") = nullptr;
-    const optimsm_options wanted =
-        theirs != nullptr ? copy_in(theirs, "options") : optimsm_options{};
-    const EngineOptions options = to_options(wanted);
-    const bool trusted = (wanted.flags & OPTIMSM_SKIP_SUBGROUP_CHECK) != 0;
-    Progress own;
-    Progress& progress = progress_of(wanted.cancel, own);
-    auto made = std::make_unique<optimsm_engine>(
-        read(trusted ? Validation::kCurve : Validation::kSubgroup, {options.threads, progress}),
-        options, progress);
-    Warnings warnings = made->warnings();
-    *engine = made.release();
-    return warnings;
-  });
-}
-
 Warnings compute(Engine& engine, const optimsm_request& request) {
   const Group& group = engine.bases().table.group();
   const std::span items = given(request.batch, request.batch_count, "batch");
@@ -50,7 +29,7 @@ Warnings compute(Engine& engine, const optimsm_request& request) {
   }
   Progress own;
   Progress& progress = progress_of(request.cancel, own);
-  const Batch batch(engine.bases(), items, progress);
+  const Batch batch(engine.bases(), items, {engine.threads(), progress});
   Warnings warnings = batch.warnings;
   for (const Outcome& outcome : engine.run(batch.tasks, progress)) {
     encode_sum(group, outcome.sum, layout, results.first(layout.bytes()));
@@ -66,7 +45,7 @@ const char* optimsm_version() { return OPTIMSM_VERSION; }
 
 optimsm_status optimsm_engine_new(const optimsm_points* points, const optimsm_options* options,
                                   optimsm_engine** engine, optimsm_message* message) {
-  return start(options, engine, message, [&](Validation validation, Workers workers) {
+  return start(options, engine, "engine", message, [&](Validation validation, Workers workers) {
     return to_bases(copy_in(points, "points"), validation, workers);
   });
 }
@@ -75,7 +54,7 @@ optimsm_status optimsm_engine_create(const char* curve, const char* encoding, in
                                      const void* points, size_t points_size,
                                      const optimsm_options* options, optimsm_engine** engine,
                                      optimsm_message* message) {
-  return start(options, engine, message, [&](Validation validation, Workers workers) {
+  return start(options, engine, "engine", message, [&](Validation validation, Workers workers) {
     const GroupInfo& group = find_group(given(curve, "curve")).info();
     const std::size_t bytes =
         point_layout(group, given(encoding, "encoding"), compressed != 0).bytes();
@@ -95,7 +74,7 @@ optimsm_status optimsm_engine_create(const char* curve, const char* encoding, in
 
 optimsm_status optimsm_engine_load(const char* path, const optimsm_options* options,
                                    optimsm_engine** engine, optimsm_message* message) {
-  return start(options, engine, message, [&](Validation /*validation*/, Workers workers) {
+  return start(options, engine, "engine", message, [&](Validation /*validation*/, Workers workers) {
     const TableFile file(given(path, "path"));
     return file.load(0, file.size(), true, workers);
   });

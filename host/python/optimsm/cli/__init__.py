@@ -14,7 +14,7 @@ import click
 from ..errors import DeviceError, InputError
 from . import flags, streams, terminal
 
-COMMANDS = ("msm", "precompute", "inspect", "plan", "devices", "selftest", "gen", "bench")
+COMMANDS = ("msm", "prove", "precompute", "inspect", "plan", "devices", "selftest", "gen", "bench")
 """Each is `command` in the module of its name, which is imported only when it is needed."""
 
 _BY_SIGNAL = 128

@@ -64,8 +64,8 @@ scalars_format = click.option(
 section = click.option(
     "--section",
     metavar="NAME",
-    help="tau or lagrange of a setup; a, b1, c or h of a Groth16 key; lagrange or monomial of a "
-    "KZG setup.",
+    help="tau, lagrange or tau-g2 of a setup; a, b1, b2, c or h of a Groth16 key; lagrange, "
+    "monomial or g2 of a KZG setup.",
 )
 count = click.option("--count", type=COUNT, help="Read only the first N points.")
 no_validate = click.option(
@@ -104,6 +104,9 @@ def planning(default_backend: str) -> Callable[[_Command], _Command]:
         window,
         click.option("--memory", metavar="SIZE", help="Bound the table on each device: 8GiB."),
         threads,
+        click.option(
+            "--fixed-work", is_flag=True, help="Do the same additions for any scalars; GPUs only."
+        ),
     )
 
 

@@ -134,14 +134,9 @@ def _rows(result: Point, stats: Stats, verified: bool) -> list[tuple[str, str]]:
         for w in stats.workers
     ]
     if stats.cycles and stats.clock_mhz:
-        clock = f"{'an assumed ' if simulated else ''}{stats.clock_mhz:g} MHz"
-        rows.append(
-            (
-                "cycles",
-                f"{stats.cycles:,} ({stats.cycles / stats.n:,.2f} a point), or "
-                f"{duration(stats.cycles / stats.clock_mhz / 1e6)} at {clock}",
-            )
-        )
+        pace = f"{stats.cycles:,} ({stats.cycles / stats.n:,.2f} a point)"
+        at_clock = terminal.at_clock(stats.cycles, stats.clock_mhz, simulated)
+        rows.append(("cycles", f"{pace}, or {at_clock}"))
         rows += counters.rows(cards)
     seconds = stats.seconds
     rows.append(

@@ -11,7 +11,7 @@ import click
 
 from .. import progress
 from ..errors import printable as printable
-from ..points import Point
+from ..points import Coordinate, Point
 from ..stats import Plan
 
 if TYPE_CHECKING:
@@ -81,6 +81,12 @@ def duration(seconds: float) -> str:
     return f"{seconds * 1000:.{1 if seconds >= 0.01 else 3}f} ms"
 
 
+def at_clock(cycles: int, clock_mhz: float, simulated: bool) -> str:
+    """The time that a card's cycles take."""
+    clock = f"{'an assumed ' if simulated else ''}{clock_mhz:g} MHz"
+    return f"{duration(cycles / clock_mhz / 1e6)} at {clock}"
+
+
 def shape(window: int, planes: int, rounds: int) -> str:
     """What a table holds."""
     return f"{window}-bit window, {counted(planes, 'plane')}, {counted(rounds, 'round')}"
@@ -97,10 +103,15 @@ def plan(chosen: Plan, devices: int) -> str:
     return ", ".join(parts)
 
 
-def point_fields(point: Point) -> dict[str, str | None]:
+def point_fields(point: Point) -> dict[str, str | list[str] | None]:
     """A result, for JSON."""
-    x, y = (None if value is None else str(value) for value in (point.x, point.y))
-    return {"x": x, "y": y, "compressed": point.to_bytes().hex()}
+
+    def decimal(value: Coordinate | None) -> str | list[str] | None:
+        if isinstance(value, tuple):
+            return list(map(str, value))
+        return None if value is None else str(value)
+
+    return {"x": decimal(point.x), "y": decimal(point.y), "compressed": point.to_bytes().hex()}
 
 
 def point_rows(point: Point, label: str) -> list[tuple[str, str]]:
@@ -108,7 +119,12 @@ def point_rows(point: Point, label: str) -> list[tuple[str, str]]:
     rows = [(label, point.to_bytes().hex())]
     if point.is_infinity:
         return [*rows, ("", "the point at infinity")]
-    return [*rows, ("x", str(point.x)), ("y", str(point.y))]
+    for name, value in (("x", point.x), ("y", point.y)):
+        if isinstance(value, tuple):
+            rows += [(f"{name}.c{index}", str(part)) for index, part in enumerate(value)]
+        else:
+            rows.append((name, str(value)))
+    return rows
 
 
 @contextmanager

@@ -161,7 +161,7 @@ def _settle(assignment: Assignment, points: Points) -> Settled:
         precompute = BACKENDS[backend].needs_table or memory is not None
     if memory is not None:
         siblings = [each for key, each in held.items() if key.engine == assignment.key.engine]
-        memory = max(memory - sum(each.runner.layout.plan.table_bytes for each in siblings), 0)
+        memory = max(memory - sum(each.runner.held_bytes for each in siblings), 0)
     # Other tables may leave this one no planes, but never leave it no room.
     copies = BACKENDS[backend].host_copies
     least = copies * (len(points) * _point_bytes(points.curve) + devices * _LEAST_TABLE)

@@ -1,0 +1,134 @@
+"""Groth16 proofs from the files of snarkjs and circom."""
+
+import json
+import os
+import time
+from typing import Any, Self, TypeAlias, Unpack
+
+from . import _native
+from .curves import find_curve
+from .errors import InputError, blaming, warn
+from .formats import check_key, load_scalars
+from .formats.source import Source, StandardInput
+from .options import EngineArguments, Options, path_bytes, thread_count
+from .progress import stage
+from .scalars import ScalarsLike, as_scalars
+
+Witness: TypeAlias = "str | os.PathLike[str] | ScalarsLike"
+
+
+class Groth16:
+    """Keeps a zkey and its tables on a backend, for any number of proofs.
+
+    Args:
+        precompute: False keeps the bare points, which is quicker for a single proof.
+        validate: False skips the subgroup checks, for a key that has passed them before.
+
+    The other options are those of `Engine`, and `memory` bounds the five tables together. If the
+    backend is a card, G2 runs on the CPU, with a budget of that size to itself. Any threads may use
+    a prover at once.
+    """
+
+    def __init__(
+        self,
+        zkey: str | os.PathLike[str],
+        backend: str = "auto",
+        *,
+        precompute: bool = True,
+        validate: bool = True,
+        **options: Unpack[EngineArguments],
+    ) -> None:
+        checked = Options.of(backend=backend, precompute=bool(precompute), **options)
+        self._start(zkey, checked, bool(validate))
+
+    @classmethod
+    def _of(cls, zkey: str, options: Options, validate: bool) -> Self:
+        prover = cls.__new__(cls)
+        prover._start(zkey, options, validate)
+        return prover
+
+    def _start(self, zkey: str | os.PathLike[str], options: Options, validate: bool) -> None:
+        path = path_bytes(zkey)
+        check_key(Source.of(zkey))
+        start = time.perf_counter()
+        with stage("Reading the key") as report:
+            key = _native.Key(path, validate, thread_count(options.threads), report)
+        loaded = time.perf_counter()
+        with stage("Preparing the tables") as report:
+            prover = _native.Prover(key, options.native(), report)
+        self._prover: _native.Prover | None = prover
+        self._curve = find_curve(key.curve)
+        self._stats: dict[str, Any] = {
+            "curve": key.curve,
+            "backend": prover.backend,
+            "variables": key.variables,
+            "public": key.public_values,
+            "domain": key.domain,
+            "seconds": {"load": loaded - start, "precompute": time.perf_counter() - loaded},
+        }
+        for message in prover.warnings:
+            warn(message)
+
+    @property
+    def curve(self) -> str:
+        """The curve's name."""
+        return self._curve.name
+
+    @property
+    def stats(self) -> dict[str, Any]:
+        """The key's size and the times of the last proof, as `optimsm prove --json` prints them."""
+        return self._stats
+
+    def prove(self, witness: Witness) -> tuple[dict[str, Any], list[str]]:
+        """The proof and the public values, both as snarkjs has them in JSON.
+
+        `witness` is the path of a wtns, or its values in any form that `Engine.msm` takes. The key
+        cannot show whether it satisfies the circuit. If it does not, the proof will not verify.
+        """
+        proof, public = self._documents(witness)
+        return json.loads(proof), json.loads(public)
+
+    def close(self) -> None:
+        """Frees the tables and the devices."""
+        self._prover = None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def __repr__(self) -> str:
+        state = f"on {self._stats['backend']}" if self._prover else "closed"
+        return f"<Groth16 prover of {self._stats['variables']} {self.curve} variables, {state}>"
+
+    def _documents(self, witness: Witness) -> tuple[str, str]:
+        if (prover := self._prover) is None:
+            raise InputError("the prover is closed")
+        start = time.perf_counter()
+        if not isinstance(witness, str | os.PathLike):
+            values = as_scalars(witness, self._curve, wanted=self._stats["variables"])._limbs
+        elif os.path.isfile(witness) and not isinstance(witness, StandardInput):  # noqa: PTH113
+            # The library reads it, so that no copy is left in Python's memory.
+            values = memoryview(prover.read_witness(path_bytes(witness)))
+        else:
+            source = Source.of(witness)
+            values = load_scalars(source, self._curve, "wtns", reduce=False)._limbs
+            with blaming(source.name):
+                prover.check_witness(values)
+        read = time.perf_counter()
+        with stage(f"Proving on {prover.backend}") as report:
+            proof, public, stages, warnings = prover.prove(values, report)
+        seconds = {"witness": read - start, "proof": time.perf_counter() - read}
+        self._stats = self._stats | {
+            "seconds": self._stats["seconds"] | seconds,
+            "stages": {each.name: _described(each) for each in stages},
+        }
+        for message in warnings:
+            warn(message)
+        return proof, public
+
+
+def _described(part: _native.Stage) -> dict[str, Any]:
+    on_cards = {"cycles": part.cycles, "clock_mhz": part.clock_mhz} if part.cycles else {}
+    return {"backend": part.backend, "seconds": part.seconds, **on_cards}

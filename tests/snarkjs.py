@@ -1,0 +1,27 @@
+"""The real snarkjs, which verifies our proofs."""
+
+import json
+import subprocess
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+ROOT = Path(__file__).resolve().parents[1]
+PROGRAM = ROOT / "build/snarkjs/node_modules/.bin/snarkjs"
+
+
+def verifies(key, proof, public):
+    """`key` is the path of a zkey or of a verification key. The others are documents."""
+    with TemporaryDirectory() as name:
+        files = [Path(name, f"{each}.json") for each in ("key", "public", "proof")]
+        if key.suffix == ".zkey":
+            export = [PROGRAM, "zkey", "export", "verificationkey", key, files[0]]
+            subprocess.run(export, check=True, capture_output=True)
+        else:
+            files[0] = key
+        files[1].write_text(json.dumps(public))
+        files[2].write_text(json.dumps(proof))
+        run = subprocess.run([PROGRAM, "groth16", "verify", *files], capture_output=True, text=True)
+    assert ("OK!" if run.returncode == 0 else "Invalid proof") in run.stdout, (
+        run.stdout + run.stderr
+    )
+    return run.returncode == 0
