@@ -9,7 +9,7 @@ HOST_INCLUDES := -Ihost/include -Ihost/src -I$(HOST_BUILD)/generated
 
 # Folders are listed too: removing a file touches only its folder.
 HOST_SOURCES := $(shell find host -mindepth 1 \
-  \( -path host/python/optimsm -o -path host/examples \) -prune -o -print)
+  \( $(foreach each,python/optimsm examples rust,-path host/$(each) -o) -path host/go \) -prune -o -print)
 HOST_CMAKE_FLAGS ?= $(if $(shell command -v ccache),-DCMAKE_CXX_COMPILER_LAUNCHER=ccache)
 
 # With relative paths, the tests of installs find the same objects in the cache.
@@ -42,7 +42,7 @@ TIDY_FLAGS = $(HOST_INCLUDES) -DOPTIMSM_VERSION='""' -isystem $(SITE_PACKAGES)/p
 
 lint: lint-tidy
 lint-tidy: host venv
-	@$(MAKE) --no-print-directory -j$(JOBS) $(TIDY_SOURCES:%=$(BUILD)/tidy/%.ok)
+	@$(MAKE) --silent -j$(JOBS) $(TIDY_SOURCES:%=$(BUILD)/tidy/%.ok)
 
 $(BUILD)/tidy/%.ok: % .clang-tidy
 	@mkdir -p $(@D)
