@@ -164,5 +164,5 @@ void scalar_reader(hls::burst_maxi<Word> scalars, hls::stream<Word>& digits,
   job.iteration = iteration;
   job.aggregate = aggregate;
   job.tag = tag;
-  optimsm::run_job(scalars, digits, job);
+  optimsm::run_job(scalars, digits, job);  // NOLINT(performance-unnecessary-value-param): a port
 }

@@ -12,6 +12,8 @@ from contextlib import ExitStack, contextmanager
 from functools import partial
 from pathlib import Path
 
+import optimsm
+
 Peer = Callable[[Path], tuple[float, bytes]]
 Command = Sequence[str | Path]
 
@@ -23,18 +25,32 @@ DRIVERS = {
 """Where scripts/make/bench.mk builds each, and its arguments."""
 
 
-def libraries(folder: Path, curve: str) -> dict[str, Command]:
-    """The peers that have the curve, and whose drivers have been built in the folder."""
+def built(folder: Path, drivers: Mapping[str, list[str]]) -> dict[str, Command]:
+    """The commands of the drivers that have been built in the folder."""
     return {
         name: [folder / program, *arguments]
-        for name, (program, *arguments) in DRIVERS.items()
-        if (folder / program).exists() and (name != "blst" or curve == "bls12-381")
+        for name, (program, *arguments) in drivers.items()
+        if (folder / program).exists()
     }
 
 
+def libraries(folder: Path, curve: str) -> dict[str, Command]:
+    """Those of the peers that have the curve."""
+    has_blst = curve.startswith("bls12-381")
+    return {
+        name: each for name, each in built(folder, DRIVERS).items() if name != "blst" or has_blst
+    }
+
+
+def write_points(points: optimsm.Points, file: Path) -> None:
+    """As a driver reads them."""
+    file.write_bytes(len(points).to_bytes(4) + points._bases.encode("gnark", False))
+
+
 def baseline(python: Path, mode: str) -> Command:
-    """The optimsm that another Python has. baseline.py lists the modes."""
-    return [python, "-I", Path(__file__).with_name("baseline.py"), mode]
+    """The optimsm that another Python has, with its own library. baseline.py lists the modes."""
+    script = Path(__file__).with_name("baseline.py")
+    return ["env", "--unset=LD_LIBRARY_PATH", python, "-I", script, mode]
 
 
 def _ask(name: str, driver: "subprocess.Popen[str]", scalars: Path) -> tuple[float, bytes]:

@@ -141,8 +141,7 @@ def measure(curve: str, inputs: Inputs) -> dict[str, Any]:
         points = bases.points(2**log_size)
         own = engines(points)
         with TemporaryDirectory() as folder:
-            file = Path(folder, "points")
-            file.write_bytes(len(points).to_bytes(4) + points._bases.encode("gnark", False))
+            peers.write_points(points, file := Path(folder, "points"))
             data["races"] += against_others(log_size, own, file, inputs)
             if log_size == 16 and inputs.baseline:
                 data["building"] = [building(points, file, inputs.baseline)]

@@ -60,7 +60,7 @@ def plot(data: dict[str, list[Run]], panels: Sequence[Axes]) -> None:
     for axes, (name, sweep) in zip(panels, SWEEPS.items(), strict=True):
         lines = defaultdict(list)
         for run in data[name]:
-            label = f"{run['backend']}, {'with the table' if run['table'] else 'with none'}"
+            label = f"{run['backend']}, {'with the table' if run['table'] else 'without a table'}"
             lines[label].append((sweep.abscissa(run), 1e6 * run["seconds"]["msm"] / run["n"]))
         for label, points in lines.items():
             axes.plot(*zip(*points, strict=True), marker="o", markersize=4, label=label)

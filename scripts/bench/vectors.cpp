@@ -45,8 +45,7 @@ void take_turn(const Batch<C>& batch) {
   std::cout << C::kInfo.name << ' ' << batch.name() << ' '
             << nanoseconds(kChords, [&] { batch.add(chords, scratch); }) << ' '
             << nanoseconds(kValues * kDoublings, [&] { batch.shift(places, kDoublings); }) << ' '
-            << nanoseconds(kValues, [&] { batch.raise(values, C::Coordinate::kRootExponent); })
-            << '\n';
+            << nanoseconds(kValues, [&] { batch.raise(values, C::Base::kHalfOddPart); }) << '\n';
 }
 
 template <class C>

@@ -8,25 +8,40 @@ BENCH_PEERS := $(if $(shell command -v go),$(BENCH)/gnark-peer) \
 KZG_SETUP ?= $(wildcard ../shared/vectors/kzg/trusted_setup.txt)
 WITNESS ?= $(wildcard ../shared/vectors/witness/sha256.wtns)
 
-# The CPU's sections need no simulated card.
-BENCH_SECTIONS = $(or $(SECTIONS),all peers vectors)
-BENCH_NEEDS = $(if $(filter-out peers bn254 vectors kzg,$(BENCH_SECTIONS)),build,host) \
-  $(if $(filter peers bn254,$(BENCH_SECTIONS)),$(BENCH_PEERS)) \
-  $(if $(filter vectors,$(BENCH_SECTIONS)),$(BENCH)/vectors)
+# $(call for_sections,NAMES,FILES) is the files, if any of those sections is to be measured.
+for_sections = $(if $(filter all $1,$(or $(SECTIONS),all)),$2)
+BENCH_NEEDS = venv host \
+  $(call for_sections,sizes kinds activity cards budgets simulator proofs,build) \
+  $(call for_sections,peers bn254 g2 bindings,$(BENCH_PEERS)) \
+  $(call for_sections,bindings,$(BENCH)/c-caller) \
+  $(call for_sections,vectors,$(BENCH)/vectors) \
+  $(call for_sections,kernels,$(NVCC) $(CUOBJDUMP)) \
+  $(call for_sections,proofs,$(SNARKJS) $(CIRCOM) \
+    $(if $(shell command -v cargo),$(BENCH)/provers/release/rust-provers))
+WITH_LIBRARY = PKG_CONFIG_PATH=$(HOST_LIB_DIR)/pkgconfig LD_LIBRARY_PATH=$(HOST_LIB_DIR)
+LINK_LIBRARY = -L$(HOST_LIB_DIR) -Wl,-rpath,$(HOST_LIB_DIR) -loptimsm
+CARGO_BUILD = RUSTFLAGS="-C target-cpu=native" cargo build --quiet --release --jobs $(JOBS)
 
 .PHONY: bench
-bench: $(BENCH_NEEDS) ## Write docs/performance.md with its plots, or only SECTIONS of it
-	PYTHONPATH=scripts python -m bench $(BENCH) $(SECTIONS) $(KZG_SETUP:%=--kzg-setup %) \
-	  $(WITNESS:%=--witness %) $(BASELINE:%=--baseline %) $(BENCH_FLAGS)
+.SECONDEXPANSION:
+bench: $$(BENCH_NEEDS) ## Write docs/performance.md with its plots, or only SECTIONS of it
+	$(WITH_LIBRARY) PYTHONPATH=scripts:sim python -m bench $(BENCH) $(SECTIONS) \
+	  $(KZG_SETUP:%=--kzg-setup %) $(WITNESS:%=--witness %) $(BASELINE:%=--baseline %) $(BENCH_FLAGS)
 
 $(BENCH)/vectors: scripts/bench/vectors.cpp $(BUILD)/host/.installed
 	@mkdir -p $(@D)
-	$(CXX) -std=c++20 -O2 -fno-tree-slp-vectorize $(HOST_INCLUDES) $< -L$(HOST_LIB_DIR) \
-	  -Wl,-rpath,$(HOST_LIB_DIR) -loptimsm -o $@
+	$(CXX) -std=c++20 -O2 -fno-tree-slp-vectorize $(HOST_INCLUDES) $< $(LINK_LIBRARY) -o $@
 
-$(BENCH)/gnark-peer: $(wildcard scripts/bench/go/*)
-	go build -C scripts/bench/go -buildvcs=false -o $@ .
+$(BENCH)/c-caller: scripts/bench/caller.c | host
+	@mkdir -p $(@D)
+	$(CC) -O2 -Ihost/include $< $(LINK_LIBRARY) -o $@
 
-$(BENCH)/rust/release/rust-peers: scripts/bench/rust/Cargo.toml scripts/bench/rust/src/main.rs
-	RUSTFLAGS="-C target-cpu=native" cargo build --quiet --release --jobs $(JOBS) \
-	  --manifest-path $< --target-dir $(BENCH)/rust
+$(BENCH)/gnark-peer: $(shell find scripts/bench/go host/go -type f) | host
+	$(WITH_LIBRARY) go build -C scripts/bench/go -buildvcs=false -o $@ .
+
+$(BENCH)/rust/release/rust-peers: scripts/bench/rust/Cargo.toml \
+    $(wildcard scripts/bench/rust/src/* host/rust/src/*) | host
+	$(WITH_LIBRARY) $(CARGO_BUILD) --manifest-path $< --target-dir $(BENCH)/rust
+
+$(BENCH)/provers/release/rust-provers: $(addprefix scripts/bench/provers/,Cargo.toml src/main.rs)
+	$(CARGO_BUILD) --manifest-path $< --target-dir $(BENCH)/provers

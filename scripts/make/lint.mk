@@ -1,6 +1,6 @@
 # Formatters, linters and the type checker.
 
-CXX_FILES = $(shell find hls host sim tests -name '*.[ch]pp' -o -name '*.[ch]' -o -name '*.cu' -o -name '*.cuh')
+CXX_FILES = $(shell find hls host scripts sim tests -name '*.[ch]pp' -o -name '*.[ch]' -o -name '*.cu' -o -name '*.cuh')
 
 .PHONY: lint lint-python lint-format format
 lint: lint-python lint-format ## Run the linters and the type checker

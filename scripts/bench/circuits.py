@@ -1,0 +1,76 @@
+"""Compiles circuits with circom, and gives them keys and witnesses on BN254."""
+
+import json
+import random
+import struct
+import subprocess
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+import optimsm
+import trapdoor
+from reference import CURVES, Curve, Point
+
+BUILD = Path(__file__).resolve().parents[2] / "build"
+SNARKJS = BUILD / "snarkjs/node_modules/.bin/snarkjs"
+CIRCOM = BUILD / "circom/node_modules/.bin/circom2"
+BN254 = CURVES["bn254"]
+
+
+class Files(NamedTuple):
+    """What a prover and a verifier need."""
+
+    zkey: Path
+    wtns: Path
+    verification_key: Path
+    constraints: int
+
+
+def multiples(group: Curve, scalars: Sequence[int]) -> list[Point]:
+    """As trapdoor.Multiples, but quick. snarkjs would verify no proof under a wrong key."""
+    with optimsm.Engine([optimsm.Point(group.name, *group.generator)], "cpu") as engine:
+        sums = engine.msm_batch([scalar] for scalar in scalars)
+    return [None if each.is_infinity else (each.x, each.y) for each in sums]
+
+
+def read_r1cs(data: bytes) -> trapdoor.Circuit:
+    """circom's file of constraints."""
+    starts, offset = {}, 12
+    while offset < len(data):
+        number, length = struct.unpack_from("<IQ", data, offset)
+        starts[number], offset = offset + 12, offset + 12 + length
+    variables, outputs, inputs, _, _, rows = struct.unpack_from("<4IQI", data, starts[1] + 4 + 32)
+    offset = starts[2]
+
+    def combination() -> trapdoor.Combination:
+        nonlocal offset
+        first = offset + 4
+        offset = first + 36 * int.from_bytes(data[offset:first], "little")
+        terms = struct.iter_unpack("<I32s", data[first:offset])
+        return {variable: int.from_bytes(value, "little") for variable, value in terms}
+
+    listed = [(combination(), combination(), combination()) for _ in range(rows)]
+    return trapdoor.Circuit(variables, outputs + inputs, listed)
+
+
+def prepared(name: str, main: str, inputs: int, bound: int) -> Files:
+    """The files of the component `main`, on so many inputs below `bound`. They are kept."""
+    folder = BUILD / "circom" / name
+    zkey, wtns, key = (folder / each for each in ("main.zkey", "main.wtns", "key.json"))
+
+    def run(*command: str | Path) -> None:
+        subprocess.run(command, cwd=folder.parent, check=True, stdout=subprocess.DEVNULL)
+
+    if not key.exists():
+        folder.mkdir(exist_ok=True)
+        source = Path(__file__).with_suffix(".circom").read_text(encoding="utf-8")
+        (folder / "main.circom").write_text(f"{source}component main = {main};\n", encoding="utf-8")
+        values = [str(random.Random(i).randrange(bound)) for i in range(inputs)]
+        (folder / "input.json").write_text(json.dumps({"in": values}), encoding="utf-8")
+        run(CIRCOM, f"{name}/main.circom", "--r1cs", "--wasm", "-l", "node_modules", "-o", name)
+        run(SNARKJS, "wtns", "calculate", folder / "main_js/main.wasm", folder / "input.json", wtns)
+        circuit = read_r1cs((folder / "main.r1cs").read_bytes())
+        zkey.write_bytes(trapdoor.zkey(BN254, circuit, multiples))
+        run(SNARKJS, "zkey", "export", "verificationkey", zkey, key)
+    return Files(zkey, wtns, key, len(read_r1cs((folder / "main.r1cs").read_bytes()).rows))
