@@ -92,12 +92,12 @@ def test_the_table_and_scalars_of_2_to_the_24_points_fit_their_banks(profile):
     command = ["plan", "--size", "2^24", "--backend", "fpga", "--profile", profile, "--json"]
     run = subprocess.run([ROOT / ".venv/bin/optimsm", *command], capture_output=True, check=True)
     plan = json.loads(run.stdout)["plan"]
-    assert (plan["planes"], plan["rounds"], plan["chunks"]) == (7, 1, 1)
+    assert (plan["window"], plan["chunks"]) == (19, 1)
     tiles = -(-(2**24) // (LANES * CONSTANTS["tile_rows"]))
-    lane_bytes = tiles * CONSTANTS["tile_rows"] * 7 * 96
-    assert plan["table_bytes"] == LANES * lane_bytes
+    lane_bytes = tiles * CONSTANTS["tile_rows"] * 96
+    assert plan["table_bytes"] == plan["planes"] * LANES * lane_bytes
     needed = {
-        "bases": lane_bytes,
+        "bases": 7 * lane_bytes,  # all planes, which the planner may find not worth their upload
         "scalars": 2 * tiles * LANES * CONSTANTS["tile_rows"] * 32,  # one MSM's, and the next's
         "results": CONSTANTS["report_slots"] * CONSTANTS["report_words"] * WORD_BITS // 8,
     }

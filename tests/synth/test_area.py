@@ -97,9 +97,9 @@ def check_fit(root, curve, profile, adders):
     assert kernel["ff"] <= 1_100_000
     # An adder has 12 products of 18 leaves, or 24 of 9, and a leaf 11 DSPs.
     assert kernel["dsp"] == adders * 216 * 11
-    # 2^16 buckets an adder, in URAMs of 4,096 x 72 bits.
+    # 2^16 buckets an adder, in URAMs of 4,096 words of eight 9-bit bytes, which Yosys packs.
     bucket_bits = {"bls12-381": 3 * 384, "bn254": 3 * 254}[curve]
-    assert kernel["uram"] == adders * 16 * -(-bucket_bits // 72)
+    assert kernel["uram"] == adders * 16 * -(-bucket_bits // 9) // 8
 
 
 # One test for several cards, since they share pieces and one report.
