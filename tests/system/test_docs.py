@@ -13,6 +13,7 @@ import pytest
 
 import manual
 import optimsm
+import sample_files
 from manual import PAGES, ROOT
 from optimsm.cli import COMMANDS, main
 
@@ -20,12 +21,6 @@ pytestmark = pytest.mark.full
 
 each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 
-INPUTS = {
-    "trusted_setup.txt": "kzg/trusted_setup.txt",
-    "blob.bin": "kzg/valid_blob_4.bin",
-    "circuit.zkey": "snarkjs/note64.zkey",
-    "witness.wtns": "snarkjs/note64.wtns",
-}
 MAKEFILES = "".join(p.read_text() for p in (ROOT / "Makefile", *ROOT.glob("scripts/make/*.mk")))
 TARGETS = " ".join(re.findall(r"^([a-z][\w -]*):(?!=)", MAKEFILES, re.MULTILINE)).split()
 
@@ -36,13 +31,12 @@ def forward(stand_in, *command):
 
 
 @pytest.fixture
-def scratch(vectors, tmp_path, monkeypatch):
+def scratch(tmp_path, monkeypatch):
     """Works in a folder that looks like the checkout, with the files that samples name."""
     folder, programs = tmp_path / "checkout", tmp_path / "bin"
     (folder / "scripts").mkdir(parents=True)
     programs.mkdir()
-    for name, vector in INPUTS.items():
-        (folder / name).symlink_to(vectors / vector)
+    sample_files.write_all(folder)
     for entry in (*ROOT.iterdir(), *(ROOT / "scripts").iterdir()):
         copy = folder / entry.relative_to(ROOT)
         # Scripts and make find the checkout from their own place, which a link would move.

@@ -10,11 +10,12 @@ import zipfile
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-import ckzg
 import pybind11
 import pytest
 
 import manual
+from provers_files import BLS
+from sample_files import write_groth16
 
 pytestmark = pytest.mark.full
 
@@ -68,16 +69,20 @@ def install(tmp_path):
     return Install(tmp_path)
 
 
-@pytest.fixture(scope="module")
-def blob(vectors):
-    """The arguments that commit to a blob, and ckzg's commitment."""
-    setup, blob = vectors / "kzg/trusted_setup.txt", vectors / "kzg/valid_blob_4.bin"
-    want = ckzg.blob_to_kzg_commitment(blob.read_bytes(), ckzg.load_trusted_setup(str(setup), 0))
-    return ["optimsm", "msm", setup, blob, "--scalars-format", "be", "--json"], want.hex()
+PROVE = "optimsm", "prove", "circuit.zkey", "witness.wtns", "proof.json", "public.json"
 
 
-def commitment(install, command, *flags, **variables):
-    return json.loads(install.run(*command, *flags, **variables))["compressed"]
+@pytest.fixture
+def proves(install, verifies):
+    """proves(*flags, **variables) is whether the installed program's proof verifies."""
+    zkey, _ = write_groth16(install.folder, BLS)
+
+    def run(*flags, **variables):
+        install.run(*PROVE, *flags, **variables)
+        documents = (json.loads((install.folder / name).read_text()) for name in PROVE[-2:])
+        return verifies(zkey, *documents)
+
+    return run
 
 
 def documented_plugin_path(root):
@@ -87,7 +92,7 @@ def documented_plugin_path(root):
     return subprocess.check_output(["bash", "-ec", script], cwd=root, text=True).strip()
 
 
-def test_a_wheel_needs_only_a_compiler_and_takes_sim_from_a_clone(root, install, blob):
+def test_a_wheel_needs_only_a_compiler_and_takes_sim_from_a_clone(root, install, proves):
     with TemporaryDirectory(dir=root / "build") as build:
         places = {"SKBUILD_BUILD_DIR": build, "CCACHE_BASEDIR": str(root)}
         install.pip("wheel", "--no-deps", "--wheel-dir", "dist", root, **places)
@@ -97,15 +102,14 @@ def test_a_wheel_needs_only_a_compiler_and_takes_sim_from_a_clone(root, install,
     assert {"py.typed", "_native.pyi", "include/optimsm.h", "lib/liboptimsm.so"} <= files
     install.pip("install", "--no-compile", wheel)
 
-    command, want = blob
-    assert commitment(install, command) == want
-    assert "[cluster]" in install.run(*command, "--cluster", "127.0.0.1:0", status=3)
-    assert "make sim" in install.run(*command, "--backend", "sim", status=3)
-    plugins = documented_plugin_path(root)
-    assert commitment(install, command, "--backend", "sim", OPTIMSM_PLUGIN_PATH=plugins) == want
+    assert proves()
+    on_cluster = "optimsm", "msm", *PROVE[2:4], "--section", "a", "--cluster", "127.0.0.1:0"
+    assert "[cluster]" in install.run(*on_cluster, status=3)
+    assert "make sim" in install.run(*PROVE, "--backend", "sim", status=3)
+    assert proves("--backend", "sim", OPTIMSM_PLUGIN_PATH=documented_plugin_path(root))
 
 
-def test_an_sdist(root, install, blob):
+def test_an_sdist(root, install, proves):
     hook = "import sys, scikit_build_core.build as backend; backend.build_sdist(sys.argv[1])"
     subprocess.run([sys.executable, "-c", hook, install.folder], cwd=root, check=True)
     (sdist,) = install.folder.glob("optimsm-*.tar.gz")
@@ -117,15 +121,13 @@ def test_an_sdist(root, install, blob):
 
     install.provide("cmake", "ninja")
     install.pip("install", "--no-compile", sdist)
-    command, want = blob
-    assert commitment(install, command) == want
+    assert proves()
 
 
-def test_a_git_url(root, install, blob, require):
+def test_a_git_url(root, install, proves, require):
     require(shutil.which("git"), "git")
     if not (root / ".git").exists():
         pytest.skip("this copy of the source is not a git repository")
     install.provide("cmake", "ninja", "git")
     install.pip("install", "--no-compile", f"git+{root.as_uri()}")
-    command, want = blob
-    assert commitment(install, command) == want
+    assert proves()
