@@ -18,10 +18,12 @@ module full_bits
   // cycles before it, and they are added afterwards.
   localparam int unsigned Missed = LookupLatency + 1;
 
+  logic [Missed+1:1][1:0][BucketBits-1:0] buckets_q;  // [age][port]
   logic [1:0][1:0] share;  // [writer][reader]
 
+  always_ff @(posedge clk_i) buckets_q <= {buckets_q[Missed:1], bucket_i};
+
   for (genvar writer = 0; writer < 2; writer++) begin : gen_writers
-    logic [Missed:1][BucketBits-1:0] buckets_q;  // by age
     logic [Missed:1] flips;  // of the accesses before the one that is being read
     logic [Missed:2] flips_q;
     logic written_q;
@@ -29,7 +31,6 @@ module full_bits
     assign flips = {flips_q, flip_i[writer]};
 
     always_ff @(posedge clk_i) begin
-      buckets_q <= {buckets_q[Missed-1:1], bucket_i[writer]};
       flips_q   <= flips[Missed-1:1];
       written_q <= !share[writer][writer];
     end
@@ -39,14 +40,15 @@ module full_bits
       (* ram_style = "block" *) logic bits[2**BucketBits] = '{default: 1'b0};  // see above
       // verilator lint_on PROCASSINIT
       logic read_q, stale_q;
-      logic [Missed:1] same_q, missed_q;
+      logic [Missed:1] missed_q;
 
       always_ff @(posedge clk_i) begin
         read_q <= bits[bucket_i[reader]];
-        if (flips_q[2]) bits[buckets_q[Missed]] <= written_q;
-        for (int age = 1; age <= Missed; age++) same_q[age] <= buckets_q[age] == bucket_i[reader];
-        stale_q  <= read_q;
-        missed_q <= same_q & flips;
+        if (flips_q[2]) bits[buckets_q[Missed][writer]] <= written_q;
+        stale_q <= read_q;
+        for (int back = 1; back <= Missed; back++) begin
+          missed_q[back] <= flips[back] && buckets_q[1+back][writer] == buckets_q[1][reader];
+        end
       end
       assign share[writer][reader] = stale_q ^ (^missed_q);
     end

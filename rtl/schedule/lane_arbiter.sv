@@ -1,5 +1,5 @@
-// Grants one of the requesting lanes in each cycle, taking them in turn. The grant is a register.
-// No lane has two grants in a row, since its request does not yet show the first one.
+// Grants one of the requesting lanes in each cycle, taking them in turn. Both outputs are
+// registers. No lane has two grants in a row, since its request does not yet show the first one.
 module lane_arbiter
   import card_pkg::lanes_t;
   import protocol_pkg::Lanes;
@@ -9,9 +9,13 @@ module lane_arbiter
 
     input  logic   enable_i,
     input  lanes_t request_i,
-    output lanes_t grant_o
+    output lanes_t grant_o,
+    output logic   granted_o   // to any lane
 );
   lanes_t last_q, next;
+  logic grants;
+
+  assign grants = enable_i && (request_i & ~grant_o) != '0;
 
   // A lane is next if none of the lanes between the last one served and itself requests.
   for (genvar lane = 0; lane < Lanes; lane++) begin : gen_lanes
@@ -27,11 +31,18 @@ module lane_arbiter
   end
 
   always_ff @(posedge clk_i) begin
-    grant_o <= enable_i ? next : '0;
-    if (enable_i && (request_i & ~grant_o) != '0) last_q <= next;
+    grant_o   <= enable_i ? next : '0;
+    granted_o <= grants;
+    if (grants) last_q <= next;
     if (rst_i) begin
-      grant_o <= '0;
-      last_q  <= lanes_t'(1);
+      {grant_o, granted_o} <= '0;
+      last_q <= lanes_t'(1);
     end
   end
+
+`ifndef SYNTHESIS
+  always_ff @(posedge clk_i) begin
+    if (!rst_i) grants_one_lane : assert ($countones(grant_o) == int'(granted_o));
+  end
+`endif
 endmodule

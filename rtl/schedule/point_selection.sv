@@ -64,14 +64,14 @@ module point_selection
       .rst_i,
       .enable_i (room_i),
       .request_i(filled),
-      .grant_o  (grant)
+      .grant_o  (grant),
+      .granted_o
   );
 
   always_comb begin
     turn = '0;
     for (int lane = 0; lane < Lanes; lane++) turn |= grant[lane] ? lane_t'(lane) : '0;
   end
-  assign granted_o = grant != '0;
 
   always_ff @(posedge clk_i) begin
     iteration_q <= iteration_i + $bits(iteration_q)'(Adder);
