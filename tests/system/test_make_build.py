@@ -1,4 +1,4 @@
-"""What makes `make build` build the host again."""
+"""What a target sets up, and what makes `make build` build the host again."""
 
 import os
 import subprocess
@@ -28,3 +28,11 @@ def test_an_sdk_that_came_after_the_first_build_is_noticed_once(root, tmp_path, 
     file.touch(0o755)
     os.utime(file, (0, 0))  # as old as a package leaves it
     assert (builds(), builds()) == (2, 2)
+
+
+@pytest.mark.parametrize("target", ["synth", "test-block", "waves", "lint-python", "format"])
+def test_a_target_that_needs_no_host_installs_its_python_packages(root, tmp_path, target):
+    folders = [f"BUILD={tmp_path}/build", f"VENV={tmp_path}/venv"]
+    make = ["make", "--dry-run", "-C", root, *folders, "BLOCK=fifo", target]
+    steps = subprocess.check_output(make, env=os.environ | {"MAKEFLAGS": ""}, text=True)
+    assert "pip install --quiet --group dev" in steps
