@@ -40,6 +40,7 @@ void take_turn(const Batch<C>& batch) {
   std::ranges::generate(values, next);
   std::vector<Jacobian<C>> points(kValues);
   std::vector<Jacobian<C>*> places;
+  places.reserve(points.size());
   for (Jacobian<C>& each : points) places.push_back(&(each = {next(), next(), next()}));
 
   std::cout << C::kInfo.name << ' ' << batch.name() << ' '

@@ -45,3 +45,5 @@ $(BENCH)/rust/release/rust-peers: scripts/bench/rust/Cargo.toml \
 
 $(BENCH)/provers/release/rust-provers: $(addprefix scripts/bench/provers/,Cargo.toml src/main.rs)
 	$(CARGO_BUILD) --manifest-path $< --target-dir $(BENCH)/provers
+
+TIDY_SOURCES += scripts/bench/vectors.cpp scripts/bench/caller.c

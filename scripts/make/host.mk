@@ -36,7 +36,8 @@ $(HOST_BUILD)/.installed: $(VENV)/.ready $(HOST_SOURCES) $(PLATFORM_SOURCES) $(S
 
 # To check more files, add them to TIDY_SOURCES and give their stamps what they need:
 #     $(BUILD)/tidy/hls/%: TIDY_FLAGS = -Ihls
-TIDY_SOURCES += $(shell find host $(wildcard tests/host) -name plugin -prune -o -name '*.cpp' -print)
+TIDY_SOURCES += $(shell find host $(wildcard tests/host) -name plugin -prune -o \
+  \( -name '*.cpp' -o -name '*.c' \) -print)
 TIDY_FLAGS = $(HOST_INCLUDES) -DOPTIMSM_VERSION='""' -isystem $(SITE_PACKAGES)/pybind11/include \
   -isystem $(shell $(VENV)/bin/python -c 'import sysconfig; print(sysconfig.get_path("include"))')
 
@@ -48,7 +49,7 @@ $(BUILD)/tidy/%.ok: % .clang-tidy
 	@mkdir -p $(@D)
 	@echo clang-tidy $<
 	@$(CXX) -std=c++20 $(TIDY_FLAGS) -MM -MP -MT $@ -MF $(@:.ok=.d) $<
-	@clang-tidy --quiet $< -- -std=c++20 $(TIDY_FLAGS)
+	@clang-tidy --quiet $< -- $(if $(filter %.cpp,$<),-std=c++20) $(TIDY_FLAGS)
 	@touch $@
 
 -include $(shell find $(BUILD)/tidy -name '*.d' 2>/dev/null)
