@@ -111,9 +111,11 @@ module accumulator_proof #(
 
   for (genvar port = 0; port < 2; port++) begin : gen_flips
     `define WRITER dut.u_store.u_full.gen_writers[port]
+    logic bucket;
+
+    assign bucket = dut.u_store.u_full.buckets_q[LookupLatency+1][port];
     always_ff @(posedge clk_i) begin
-      assert (!`WRITER.flips_q[2]
-          || `WRITER.written_q != `WRITER.gen_readers[0].bits[`WRITER.buckets_q[LookupLatency+1]]);
+      assert (!`WRITER.flips_q[2] || `WRITER.written_q != `WRITER.gen_readers[0].bits[bucket]);
     end
   end
 
