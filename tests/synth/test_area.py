@@ -107,7 +107,6 @@ def check_fit(root, curve, profile, adders):
 def test_the_main_cards_fit(root):
     check_fit(root, "bls12-381", "paper", adders=1)
     check_fit(root, "bn254", "default", adders=2)
-    assert synthesise(root, "bls12-377", "default")["lut"] < 721_000
     check_fit(root, "bls12-381", "default", adders=2)
 
 
@@ -116,5 +115,5 @@ def test_the_other_cards_fit(root):
     check_fit(root, "bls12-381", "small", adders=1)
     for profile in ("small", "paper"):
         check_fit(root, "bn254", profile, adders=1)
-    for profile in ("small", "paper"):
+    for profile in ("default", "small", "paper"):
         assert synthesise(root, "bls12-377", profile)["lut"] < 721_000
