@@ -39,14 +39,15 @@ sim-all: $(VENV)/.ready
 
 # $(call board_parts,VARIANT) is everything that a sim::Board links.
 board_parts = $(addprefix $(SIM)/common/,card/board.o hls/clock.o) \
-  $(HLS_KERNELS:%=$(SIM)/hls/$(call curve_of,$1)/%.o) $(SIM)/rtl/$1/model.o
+  $(HLS_KERNELS:%=$(SIM)/hls/$(call curve_of,$1)/%.o) $(SIM)/rtl/$1/model.o sim/exports.map
 
 .SECONDEXPANSION:
 .PRECIOUS: $(SIM)/common/%.o $(SIM)/hls/%.o $(SIM)/rtl/%/model.o
 
 define link_board
 @mkdir -p $(@D)
-@$(CXX) -shared -Wl,-z,defs -Wl,--exclude-libs,ALL -o $@ $^ -pthread -latomic
+@$(CXX) -shared -Wl,-z,defs -Wl,--version-script=$(filter %.map,$^) -o $@ $(filter %.o,$^) \
+  -pthread -latomic
 endef
 
 $(PLUGIN_DIR)/liboptimsm_sim%.so: $(SIM)/common/card/simulated_card.o $$(call board_parts,sim$$*)
