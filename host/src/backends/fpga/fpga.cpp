@@ -66,10 +66,15 @@ Devices open_fpga(const Group& group, const BackendOptions& options) {
 Devices open_sim(const Group& group, const BackendOptions& options, bool exact) {
   const std::string backend = exact ? "sim-exact" : "sim";
   const std::string curve(group.info().name);
+  // Simulated cards are alike and without number, so a search for one that works would never end.
+  BackendOptions named = options;
+  if (named.device_ids.empty()) {
+    for (unsigned id = 0; id < options.device_count; ++id) named.device_ids.push_back(id);
+  }
   return CardSupply(
              group, options, "optimsm_" + backend + "_" + curve + "_" + options.profile,
              "`make " + backend + " CURVE=" + curve + " PROFILE=" + options.profile + "` builds it")
-      .open(options);
+      .open(named);
 }
 
 std::vector<CardStatus> survey_cards(const Group& group, const BackendOptions& options) {
