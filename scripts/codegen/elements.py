@@ -30,6 +30,12 @@ class Element:
     def __truediv__(self, other: "Element") -> "Element":
         return self * other.conjugate * pow(other.norm, -1, self.p)
 
+    def __pow__(self, exponent: int) -> "Element":
+        power = self._with(1, 0)
+        for bit in f"{exponent:b}":
+            power = power * power * (self if bit == "1" else 1)
+        return power
+
     @property
     def conjugate(self) -> "Element":
         """The p-th power."""

@@ -2,7 +2,7 @@
 
 from itertools import count
 
-from . import BANNER, host_adx, subgroups
+from . import BANNER, host_adx, pairings, subgroups
 from .curves import GLV_SHIFT, HALF_BITS, Curve, Glv, Group, curves, groups
 
 RECIPROCAL_LIMBS = 3
@@ -91,6 +91,17 @@ def _subgroup_test(group: Group) -> list[str]:
     ]
 
 
+def _pairing(g2: Group) -> list[str]:
+    """What host/src/pairing needs."""
+    tower = pairings.tower(g2)
+    return [
+        f"static constexpr unsigned kXi = {tower.xi};",
+        f"static constexpr bool kTwistDivides = {str(tower.twist_divides).lower()};",
+        _constant("kFrobenius", g2.montgomery(tower.frobenius), g2.limbs),
+        _constant("kMillerLength", pairings.miller_length(g2), 2),
+    ]
+
+
 def _curve(curve: Curve) -> str:
     members = [
         f'static constexpr std::string_view kName = "{curve.name}";',
@@ -126,6 +137,7 @@ def _group(group: Group) -> str:
         *(_constant(name, group.montgomery(v), group.limbs) for name, v in coordinates.items()),
         *(_endomorphism(group, group.glv) if group.glv else []),
         *_subgroup_test(group),
+        *(_pairing(group) if group.degree == 2 else []),
     ]
     return "\n".join(_struct(f"{type_name(group)} : {type_name(curve)}Curve", members))
 

@@ -8,6 +8,15 @@
 
 namespace optimsm {
 
+bool same_point(const Group& group, const Sum& left, const Sum& right) {
+  const auto affine = [&](const Sum& sum) {
+    std::array<Limb, 2 * kMaxLimbs> point{};
+    group.to_affine(sum, point);
+    return point;
+  };
+  return affine(left) == affine(right);
+}
+
 std::span<const Group* const> all_groups() {
   static const auto groups =
       std::apply([](auto... c) { return std::array{&group_of<decltype(c)>()...}; }, Groups{});

@@ -72,6 +72,9 @@ class Group {
   /// reduced. Nothing if that is (0 : 0 : 0) or off the curve.
   [[nodiscard]] virtual std::optional<Sum> from_homogeneous(std::span<const Limb> xyz) const = 0;
 
+  /// Whether it lies on the curve and in the subgroup.
+  [[nodiscard]] virtual bool contains(const Sum& sum) const = 0;
+
   /// `point` is in memory form.
   [[nodiscard]] virtual Sum from_affine(std::span<const Limb> point) const = 0;
 
@@ -108,6 +111,8 @@ class Group {
   [[nodiscard]] virtual Sum progression_msm(std::span<const Limb> first, std::span<const Limb> step,
                                             std::span<const Limb> scalars) const = 0;
 };
+
+bool same_point(const Group& group, const Sum& left, const Sum& right);
 
 /// In the order of their declaration.
 std::span<const Group* const> all_groups();

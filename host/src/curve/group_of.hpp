@@ -58,6 +58,18 @@ class GroupOf final : public Group {
     return Jacobian<C>{x * z, y * zz, z}.to_sum();
   }
 
+  [[nodiscard]] bool contains(const Sum& sum) const override {
+    const auto point = Jacobian<C>::from(sum);
+    if (point.is_infinity()) return true;
+    const std::array affine{point.to_affine()};
+    if (!affine[0].satisfies_equation()) return false;
+    if constexpr (C::kPrimeOrder) {
+      return true;
+    } else {
+      return !test_each<C>(affine);
+    }
+  }
+
   [[nodiscard]] Sum from_affine(std::span<const Limb> point) const override {
     return Jacobian<C>::from(Affine<C>::load(point)).to_sum();
   }

@@ -45,15 +45,6 @@ EngineOptions verifier_options(unsigned threads) {
   return options;
 }
 
-bool same_point(const Group& group, const Sum& left, const Sum& right) {
-  const auto affine = [&](const Sum& sum) {
-    std::vector<Limb> point(group.info().point_limbs());
-    group.to_affine(sum, point);
-    return point;
-  };
-  return affine(left) == affine(right);
-}
-
 }  // namespace
 
 Plan plan_for(const Group& group, std::uint64_t count, const EngineOptions& options,
