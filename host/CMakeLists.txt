@@ -56,6 +56,8 @@ foreach(source IN LISTS sources)
   endif()
 endforeach()
 target_link_libraries(optimsm PRIVATE Threads::Threads ${CMAKE_DL_LIBS} -l:libz.so.1)
+# Binding a function at its first call would save the registers, and so scalars, on the stack.
+target_link_options(optimsm PRIVATE LINKER:-z,now)
 include(cmake/install.cmake)
 
 # What needs a vendor's library is a plugin, so that liboptimsm starts on any machine. Its folder,
