@@ -38,6 +38,16 @@ bool is_open_as(const struct stat& file, int descriptor) {
          other.st_ino == file.st_ino;
 }
 
+/// Only root can keep another's file theirs, and only a member its group. What that group might do
+/// is then not passed on to another.
+void inherit(const FileDescriptor& file, const struct stat& earlier) {
+  const bool keeps_group = fchown(file.get(), earlier.st_uid, earlier.st_gid) == 0 ||
+                           fchown(file.get(), -1, earlier.st_gid) == 0;
+  const mode_t others = earlier.st_mode & S_IRWXO;
+  const mode_t withheld = keeps_group ? 0 : S_ISGID | (S_IRWXG & ~(others << 3U));
+  fchmod(file.get(), earlier.st_mode & ALLPERMS & ~S_ISUID & ~withheld);
+}
+
 }  // namespace
 
 void FileDescriptor::reset(int number) {
@@ -102,7 +112,7 @@ AtomicFile::AtomicFile(std::string path) : path_(std::move(path)) {
     if (file_.get() < 0) fail(path_, "write");
     drafted_ = true;
   }
-  if (exists) fchmod(file_.get(), earlier.st_mode & ACCESSPERMS);
+  if (exists) inherit(file_, earlier);
 }
 
 AtomicFile::~AtomicFile() {

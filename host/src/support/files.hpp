@@ -48,7 +48,7 @@ class InputFile {
 };
 
 /// A file that takes its name in one step, at commit(). Whatever had that name is untouched until
-/// then, so a full disk or a kill leaves it whole.
+/// then, so a full disk or a kill leaves it whole. The new file gets its group and its mode.
 class AtomicFile {
  public:
   explicit AtomicFile(std::string path);
