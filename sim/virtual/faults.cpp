@@ -8,13 +8,15 @@
 #include <string>
 #include <string_view>
 
+#include "protocol.hpp"
+
 namespace optimsm::sim {
 namespace {
 
 /// In the order of FaultKind.
-constexpr std::array<std::string_view, 13> kNames = {
-    "hang",  "dead",      "error",       "flip", "zero",   "stale",   "scalar",
-    "table", "no-memory", "no-transfer", "busy", "locked", "no-load",
+constexpr std::array<std::string_view, 14> kNames = {
+    "hang",   "dead",  "error",     "flip",        "zero", "stale",  "swap",
+    "scalar", "table", "no-memory", "no-transfer", "busy", "locked", "no-load",
 };
 
 }  // namespace
@@ -54,6 +56,11 @@ void spoil(const Fault& fault, std::span<std::byte> result, std::span<const std:
     std::ranges::fill(result, std::byte{0});
   } else if (fault.kind == FaultKind::kStale) {
     std::ranges::copy(previous, result.begin());
+  } else if (fault.kind == FaultKind::kSwap) {
+    // The report's word comes first, and then each sum has three.
+    constexpr std::size_t kWord = protocol::kWordBytes;
+    std::ranges::swap_ranges(result.subspan(kWord, 3 * kWord),
+                             result.subspan(4 * kWord, 3 * kWord));
   }
 }
 

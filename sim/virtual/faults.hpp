@@ -15,6 +15,7 @@ enum class FaultKind : std::uint8_t {
   kFlip,
   kZero,
   kStale,
+  kSwap,
   kScalar,
   kTable,
   kNoMemory,
