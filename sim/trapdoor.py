@@ -132,8 +132,12 @@ def main() -> None:
     parser.add_argument("wtns", type=Path)
     given, curve = parser.parse_args(), CURVES["bn254"]
     circuit, witness = chain(curve, 100, 1)
-    given.zkey.write_bytes(zkey(curve, circuit))
-    given.wtns.write_bytes(wtns(curve, witness))
+    files = {given.zkey: zkey(curve, circuit), given.wtns: wtns(curve, witness)}
+    for path, data in files.items():
+        if path.exists() and path.read_bytes() != data:
+            parser.error(f"{path} is another file, and is not replaced")
+    for path, data in files.items():
+        path.write_bytes(data)
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""Finds the samples and the links in the README and the pages of docs/."""
+"""Finds the samples and the links in the README, the changelog and the pages of docs/."""
 
 import re
 import textwrap
@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 ROOT = Path(__file__).resolve().parents[1]
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 _FENCED = re.compile(
     r"(?P<marker><!-- not run: \S[^\n]* -->\s*)?^ *```(?P<language>\w*)\n(?P<code>.*?)^ *```$",

@@ -37,9 +37,9 @@ def powers(curve, count):
 
 @cache
 def some_scalars(curve, count=12):
+    """They begin with 1, as a witness must."""
     rng = random.Random(count)
-    edges = [curve.r - 1, 0, 1]
-    return tuple([*(rng.randrange(curve.r) for _ in range(count)), *edges][-count:])
+    return (1, *(rng.randrange(curve.r) for _ in range(count - 4)), curve.r - 1, 0, 1)[:count]
 
 
 @cache

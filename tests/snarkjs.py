@@ -25,3 +25,29 @@ def verifies(key, proof, public):
         run.stdout + run.stderr
     )
     return run.returncode == 0
+
+
+_JUDGE = """
+const {groth16} = require(process.argv[1]);
+(async () => {
+  const verdicts = [];
+  for (const each of JSON.parse(require("fs").readFileSync(0))) {
+    verdicts.push(await groth16.verify(...each).catch(() => false));
+  }
+  process.stdout.write(JSON.stringify(verdicts), () => process.exit());
+})();
+"""
+
+
+def verdicts(claims):
+    """For each verification key, public values and proof, all parsed. One process judges all."""
+    command = ["node", "-e", _JUDGE, PROGRAM.parents[1] / "snarkjs"]
+    return json.loads(subprocess.check_output(command, input=json.dumps(claims), text=True))
+
+
+def verification_key(zkey):
+    """Writes it beside the zkey."""
+    path = zkey.with_suffix(".json")
+    export = [PROGRAM, "zkey", "export", "verificationkey", zkey, path]
+    subprocess.run(export, check=True, capture_output=True)
+    return path

@@ -23,7 +23,8 @@ enum {
   OPTIMSM_INPUT_ERROR = 2,  /* the data, the options or a table file */
   OPTIMSM_DEVICE_ERROR = 3, /* a device is missing or has failed */
   OPTIMSM_OUT_OF_MEMORY = 4,
-  OPTIMSM_CANCELLED = 5
+  OPTIMSM_CANCELLED = 5,
+  OPTIMSM_INVALID_PROOF = 6 /* only from optimsm_groth16_verify() */
 };
 
 /* The cause of an error. After OPTIMSM_OK it is a warning, or empty. It ends in a zero byte and
@@ -135,7 +136,19 @@ typedef struct optimsm_groth16_key {
   const optimsm_points* b2;       /* likewise, in G2 */
   const optimsm_points* c;        /* one for each private value; arkworks calls them l_query */
   const optimsm_points* h;        /* one for each scalar of the quotient */
+  const optimsm_points* gamma;    /* one point of G2 */
+  const optimsm_points* ic;       /* for 1 and each public value; arkworks's gamma_abc_g1 */
 } optimsm_groth16_key;
+
+/* A Groth16 verifying key. */
+typedef struct optimsm_groth16_verifying_key {
+  size_t size;
+  const optimsm_points* alpha; /* one point of G1 */
+  const optimsm_points* beta;  /* one point of G2 */
+  const optimsm_points* gamma; /* likewise */
+  const optimsm_points* delta; /* likewise */
+  const optimsm_points* ic;    /* in G1, for the constant 1 and for each public value */
+} optimsm_groth16_verifying_key;
 
 /* What to prove, and where the proof goes. The scalars' offsets must be 0. */
 typedef struct optimsm_groth16_request {
@@ -153,7 +166,10 @@ typedef struct optimsm_groth16_request {
 /* A proving key with its tables, resident on a backend. Any threads may use it at once. */
 typedef struct optimsm_groth16 optimsm_groth16;
 
-/* The library's release, such as "0.1.0". */
+/* A verifying key that has been checked. Any threads may use it at once. */
+typedef struct optimsm_groth16_verifier optimsm_groth16_verifier;
+
+/* The library's release, such as "0.2.0". */
 const char* optimsm_version(void);
 
 /* The bytes of one point, or 0 if the curve has no such encoding. Among the encodings are zcash,
@@ -184,7 +200,8 @@ optimsm_status optimsm_engine_create(const char* curve, const char* encoding, in
 optimsm_status optimsm_engine_load(const char* path, const optimsm_options* options,
                                    optimsm_engine** engine, optimsm_message* message);
 
-/* Writes a table file. A file of that name stays whole until the new one is. */
+/* Writes a table file. A file of that name stays whole until the new one is. One that is read-only,
+ * or may be a key, a setup or a witness, is an input error. */
 optimsm_status optimsm_engine_save(optimsm_engine* engine, const char* path,
                                    optimsm_message* message);
 
@@ -221,17 +238,38 @@ optimsm_status optimsm_groth16_load(const char* zkey, const optimsm_options* opt
 /* No call on the prover may be running. NULL is ignored. */
 void optimsm_groth16_free(optimsm_groth16* prover);
 
-/* Makes a proof, blinded from the operating system's generator. After an error nothing has been
- * written. */
+/* Makes a proof, blinded from the operating system's generator, and verifies it. One that fails is
+ * a device error if a device gave a wrong sum, and else an input error. After an error nothing has
+ * been written. */
 optimsm_status optimsm_groth16_prove(optimsm_groth16* prover,
                                      const optimsm_groth16_request* request,
                                      optimsm_message* message);
 
-/* The same with a zkey, from a wtns file to the two files that snarkjs verifies. `cancel` may be
- * NULL. */
+/* The same with a zkey, from a wtns file to the two files that snarkjs verifies. Neither replaces
+ * what optimsm_engine_save() would not. `cancel` may be NULL. */
 optimsm_status optimsm_groth16_prove_files(optimsm_groth16* prover, const char* wtns,
                                            const char* proof_json, const char* public_json,
                                            optimsm_cancel* cancel, optimsm_message* message);
+
+/* Checks the key's points. After an error *verifier is NULL. */
+optimsm_status optimsm_groth16_verifier_new(const optimsm_groth16_verifying_key* key,
+                                            optimsm_groth16_verifier** verifier,
+                                            optimsm_message* message);
+
+/* The same from snarkjs's zkey file, of which it reads only that much. */
+optimsm_status optimsm_groth16_verifier_load(const char* zkey, optimsm_groth16_verifier** verifier,
+                                             optimsm_message* message);
+
+/* No call on the verifier may be running. NULL is ignored. */
+void optimsm_groth16_verifier_free(optimsm_groth16_verifier* verifier);
+
+/* OPTIMSM_OK for a valid proof, which lies as optimsm_groth16_prove() writes it. The public values
+ * come without the constant 1, at offset 0, and without OPTIMSM_REDUCE. OPTIMSM_INVALID_PROOF also
+ * covers a wrong count of them, one that is not below r, and a point that is not in its group. */
+optimsm_status optimsm_groth16_verify(optimsm_groth16_verifier* verifier,
+                                      const optimsm_scalars* public_values, const char* encoding,
+                                      int compressed, const void* proof, size_t proof_size,
+                                      optimsm_message* message);
 
 /* NULL if memory has run out. */
 optimsm_cancel* optimsm_cancel_new(void);

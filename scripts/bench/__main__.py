@@ -11,13 +11,29 @@ from matplotlib.figure import Figure
 
 from optimsm.benchmark import processor
 
-from . import area, bindings, card, cluster, g2, kernels, kzg, proofs, ratios, sweeps, vectors
+from . import (
+    area,
+    bindings,
+    card,
+    cluster,
+    g2,
+    kernels,
+    kzg,
+    proofs,
+    ratios,
+    sweeps,
+    vectors,
+    verifying,
+)
 from .section import MISSED, Inputs, Section, without_targets
 
 REPORT = Path(__file__).resolve().parents[2] / "docs" / "performance.md"
 SECTIONS: dict[str, Section] = {
     name: section
-    for module in (card, ratios, g2, vectors, kzg, sweeps, proofs, bindings, cluster, kernels, area)
+    for module in (
+        *(card, ratios, g2, vectors, kzg, sweeps),
+        *(proofs, verifying, bindings, cluster, kernels, area),
+    )
     for name, section in module.SECTIONS.items()
 }
 

@@ -153,7 +153,7 @@ def with_card(circuit: dict[str, Any]) -> tuple[dict[str, float], float]:
         k: s["cycles"] / s["clock_mhz"] / 1e6 for k, s in circuit["sim"].items() if "cycles" in s
     }
     card_ends = max(card["a"] + card["b1"] + card["c"], cpu["quotient"]) + card["h"]
-    return card, max(card_ends, cpu["quotient"] + cpu["b2"]) + cpu["blinding"]
+    return card, max(card_ends, cpu["quotient"] + cpu["b2"]) + cpu["blinding"] + cpu["verifying"]
 
 
 def tabulate(data: dict[str, Any]) -> str:

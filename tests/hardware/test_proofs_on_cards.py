@@ -1,11 +1,16 @@
-"""A whole proof on two virtual cards, with G2 on the CPU."""
+"""Whole proofs on virtual cards, with G2 on the CPU."""
 
 import json
 import sys
 
 import pytest
 
-from cards import on_cards
+import trapdoor
+from cards import on_cards, refusal_of
+from reference import CURVES
+from sample_files import groth16, write_groth16
+
+BN = CURVES["bn254"]
 
 pytestmark = pytest.mark.usefixtures("xrt")
 
@@ -22,3 +27,39 @@ def test_snarkjs_verifies_the_proof(vectors, verifies, tmp_path, curve):
     ]
     documents = (json.loads(path.read_text()) for path in outputs)
     assert verifies(folder / "verification_key.json", *documents)
+
+
+@pytest.fixture
+def prove(tmp_path):
+    """prove(cards, faults, *flags) proves the witness that lies in tmp_path."""
+    paths = *write_groth16(tmp_path, BN, steps=5), tmp_path / "proof", tmp_path / "public"
+
+    def run(cards, faults, *flags):
+        command = sys.executable, "-m", "optimsm", "prove", *paths, "--backend", "fpga", *flags
+        return on_cards(cards, *command, faults=faults)
+
+    return run
+
+
+@pytest.mark.parametrize("fault", ["1:zero", "1:zero:1", "1:no-transfer:1", "1:zero:3"])
+@pytest.mark.parametrize("flags", [("--devices", 3), ("--device-ids", "1,2")], ids=["3", "1,2"])
+def test_the_other_cards_stand_in_for_one_that_fails(prove, verifies, tmp_path, fault, flags):
+    run = prove(3, fault, *flags, "--split", "iterations")
+    assert run.returncode == 0, run.stderr
+    (warning,) = run.stderr.splitlines()
+    assert "card 1" in warning and "took over" in warning
+    documents = (json.loads((tmp_path / name).read_text()) for name in ("proof", "public"))
+    assert verifies(tmp_path / "circuit.zkey", *documents)
+
+
+def test_a_wrong_sum_is_blamed_on_the_card(prove, tmp_path):
+    line = refusal_of(prove(1, "0:swap:1"))
+    assert "card 0" in line and "gave a wrong sum for a, b1, c, h" in line
+    assert not (tmp_path / "proof").exists() and not (tmp_path / "public").exists()
+
+
+@pytest.mark.parametrize("faults", ["", "0:swap:1"])
+def test_an_unsatisfied_witness_is_not(prove, tmp_path, faults):
+    (tmp_path / "witness.wtns").write_bytes(trapdoor.wtns(BN, [*groth16(BN, steps=5)[1][:-1], 4]))
+    run = prove(1, faults)
+    assert run.returncode == 2 and "witness.wtns does not satisfy" in run.stderr

@@ -40,14 +40,14 @@ def test_an_empty_file_of_scalars_gives_infinity_and_a_warning(cli, folder):
 
 
 def test_an_output_format_that_the_curve_lacks_is_refused_before_the_work(cli, monkeypatch):
-    cli("gen", "--size", 2, "--curve", "bn254", "--points", "points", "--scalars", "scalars")
+    cli("gen", "--size=2", "--curve=bn254", "--points=points", "--scalars=scalars", "--force")
     monkeypatch.delattr(Engine, "msm")
     done = cli("msm", "points", "scalars", "--curve=bn254", "-o", "out", "--output-format=zcash")
     assert "zcash" in done.refusal()
 
 
 def test_a_witness_of_another_curve_is_refused(cli):
-    cli("gen", "--size", 12, "--curve", "bn254", "--points", "points")
+    cli("gen", "--size", 12, "--curve", "bn254", "--points", "points", "--force")
     line = cli("msm", "points", "scalars", "--curve", "bn254").refusal()
     assert "scalars: is for the curve bls12-381, not bn254" in line
 

@@ -257,5 +257,9 @@ def test_holes_of_zeros_draw_a_warning():
     key = files.zkey(BN, 1, 2, 0, 2, dict.fromkeys((5, 6, 9), [None] * 2) | {8: [None]})
     with pytest.warns(RuntimeWarning, match="section c.*hole"):
         read_points(key, section="c")
-    with pytest.warns(RuntimeWarning, match="begins with 0.*hole"):
-        read_scalars(files.wtns(BN, [0, 5]))
+
+
+@pytest.mark.parametrize("values", [[0, 5], [2, 5], [1 + 2**64], []])
+def test_a_wtns_begins_with_1(values):
+    with pytest.raises(InputError, match="does not begin with the constant 1"):
+        read_scalars(files.wtns(BN, values))

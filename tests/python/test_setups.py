@@ -294,7 +294,7 @@ def test_what_is_no_input_is_named(data, cause):
 
 def test_section_headers_that_were_not_filled_in_are_named():
     whole = files.wtns(BN, some_scalars(BN))
-    for start, cause in [(12, "a type and a length of 0"), (16, "section 1 has a length of 0")]:
+    for start, cause in [(12, "a type and a length of 0"), (16, "a section has a length of 0")]:
         with pytest.raises(InputError, match=cause) as caught:
             read_scalars(whole[:start] + bytes(24 - start) + whole[24:])
         assert "cut short" not in str(caught.value)

@@ -116,6 +116,16 @@ def test_groth16_from_files_and_from_memory(root, tmp_path, compile_c, verifies)
     assert verifies(zkey, proof, public)
 
 
+def test_the_loading_of_a_keys_matrices_can_be_cancelled(root, tmp_path, compile_c):
+    program = compile_c(root / "tests/host/c_api_cancel_key.c", optimsm.library_prefix())
+    zkey, _ = write_groth16(tmp_path, BN, steps=5)
+    sections = files.sections(zkey.read_bytes())
+    terms = [sections[4][4:48]] * 100_000 + [b"\xff" * 44]
+    sections[4] = len(terms).to_bytes(4, "little") + b"".join(terms)
+    zkey.write_bytes(files.container(b"zkey", 1, sections))
+    assert run(program, zkey) == "cancelled"
+
+
 def test_the_example_commits_to_an_ethereum_blob(cli, root, vectors, tmp_path, compile_c):
     program = compile_c(root / "host/examples/commit.c", optimsm.library_prefix())
     setup, blob = vectors / "kzg/trusted_setup.txt", vectors / "kzg/valid_blob_4.bin"

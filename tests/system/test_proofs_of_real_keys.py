@@ -1,6 +1,8 @@
 """snarkjs's own keys and witnesses: our sums equal its sums, and it verifies our proofs."""
 
 import json
+import re
+import shutil
 
 import pytest
 
@@ -42,3 +44,36 @@ def test_the_five_bare_sums(vectors, curve, backend):
 def test_other_real_keys(vectors, verifies, name):
     with optimsm.Groth16(vectors / f"{name}.zkey", "cpu") as prover:
         assert verifies(vectors / f"{name}.zkey", *prover.prove(vectors / f"{name}.wtns"))
+
+
+@pytest.mark.parametrize("name", ["ceremony", "bls12-381", "tachyon"])
+def test_the_keys_of_other_projects(vectors, verifies, name):
+    folder = vectors / "prove/real" / name
+    with optimsm.Groth16(folder / "circuit.zkey", "cpu") as prover:
+        proof, public = prover.prove(folder / "witness.wtns")
+    assert verifies(folder / "verification_key.json", proof, public)
+    assert optimsm.verify(folder / "verification_key.json", public, proof)
+
+
+@each_curve
+@pytest.mark.parametrize("key", ["verification_key.json", "circuit.zkey"])
+def test_we_verify_snarkjss_proof(cli, vectors, curve, key):
+    folder = vectors / "groth16" / curve
+    done = cli("verify", folder / key, folder / "public.json", folder / "proof.json")
+    assert (done.status, done.out, done.err) == (0, "valid\n", "")
+
+
+def test_the_cases_of_awkward_inputs(cli, vectors, verifies, tmp_path, monkeypatch):
+    for case in json.loads((vectors / "prove/cases.json").read_text()):
+        (folder := tmp_path / case["name"]).mkdir()
+        monkeypatch.chdir(folder)
+        inputs = {shutil.copy(vectors / "prove" / name, name) for name in case["args"][1:3]}
+        done = cli(*case["args"])
+        if case["expect"] == "proof":
+            documents = (
+                json.loads((folder / f"{n}.json").read_text()) for n in ("proof", "public")
+            )
+            assert verifies(vectors / "prove" / case["vkey"], *documents), case["name"]
+        else:
+            assert re.search(case["says"], done.refusal()), case["name"]
+            assert {path.name for path in folder.iterdir()} == inputs

@@ -5,6 +5,7 @@
 #include "binding.hpp"
 #include "engine/encodings.hpp"
 #include "formats/iden3.hpp"
+#include "groth16/holes.hpp"
 #include "table/table.hpp"
 
 namespace optimsm::python {
@@ -68,10 +69,19 @@ void bind_scalars(py::module_& module) {
 /// `source` is a formats.source.Source, which outlives the result.
 iden3::Input input_of(const py::object& source) {
   return {source.attr("size").cast<std::uint64_t>(),
-          [&source](std::uint64_t offset, std::size_t length) {
-            const Bytes read(source.attr("read")(offset, length));
-            return std::vector(read.bytes().begin(), read.bytes().end());
+          [&source](std::uint64_t offset, std::span<std::byte> bytes) {
+            std::ranges::copy(Bytes(source.attr("read")(offset, bytes.size())).bytes(),
+                              bytes.begin());
           }};
+}
+
+/// It keeps the GIL, since the source is Python's. Each read of that heeds Ctrl-C.
+void refuse_holes(const py::object& source, Name section, std::uint64_t first, const Bases& bases) {
+  const iden3::Input zkey = input_of(source);
+  Progress unwatched;
+  groth16::refuse_holes(zkey, iden3::read_groth16_zkey(zkey),
+                        std::array{groth16::Stretch{section, bases.table.planes.front(), first}},
+                        unwatched);
 }
 
 void bind_iden3(py::module_& module) {
@@ -92,6 +102,7 @@ void bind_iden3(py::module_& module) {
       .def_property_readonly("curve",
                              [](const ProvingKey& file) { return file.group->info().name; })
       .def_readonly("public_values", &ProvingKey::public_values)
+      .def_readonly("is_provable", &ProvingKey::is_provable)
       .def_readonly("a", &ProvingKey::a)
       .def_readonly("b1", &ProvingKey::b1)
       .def_readonly("b2", &ProvingKey::b2)
@@ -103,6 +114,7 @@ void bind_iden3(py::module_& module) {
       .def_property_readonly("curve", [](const Witness& file) { return file.curve->name(); })
       .def_readonly("value_bytes", &Witness::value_bytes)
       .def_readonly("values", &Witness::values);
+  module.def("refuse_holes", refuse_holes);
 }
 
 }  // namespace

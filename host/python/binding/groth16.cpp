@@ -1,20 +1,53 @@
-// Proving keys and provers.
+// Proving keys, provers and verifiers.
 
 #include "binding.hpp"
-#include "groth16/snarkjs.hpp"
+#include "groth16/documents.hpp"
+#include "groth16/readers.hpp"
 
 namespace optimsm::python {
 namespace {
 
 using OpenProver = std::unique_ptr<groth16::Prover, CloseDevices>;
 
-py::tuple prove(groth16::Prover& prover, const py::buffer& scalars, Report report) {
+py::tuple prove(groth16::Prover& prover, const py::buffer& scalars, Name name, Report report) {
   const Bytes witness(scalars);
   const groth16::Proof proof = watched(report, [&](Progress& progress) {
-    return prover.prove(witness.limbs(), std::nullopt, progress);
+    return prover.prove({.witness = witness.limbs(), .name = name}, progress);
   });
-  const groth16::Documents documents = groth16::to_json(prover.key(), proof, witness.limbs());
+  const groth16::Documents documents =
+      groth16::to_json(prover.key(), proof.points, prover.public_values(witness.limbs()));
   return py::make_tuple(documents.proof, documents.public_values, proof.stages, proof.warnings);
+}
+
+/// The proof is in the encoding xy, and the values are little-endian.
+std::optional<std::string> objection(groth16::Verifier& verifier, const py::buffer& proof,
+                                     const py::buffer& values, unsigned width) {
+  const Bytes points(proof);
+  const Bytes records(values);
+  return watched(py::none(), [&](Progress& progress) {
+    return verifier.objection(points.bytes(), {verifier.key(), "xy", false},
+                              {records.bytes(), width}, {.bytes = width}, progress);
+  });
+}
+
+void bind_verifier(py::module_& module) {
+  using namespace groth16;
+  py::class_<Verifier>(module, "Verifier")
+      .def(py::init([](Name zkey, unsigned threads) {
+        return watched(py::none(), [&](Progress& progress) {
+          return std::make_unique<Verifier>(read_verifying_key(zkey, {threads, progress}), threads,
+                                            progress);
+        });
+      }))
+      .def(py::init([](const std::array<Bases, 5>& parts, unsigned threads) {
+        const auto part = [&](std::size_t i) { return parts.at(i).table.planes.front(); };
+        Progress unwatched;
+        return std::make_unique<Verifier>(VerifyingKey{part(0), part(1), part(2), part(3), part(4)},
+                                          threads, unwatched);
+      }))
+      .def_property_readonly(
+          "curve", [](const Verifier& verifier) { return verifier.key().ic.group->info().name; })
+      .def("objection", objection);
 }
 
 }  // namespace
@@ -54,12 +87,15 @@ void bind_groth16(py::module_& module) {
                return read_witness(path, prover, progress);
              });
            })
-      .def("check_witness",
-           [](const Prover& prover, const py::buffer& values) {
-             Progress unwatched;
-             prover.check_witness(Bytes(values).limbs(), unwatched);
+      .def("decode_witness",
+           [](const Prover& prover, const py::buffer& wtns) {
+             const Bytes input(wtns);
+             return watched(py::none(), [&](Progress& progress) {
+               return read_witness(iden3::Input::of(input.bytes()), prover, progress);
+             });
            })
       .def("prove", prove);
+  bind_verifier(module);
 }
 
 }  // namespace optimsm::python

@@ -1,6 +1,7 @@
 // Tables and their files.
 
 #include "binding.hpp"
+#include "engine/outputs.hpp"
 #include "table/table_file.hpp"
 
 namespace optimsm::python {
@@ -31,6 +32,17 @@ void bind_tables(py::module_& module) {
       .def("verify", [](const TableFile& file, unsigned threads, Report report) {
         watched(report, [&](Progress& progress) { file.verify({threads, progress}); });
       });
+
+  py::enum_<Output::Kind>(module, "Output")
+      .value("table", Output::Kind::kTable)
+      .value("proof", Output::Kind::kProof)
+      .value("point", Output::Kind::kPoint)
+      .value("other", Output::Kind::kOther)
+      .value("successor", Output::Kind::kSuccessor);
+  module.def("check_replaceable",
+             [](Name path, Output::Kind kind, std::uint64_t public_values, Name advice) {
+               check_replaceable(path, {kind, public_values}, advice);
+             });
 
   py::class_<AtomicFile>(module, "AtomicFile")
       .def(py::init<Name>())

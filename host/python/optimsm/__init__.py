@@ -11,6 +11,7 @@ from .library import library_prefix
 from .points import Point, Points
 from .scalars import Scalars
 from .stats import Stats
+from .verifier import verify
 
 __all__ = [
     "DeviceError",
@@ -26,4 +27,5 @@ __all__ = [
     "msm",
     "read_points",
     "read_scalars",
+    "verify",
 ]

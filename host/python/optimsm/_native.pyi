@@ -111,6 +111,7 @@ class PowersOfTau:
 class ProvingKey:
     curve: str
     public_values: int
+    is_provable: bool
     a: Array
     b1: Array
     b2: Array
@@ -124,6 +125,8 @@ class Witness:
     value_bytes: int
     values: Array
     def __init__(self, source: Source, /) -> None: ...
+
+def refuse_holes(zkey: Source, section: str, first: int, bases: Bases, /) -> None: ...
 
 class Shape:
     window: int
@@ -141,6 +144,15 @@ class TableFile:
         self, begin: int, end: int, with_planes: bool, threads: int, report: Report, /
     ) -> Bases: ...
     def verify(self, threads: int, report: Report, /) -> None: ...
+
+class Output(Enum):
+    table = 0
+    proof = 1
+    point = 2
+    other = 3
+    successor = 4
+
+def check_replaceable(path: bytes, kind: Output, public_values: int, advice: str, /) -> None: ...
 
 class AtomicFile:
     def __init__(self, path: bytes, /) -> None: ...
@@ -267,7 +279,12 @@ class Prover:
     warnings: list[str]
     def __init__(self, key: Key, options: Options, report: Report, /) -> None: ...
     def read_witness(self, wtns: bytes, /) -> Limbs: ...
-    def check_witness(self, witness: ReadableBuffer, /) -> None: ...
+    def decode_witness(self, wtns: ReadableBuffer, /) -> Limbs: ...
     def prove(
-        self, witness: ReadableBuffer, report: Report, /
+        self, witness: ReadableBuffer, name: bytes, report: Report, /
     ) -> tuple[str, str, list[Stage], list[str]]: ...
+
+class Verifier:
+    curve: str
+    def __init__(self, zkey_or_parts: bytes | list[Bases], threads: int, /) -> None: ...
+    def objection(self, proof: bytes, values: bytes, width: int, /) -> str | None: ...

@@ -3,16 +3,20 @@
 import os
 import time
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import replace
 from importlib.util import find_spec
+from pathlib import Path
 from typing import TYPE_CHECKING, Self, TypeAlias, Unpack
 
 from . import _native
 from .errors import DeviceError, InputError, warn
 from .formats import PointFile, open_points
+from .formats.location import Location
 from .formats.source import Source
 from .matching import Intake
-from .options import EngineArguments, Options, path_bytes, thread_count
+from .options import EngineArguments, Options, thread_count
+from .outputs import output_file
 from .points import Point, Points, as_points
 from .progress import stage
 from .runner import LocalRunner, Runner, Task, native_batch
@@ -77,6 +81,7 @@ class Engine:
         return engine
 
     def _start(self, points: Points | PointFile, options: Options, cluster: Cluster) -> None:
+        self._source = points.location if isinstance(points, PointFile) else points._location
         if cluster is None and isinstance(points, PointFile):
             points = points.read(thread_count(options.threads), with_planes=True)
         start = time.perf_counter()
@@ -123,9 +128,12 @@ class Engine:
         """
         return self._run(self._intake.tasks(batch, offset, reduce))
 
-    def save(self, path: str | os.PathLike[str]) -> None:
-        """Writes the table. A file of that name stays whole until the new one is."""
-        file = _native.AtomicFile(path_bytes(path))
+    def save(self, path: str | os.PathLike[str], *, force: bool = False) -> None:
+        """Writes the table. A file of that name stays whole until the new one is.
+
+        One that is read-only, or may be a key, a setup or a witness, is replaced only with `force`.
+        """
+        file = output_file(path, _native.Output.table, bool(force), _kept(self._source, len(self)))
         table = self._open_runner().table()
         with stage("Writing the table") as report:
             _native.write_table(table, file, report)
@@ -189,6 +197,16 @@ def msm(
     used = points[offset : offset + len(checked)]
     with Engine(used, backend, precompute=False, cluster=cluster, **options) as engine:
         return engine._run([(checked, 0)])[0]
+
+
+def _kept(source: Location | None, points: int) -> list[Path]:
+    """The file that an engine's points came from, unless it is a table of no more than them."""
+    if source is None or not source.path.exists():
+        return []
+    with suppress(InputError):
+        if open_points(Source.of(source.path), format="table").size == points:
+            return []
+    return [source.path]
 
 
 def _on_cluster(points: Points | PointFile, options: Options, cluster: Cluster) -> Runner:

@@ -3,16 +3,17 @@
 import json
 import os
 import time
-from typing import Any, Self, TypeAlias, Unpack
+from typing import Any, Self, TypeAlias, Unpack, cast
 
 from . import _native
 from .curves import find_curve
-from .errors import InputError, blaming, warn
-from .formats import check_key, load_scalars
+from .errors import InputError, warn
+from .formats import check_key, misplaced
 from .formats.source import Source, StandardInput
 from .options import EngineArguments, Options, path_bytes, thread_count
 from .progress import stage
 from .scalars import ScalarsLike, as_scalars
+from .sequences import view_of
 
 Witness: TypeAlias = "str | os.PathLike[str] | ScalarsLike"
 
@@ -82,8 +83,9 @@ class Groth16:
     def prove(self, witness: Witness) -> tuple[dict[str, Any], list[str]]:
         """The proof and the public values, both as snarkjs has them in JSON.
 
-        `witness` is the path of a wtns, or its values in any form that `Engine.msm` takes. The key
-        cannot show whether it satisfies the circuit. If it does not, the proof will not verify.
+        `witness` is the path of a wtns, the bytes of one, or its values in any form that
+        `Engine.msm` takes. The proof has been verified. If it fails, that is an InputError, or a
+        DeviceError if a device gave a wrong sum.
         """
         proof, public = self._documents(witness)
         return json.loads(proof), json.loads(public)
@@ -106,19 +108,15 @@ class Groth16:
         if (prover := self._prover) is None:
             raise InputError("the prover is closed")
         start = time.perf_counter()
-        if not isinstance(witness, str | os.PathLike):
-            values = as_scalars(witness, self._curve, wanted=self._stats["variables"])._limbs
-        elif os.path.isfile(witness) and not isinstance(witness, StandardInput):  # noqa: PTH113
-            # The library reads it, so that no copy is left in Python's memory.
-            values = memoryview(prover.read_witness(path_bytes(witness)))
+        if source := _as_file(witness):
+            values = _read(prover, source, by_name=not isinstance(witness, StandardInput))
         else:
-            source = Source.of(witness)
-            values = load_scalars(source, self._curve, "wtns", reduce=False)._limbs
-            with blaming(source.name):
-                prover.check_witness(values)
+            given = cast("ScalarsLike", witness)
+            values = as_scalars(given, self._curve, wanted=self._stats["variables"])._limbs
+        name = source.name if source and isinstance(witness, str | os.PathLike) else "the witness"
         read = time.perf_counter()
         with stage(f"Proving on {prover.backend}") as report:
-            proof, public, stages, warnings = prover.prove(values, report)
+            proof, public, stages, warnings = prover.prove(values, os.fsencode(name), report)
         seconds = {"witness": read - start, "proof": time.perf_counter() - read}
         self._stats = self._stats | {
             "seconds": self._stats["seconds"] | seconds,
@@ -127,6 +125,25 @@ class Groth16:
         for message in warnings:
             warn(message)
         return proof, public
+
+
+def _as_file(witness: Witness) -> Source | None:
+    """None for values, which begin with 1 and so with no file's signature."""
+    if isinstance(witness, str | os.PathLike):
+        return Source.of(witness)
+    view = view_of(witness)
+    if view is None or view.ndim != 1 or view.itemsize != 1:
+        return None
+    source = Source.of(view)
+    is_wtns = source.read(0, 4) == misplaced.WTNS.encode()
+    return source if is_wtns or misplaced.mismatch(source, misplaced.WTNS) else None
+
+
+def _read(prover: _native.Prover, wtns: Source, by_name: bool) -> memoryview:
+    with misplaced.expecting(wtns, misplaced.WTNS):
+        if wtns.path and by_name:
+            return memoryview(prover.read_witness(path_bytes(wtns.name)))
+        return memoryview(prover.decode_witness(wtns.read(0, wtns.size)))
 
 
 def _described(part: _native.Stage) -> dict[str, Any]:

@@ -58,8 +58,8 @@ pub struct Scalars {
 #[repr(C)]
 pub struct Groth16Key {
     pub size: usize,
-    /// fixed_g1, fixed_g2, a, b1, b2, c and h.
-    pub parts: [*const Points; 7],
+    /// fixed_g1, fixed_g2, a, b1, b2, c, h, gamma and ic.
+    pub parts: [*const Points; 9],
 }
 
 #[repr(C)]

@@ -1,6 +1,6 @@
 //! Groth16 proofs for the keys and circuits of ark-groth16.
 
-use std::{ffi::c_void, marker::PhantomData, ptr};
+use std::{ffi::c_void, marker::PhantomData, ptr, slice};
 
 use ark_ec::pairing::Pairing;
 use ark_ff::Zero;
@@ -11,7 +11,7 @@ use ark_relations::gr1cs::{
     ConstraintSynthesizer, ConstraintSystem, OptimizationGoal, R1CS_PREDICATE_LABEL,
     SynthesisError, SynthesisMode,
 };
-use ark_std::rand::Rng;
+use ark_std::rand::{Rng, SeedableRng, rngs::StdRng};
 use zeroize::{Zeroize, Zeroizing};
 
 use crate::error::checked;
@@ -73,6 +73,8 @@ where
             prover.g2.points(&key.b_g2_query),
             prover.g1.points(&key.l_query),
             prover.g1.points(&key.h_query),
+            prover.g2.points(slice::from_ref(&key.vk.gamma_g2)),
+            prover.g1.points(&key.vk.gamma_abc_g1),
         ];
         let described = ffi::Groth16Key {
             size: size_of::<ffi::Groth16Key>(),
@@ -87,7 +89,8 @@ where
         Ok(prover)
     }
 
-    /// Synthesises the circuit and proves it. arkworks computes the quotient.
+    /// Synthesises the circuit and proves it. arkworks computes the quotient, and the library
+    /// verifies the proof.
     ///
     /// The library blinds the proof from the operating system's generator. `rng` rerandomises it
     /// on top of that, so a weak one does no harm, and a seeded one does not fix the proof.
@@ -117,7 +120,9 @@ where
             &witness,
         )?);
         let proof = self.prove_values(&witness, &h)?;
-        Ok(Groth16::<E, Q>::rerandomize_proof(&self.verifying_key, &proof, rng))
+        // arkworks draws until it has factors that it can use, which a stuck generator never gives.
+        let mut stream = StdRng::from_seed(rng.r#gen());
+        Ok(Groth16::<E, Q>::rerandomize_proof(&self.verifying_key, &proof, &mut stream))
     }
 
     fn prove_values(&self, witness: &[E::ScalarField], h: &[E::ScalarField]) -> Result<Proof<E>> {

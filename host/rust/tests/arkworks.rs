@@ -8,6 +8,7 @@ use ark_ec::{AffineRepr, CurveGroup, VariableBaseMSM, pairing::Pairing};
 use ark_ff::{AdditiveGroup, Field, PrimeField, UniformRand};
 use ark_groth16::{Groth16, ProvingKey, prepare_verifying_key};
 use ark_relations::gr1cs::{ConstraintSynthesizer, ConstraintSystemRef, SynthesisError};
+use ark_std::rand::{self, RngCore};
 use ark_std::test_rng;
 use optimsm::{Engine, Error, Options, Point, groth16::Prover};
 
@@ -143,4 +144,51 @@ fn another_circuit_and_a_damaged_key_are_refused() {
     assert!(says(prove(Root { times: 40, ..NINE }), "of another size"));
     key.b_g2_query.pop();
     assert!(says(Prover::new(&key, &on("cpu")), "equally long"));
+}
+
+#[test]
+fn no_invalid_proof_is_returned() {
+    let mut key = key::<Bn254>();
+    key.l_query[2] = key.delta_g1;
+    let prover = Prover::new(&key, &on("cpu")).unwrap();
+    assert!(says(prover.prove(NINE, &mut test_rng()), "does not verify"));
+}
+
+/// Gives one word for ever, but ends the test rather than let it hang.
+struct Stuck {
+    word: u64,
+    draws: usize,
+}
+
+impl RngCore for Stuck {
+    fn next_u32(&mut self) -> u32 {
+        self.next_u64() as u32
+    }
+
+    fn next_u64(&mut self) -> u64 {
+        self.draws += 1;
+        assert!(self.draws < 10_000, "the prover is still drawing");
+        self.word
+    }
+
+    fn fill_bytes(&mut self, bytes: &mut [u8]) {
+        bytes.fill_with(|| self.next_u64() as u8);
+    }
+
+    fn try_fill_bytes(&mut self, bytes: &mut [u8]) -> Result<(), rand::Error> {
+        self.fill_bytes(bytes);
+        Ok(())
+    }
+}
+
+#[test]
+fn a_stuck_generator_still_gives_valid_proofs_that_differ() {
+    let key = key::<Bn254>();
+    let prover = Prover::new(&key, &on("cpu")).unwrap();
+    for word in [0, u64::MAX] {
+        let [proof, other] = [(); 2].map(|()| prover.prove(NINE, &mut Stuck { word, draws: 0 }).unwrap());
+        assert_ne!(proof.a, other.a);
+        let verdict = Groth16::<Bn254>::verify_proof(&prepare_verifying_key(&key.vk), &proof, &[9.into()]);
+        assert_eq!(verdict, Ok(true));
+    }
 }

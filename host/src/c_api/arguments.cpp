@@ -62,23 +62,6 @@ std::vector<std::byte> apply_flags(const Group& group, Records records, const Po
   return packed;
 }
 
-ScalarLayout to_layout(const optimsm_scalars& scalars, const GroupInfo& group) {
-  check_flags(scalars.flags,
-              OPTIMSM_BIG_ENDIAN | OPTIMSM_REDUCE | OPTIMSM_MONTGOMERY | OPTIMSM_WITNESS);
-  const ScalarLayout layout{.bytes = scalars.width,
-                            .big_endian = (scalars.flags & OPTIMSM_BIG_ENDIAN) != 0,
-                            .reduce = (scalars.flags & OPTIMSM_REDUCE) != 0,
-                            .montgomery = (scalars.flags & OPTIMSM_MONTGOMERY) != 0};
-  if (layout.bytes < 1 || layout.bytes > kMaxScalarBytes) {
-    throw InputError("a scalar's width must be from 1 to 1024 bytes");
-  }
-  if (layout.montgomery && layout.bytes != group.scalar_bytes()) {
-    throw InputError("a scalar in Montgomery form has a width of " +
-                     std::to_string(group.scalar_bytes()) + " bytes on " + std::string(group.name));
-  }
-  return layout;
-}
-
 bool is_limbs(const optimsm_scalars& scalars, const GroupInfo& group) {
   return (scalars.flags & ~OPTIMSM_WITNESS) == 0 && scalars.width == group.scalar_bytes() &&
          std::bit_cast<std::uintptr_t>(scalars.data) % alignof(Limb) == 0;
@@ -124,6 +107,30 @@ Bases to_bases(const optimsm_points& points, Validation validation, Workers work
     records = {packed, layout.bytes()};
   }
   return {{Shape{}, {decode_points(group, records, layout, validation, workers)}}, origin};
+}
+
+Points to_points(const optimsm_points* points, const char* name, Validation validation,
+                 Workers workers) {
+  return blaming(name, [&] {
+    return to_bases(copy_in(points, "points"), validation, workers).table.planes.front();
+  });
+}
+
+ScalarLayout to_layout(const optimsm_scalars& scalars, const GroupInfo& group) {
+  check_flags(scalars.flags,
+              OPTIMSM_BIG_ENDIAN | OPTIMSM_REDUCE | OPTIMSM_MONTGOMERY | OPTIMSM_WITNESS);
+  const ScalarLayout layout{.bytes = scalars.width,
+                            .big_endian = (scalars.flags & OPTIMSM_BIG_ENDIAN) != 0,
+                            .reduce = (scalars.flags & OPTIMSM_REDUCE) != 0,
+                            .montgomery = (scalars.flags & OPTIMSM_MONTGOMERY) != 0};
+  if (layout.bytes < 1 || layout.bytes > kMaxScalarBytes) {
+    throw InputError("a scalar's width must be from 1 to 1024 bytes");
+  }
+  if (layout.montgomery && layout.bytes != group.scalar_bytes()) {
+    throw InputError("a scalar in Montgomery form has a width of " +
+                     std::to_string(group.scalar_bytes()) + " bytes on " + std::string(group.name));
+  }
+  return layout;
 }
 
 optimsm_origin from_origin(const Origin& origin) {

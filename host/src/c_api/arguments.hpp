@@ -9,8 +9,11 @@
 #include "c_api/border.hpp"
 #include "engine/encodings.hpp"
 #include "engine/engine.hpp"
+#include "engine/outputs.hpp"
 
 namespace optimsm::c_api {
+
+inline constexpr const char* kHowToReplace = "name another file, or remove this one first";
 
 EngineOptions to_options(const optimsm_options& wanted);
 
@@ -36,6 +39,12 @@ optimsm_status start(const optimsm_options* theirs, Made** result, const char* n
 }
 
 Bases to_bases(const optimsm_points& points, Validation validation, Workers workers);
+
+/// One part of a key, which an error names.
+Points to_points(const optimsm_points* points, const char* name, Validation validation,
+                 Workers workers);
+
+ScalarLayout to_layout(const optimsm_scalars& scalars, const GroupInfo& group);
 
 optimsm_origin from_origin(const Origin& origin);
 

@@ -22,6 +22,11 @@ namespace optimsm::c_api {
 
 using Warnings = std::vector<std::string>;
 
+/// A proof was read, and is invalid.
+struct InvalidProof : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
 /// Turns the warnings that body() returns, or what it throws, into a status and a message.
 template <class Body>
 optimsm_status guarded(optimsm_message* message, const Body& body) noexcept {
@@ -37,6 +42,8 @@ optimsm_status guarded(optimsm_message* message, const Body& body) noexcept {
     return answer(OPTIMSM_INPUT_ERROR, error.what());
   } catch (const DeviceError& error) {
     return answer(OPTIMSM_DEVICE_ERROR, error.what());
+  } catch (const InvalidProof& error) {
+    return answer(OPTIMSM_INVALID_PROOF, error.what());
   } catch (const Cancelled& error) {
     return answer(OPTIMSM_CANCELLED, error.what());
   } catch (const std::bad_alloc&) {
@@ -70,6 +77,8 @@ template <class Struct>
 inline constexpr std::size_t kFirstSize = sizeof(Struct);
 template <>
 inline constexpr std::size_t kFirstSize<optimsm_options> = offsetof(optimsm_options, cancel);
+template <>
+inline constexpr std::size_t kFirstSize<optimsm_groth16_key> = offsetof(optimsm_groth16_key, gamma);
 
 /// The caller's `size`, which comes from its own header: an older one, this one, or a later one.
 template <class Struct>

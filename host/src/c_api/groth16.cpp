@@ -3,7 +3,8 @@
 #include <memory>
 
 #include "c_api/arguments.hpp"
-#include "groth16/snarkjs.hpp"
+#include "groth16/documents.hpp"
+#include "groth16/readers.hpp"
 #include "support/files.hpp"
 
 using namespace optimsm;
@@ -16,18 +17,18 @@ struct optimsm_groth16 : groth16::Prover {
 namespace {
 
 groth16::Key to_key(const optimsm_groth16_key& key, Validation validation, Workers workers) {
-  const auto part = [&](const char* name, const optimsm_points* points) {
-    return blaming(name, [&] {
-      return to_bases(copy_in(points, "points"), validation, workers).table.planes.front();
-    });
-  };
-  return {part("fixed_g1", key.fixed_g1),
-          part("fixed_g2", key.fixed_g2),
-          part("a", key.a),
-          part("b1", key.b1),
-          part("b2", key.b2),
-          part("c", key.c),
-          part("h", key.h),
+  if (key.gamma == nullptr || key.ic == nullptr) {
+    throw InputError("groth16_key needs gamma and ic, with which each proof is verified");
+  }
+  return {to_points(key.fixed_g1, "fixed_g1", Validation::kSubgroup, workers),
+          to_points(key.fixed_g2, "fixed_g2", Validation::kSubgroup, workers),
+          to_points(key.gamma, "gamma", Validation::kSubgroup, workers),
+          to_points(key.ic, "ic", Validation::kSubgroup, workers),
+          to_points(key.a, "a", validation, workers),
+          to_points(key.b1, "b1", validation, workers),
+          to_points(key.b2, "b2", validation, workers),
+          to_points(key.c, "c", validation, workers),
+          to_points(key.h, "h", validation, workers),
           nullptr};
 }
 
@@ -47,15 +48,12 @@ Batch scalars_for(const Points& points, const optimsm_scalars* scalars, const ch
 
 Warnings make_proof(groth16::Prover& prover, const optimsm_groth16_request& request) {
   const groth16::Key& key = prover.key();
-  const auto layout = [&](const Points& points) {
-    return point_layout(points.group->info(), given(request.encoding, "encoding"),
-                        request.compressed != 0);
-  };
-  const std::size_t bytes = 2 * layout(key.a).bytes() + layout(key.b2).bytes();
+  const groth16::ProofLayout layout(key.verifying_key(), given(request.encoding, "encoding"),
+                                    request.compressed != 0);
   std::span out = given(static_cast<std::byte*>(request.proof), request.proof_size, "proof");
-  if (out.size() < bytes) {
+  if (out.size() < layout.bytes()) {
     throw InputError("proof_size is " + std::to_string(out.size()) + ", and a proof takes " +
-                     std::to_string(bytes) + " bytes");
+                     std::to_string(layout.bytes()) + " bytes");
   }
   Progress own;
   Progress& progress = progress_of(request.cancel, own);
@@ -65,14 +63,14 @@ Warnings make_proof(groth16::Prover& prover, const optimsm_groth16_request& requ
   if (request.h != nullptr) h = scalars_for(key.h, request.h, "h", workers);
 
   const groth16::Proof proof = prover.prove(
-      witness.tasks[0].scalars, h ? std::optional(h->tasks[0].scalars) : std::nullopt, progress);
-  const auto write = [&](const Points& like, const Sum& sum) {
-    encode_sum(*like.group, sum, layout(like), out.first(layout(like).bytes()));
-    out = out.subspan(layout(like).bytes());
+      {witness.tasks[0].scalars, h ? std::optional(h->tasks[0].scalars) : std::nullopt}, progress);
+  const auto write = [&](const Points& like, const PointLayout& its, const Sum& sum) {
+    encode_sum(*like.group, sum, its, out.first(its.bytes()));
+    out = out.subspan(its.bytes());
   };
-  write(key.a, proof.a);
-  write(key.b2, proof.b);
-  write(key.c, proof.c);
+  write(key.a, layout.g1, proof.points.a);
+  write(key.b2, layout.g2, proof.points.b);
+  write(key.c, layout.g1, proof.points.c);
   return proof.warnings;
 }
 
@@ -112,11 +110,16 @@ optimsm_status optimsm_groth16_prove_files(optimsm_groth16* prover, const char* 
         public_file.replaces(wtns)) {
       throw InputError("wtns, proof_json and public_json must be three different files");
     }
+    const groth16::Key& key = given(prover, "prover")->key();
+    for (const char* path : {proof_json, public_json}) {
+      check_replaceable(path, {Output::Kind::kProof, key.public_values()}, kHowToReplace);
+    }
     Progress own;
     Progress& progress = progress_of(cancel, own);
-    const LimbBuffer witness = groth16::read_witness(wtns, *given(prover, "prover"), progress);
-    const groth16::Proof proof = prover->prove(witness.limbs, std::nullopt, progress);
-    const groth16::Documents documents = groth16::to_json(prover->key(), proof, witness.limbs);
+    const LimbBuffer witness = groth16::read_witness(wtns, *prover, progress);
+    const groth16::Proof proof = prover->prove({.witness = witness.limbs, .name = wtns}, progress);
+    const groth16::Documents documents =
+        groth16::to_json(key, proof.points, prover->public_values(witness.limbs));
     proof_file.write(std::as_bytes(std::span(documents.proof)));
     public_file.write(std::as_bytes(std::span(documents.public_values)));
     proof_file.prepare();

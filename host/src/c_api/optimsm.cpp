@@ -83,7 +83,8 @@ optimsm_status optimsm_engine_load(const char* path, const optimsm_options* opti
 optimsm_status optimsm_engine_save(optimsm_engine* engine, const char* path,
                                    optimsm_message* message) {
   return guarded(message, [&] {
-    AtomicFile file(given(path, "path"));
+    check_replaceable(given(path, "path"), {Output::Kind::kTable}, kHowToReplace);
+    AtomicFile file(path);
     Progress progress;
     write_table(given(engine, "engine")->table(progress), file, progress);
     return Warnings();

@@ -37,7 +37,9 @@ Table build_table(const Points& bases, FanOut& devices, const PlanRequest& reque
   }
 }
 
-EngineOptions verifier_options(unsigned threads) {
+}  // namespace
+
+EngineOptions reference_options(unsigned threads) {
   EngineOptions options;
   options.backend = reference_backend().name;
   options.threads = threads;
@@ -45,7 +47,17 @@ EngineOptions verifier_options(unsigned threads) {
   return options;
 }
 
-}  // namespace
+std::uint64_t least_memory(const OpenBackend& opened, const Group& group, std::uint64_t count,
+                           EngineOptions options, Progress& progress) {
+  options.memory = 0;
+  try {
+    return FanOut(opened, group, options.threads)
+        .plan(make_request(count, opened.type->traits, options), progress)
+        .table_bytes;
+  } catch (const TooLittleMemory& error) {
+    return error.least;
+  }
+}
 
 Plan plan_for(const Group& group, std::uint64_t count, const EngineOptions& options,
               Progress& progress) {
@@ -72,12 +84,20 @@ void check_tasks(const Group& group, std::uint64_t points, const Origin& origin,
 Engine::Engine(Bases bases, EngineOptions options, Progress& progress)
     : bases_(std::move(bases)), options_(std::move(options)), process_(getpid()) {
   check_options(options_);
-  Table& table = bases_.table;
   const std::optional<unsigned> window =
-      bases_.precomputed() ? table.shape.window : options_.window;
-  OpenBackend opened = open_backend(options_.backend, table.group(), options_, window, progress);
+      bases_.precomputed() ? bases_.table.shape.window : options_.window;
+  start(open_backend(options_.backend, bases_.table.group(), options_, window, progress), progress);
+}
+
+Engine::Engine(Bases bases, EngineOptions options, const OpenBackend& opened, Progress& progress)
+    : bases_(std::move(bases)), options_(std::move(options)), process_(getpid()) {
+  start(opened, progress);
+}
+
+void Engine::start(const OpenBackend& opened, Progress& progress) {
+  Table& table = bases_.table;
   backend_ = opened.type;
-  warnings_ = std::move(opened.devices.warnings);
+  warnings_ = opened.devices.warnings;
   devices_ = std::make_unique<FanOut>(opened, table.group(), options_.threads);
 
   const PlanRequest request = make_request(table.size(), backend_->traits, options_);
@@ -87,7 +107,7 @@ Engine::Engine(Bases bases, EngineOptions options, Progress& progress)
   plan_ = devices_->load(table, request, progress);
   if (options_.verify) {
     verifier_ = std::make_unique<Engine>(Bases::bare(table.planes.front()),
-                                         verifier_options(options_.threads), progress);
+                                         reference_options(options_.threads), progress);
   }
 }
 

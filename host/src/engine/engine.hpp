@@ -19,6 +19,13 @@ namespace optimsm {
 Plan plan_for(const Group& group, std::uint64_t count, const EngineOptions& options,
               Progress& progress);
 
+/// The smallest memory budget with which an engine for `count` points starts on these devices.
+std::uint64_t least_memory(const OpenBackend& opened, const Group& group, std::uint64_t count,
+                           EngineOptions options, Progress& progress);
+
+/// For bare points on the backend that others are checked against.
+EngineOptions reference_options(unsigned threads);
+
 /// Calls check(i) for each MSM of a batch, and names the one that it throws an InputError for.
 template <class Check>
 void each_of_batch(std::size_t count, const Check& check) {
@@ -42,6 +49,10 @@ class Engine {
  public:
   /// Precomputes a table for the bases, unless they come with one or the backend builds its own.
   Engine(Bases bases, EngineOptions options, Progress& progress);
+
+  /// The same on devices that have been chosen already, some of which may have failed since.
+  Engine(Bases bases, EngineOptions options, const OpenBackend& opened, Progress& progress);
+
   Engine(const Engine&) = delete;
   Engine& operator=(const Engine&) = delete;
   ~Engine();
@@ -63,6 +74,7 @@ class Engine {
   [[nodiscard]] const std::vector<std::string>& warnings() const { return warnings_; }
 
  private:
+  void start(const OpenBackend& opened, Progress& progress);
   std::vector<Outcome> check_and_compute(std::span<const Task> tasks, Progress& progress);
   std::vector<Outcome> compute(std::span<const Task> tasks, Progress& progress);
 

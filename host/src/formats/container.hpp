@@ -7,8 +7,12 @@
 #include <functional>
 #include <map>
 #include <span>
+#include <string>
 #include <string_view>
-#include <vector>
+
+#include "support/buffer.hpp"
+#include "support/files.hpp"
+#include "support/secret.hpp"
 
 namespace optimsm::iden3 {
 
@@ -16,10 +20,14 @@ namespace optimsm::iden3 {
 
 inline constexpr std::uint32_t kMaxSections = 1024;
 
-/// A file or a buffer. Only headers are read through this, and only within `size`.
+/// A file or a buffer. read() fills its bytes from a range that lies within `size`.
 struct Input {
   std::uint64_t size;
-  std::function<std::vector<std::byte>(std::uint64_t offset, std::size_t length)> read;
+  std::function<void(std::uint64_t offset, std::span<std::byte> bytes)> read;
+
+  // The file or the buffer must outlive the result.
+  static Input of(const InputFile& file);
+  static Input of(std::span<const std::byte> buffer);
 };
 
 /// A section of `count` records that begins at `offset` and lies within the input.
@@ -31,21 +39,25 @@ struct Array {
 /// The little-endian fields of a header, in turn.
 class Fields {
  public:
-  explicit Fields(std::vector<std::byte> bytes) : bytes_(std::move(bytes)) {}
+  Fields(const Input& input, std::uint64_t offset, std::size_t length);
 
   std::span<const std::byte> take(std::size_t length);
   std::uint32_t u32();
   std::uint64_t u64();
 
  private:
-  std::vector<std::byte> bytes_;
+  SecretVector<std::byte> bytes_;  // a damaged length makes any bytes a header
   std::size_t taken_ = 0;
 };
 
 class Container {
  public:
   /// Reads the header of every section. `kind` is the four letters that the file must begin with.
-  Container(Input input, std::string_view kind, std::uint32_t newest_version);
+  ///
+  /// In a damaged file any bytes may pass for a header. So if the contents are secret, no message
+  /// has a number that comes from them.
+  Container(Input input, std::string_view kind, std::uint32_t newest_version,
+            Contents contents = Contents::kPublic);
 
   /// Zero if there is no such section.
   [[nodiscard]] std::uint64_t length(std::uint32_t section) const;
@@ -64,10 +76,17 @@ class Container {
     std::uint64_t length;
   };
 
+  void read_sections(std::uint32_t count);
+
+  /// Throws in_full(), or `discreet` if the contents are secret.
+  [[noreturn]] void refuse(const std::function<std::string()>& in_full,
+                           const std::string& discreet) const;
+
   [[nodiscard]] Fields header(std::uint64_t offset, std::size_t length) const;
   [[nodiscard]] Extent find(std::uint32_t section) const;
 
   Input input_;
+  Contents contents_;
   std::map<std::uint32_t, Extent> sections_;
 };
 

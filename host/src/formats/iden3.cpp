@@ -17,7 +17,7 @@ namespace ptau {
 constexpr std::uint32_t kHeader = 1, kPowers = 2, kPowersG2 = 3, kBases = 12, kBasesG2 = 13;
 }
 namespace zkey {
-constexpr std::uint32_t kProtocol = 1, kHeader = 2, kTerms = 4;
+constexpr std::uint32_t kProtocol = 1, kHeader = 2, kIc = 3, kTerms = 4;
 constexpr std::uint32_t kA = 5, kB1 = 6, kB2 = 7, kC = 8, kH = 9;
 constexpr std::uint32_t kPlonkPowers = 14, kFflonkPowers = 16;
 }  // namespace zkey
@@ -86,6 +86,7 @@ ProvingKey take_key(const Container& file, Fields& header) {
       key.b2 = g2_points(file, group, zkey::kB2, key.variables);
       key.c = points(zkey::kC, key.variables - key.public_values - 1);
       key.h = points(zkey::kH, key.domain);
+      key.is_provable = key.b2.count != 0 && file.length(zkey::kTerms) != 0;
       break;
     case static_cast<std::uint32_t>(kPlonk):
       key.protocol = kPlonk;
@@ -153,10 +154,11 @@ Groth16Key read_groth16_zkey(Input input) {
   take(*key.group, key.fixed_g1);
   take(*key.group, key.fixed_g1);
   take(*key.g2, key.fixed_g2);
-  header.take(point_bytes(*key.g2));  // γ, which only a verifier needs
+  take(*key.g2, key.gamma);
   take(*key.group, key.fixed_g1);
   take(*key.g2, key.fixed_g2);
 
+  key.ic = file.array(zkey::kIc, key.public_values + 1, point_bytes(*key.group), "points");
   const std::uint32_t terms = file.fields(zkey::kTerms).u32();
   key.terms = file.array(zkey::kTerms, terms, kTermPlaceBytes + key.group->info().scalar_bytes(),
                          "terms", sizeof terms);
@@ -164,7 +166,7 @@ Groth16Key read_groth16_zkey(Input input) {
 }
 
 Witness read_wtns(Input input) {
-  const Container file(std::move(input), "wtns", 2);
+  const Container file(std::move(input), "wtns", 2, Contents::kSecret);
   Fields header = file.fields(wtns::kHeader);
   const auto [curve, bytes] = take_prime(header, curve_with_r);
   return {curve, bytes, file.array(wtns::kValues, header.u32(), bytes, "values")};

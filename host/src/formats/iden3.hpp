@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <vector>
 
 #include "curve/group.hpp"
 #include "formats/container.hpp"
@@ -34,6 +35,7 @@ struct ProvingKey {
   Array a{}, b1{}, c{}, h{};  // of Groth16
   Array b2{};                 // of Groth16, in G2
   Array powers{};             // of PLONK and fflonk
+  bool is_provable = false;   // it is of Groth16, has its matrices, and the library its G2
 };
 
 /// A term of a matrix is three u32, for the matrix, the row and the variable, then its coefficient.
@@ -44,6 +46,8 @@ struct Groth16Key : ProvingKey {
   const Group* g2 = nullptr;
   std::vector<std::byte> fixed_g1{};  // α, β and δ
   std::vector<std::byte> fixed_g2{};  // β and δ
+  std::vector<std::byte> gamma{};     // in G2
+  Array ic{};                         // for the constant 1 and for each public value
   Array terms{};
 };
 

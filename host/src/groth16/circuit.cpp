@@ -1,11 +1,12 @@
 #include "groth16/circuit.hpp"
 
-#include <cstring>
 #include <numeric>
 #include <string>
+#include <vector>
 
-#include "curves.hpp"
+#include "curve/with_g2.hpp"
 #include "groth16/ntt.hpp"
+#include "groth16/terms.hpp"
 
 namespace optimsm::groth16 {
 namespace {
@@ -15,26 +16,24 @@ class CircuitOf final : public Circuit {
   using Fr = Field<P>;
 
  public:
-  CircuitOf(const iden3::Groth16Key& key, std::span<const std::byte> records)
-      : rows_(checked_domain(key.domain)),
-        shift_(rows_),
+  /// One pass over the terms counts those of each row, and another puts them in their places.
+  CircuitOf(const iden3::Input& zkey, const iden3::Groth16Key& key, Progress& progress)
+      : rows_(key.domain),
+        shift_(rows_, progress),
         ends_(2 * rows_),
         variables_(key.terms.count),
-        coefficients_(key.terms.count),
-        used_(2 * std::size_t{key.variables}) {
-    for (std::size_t i = 0; i < key.terms.count; ++i) ++ends_[row_of(checked(key, records, i))];
-    std::exclusive_scan(ends_.begin(), ends_.end(), ends_.begin(), std::uint32_t{0});
-    for (std::size_t i = 0; i < key.terms.count; ++i) {
-      const Term term = Term::at(records, i);
-      const std::uint32_t place = ends_[row_of(term)]++;
+        coefficients_(key.terms.count) {
+    each_term<Fr>(zkey, key, progress, [&](const Term<Fr>& term) { ++ends_[row_of(term)]; });
+    std::vector<std::uint32_t> places(ends_.size());
+    std::exclusive_scan(ends_.begin(), ends_.end(), places.begin(), std::uint32_t{0});
+    progress.advance(0);
+    std::inclusive_scan(ends_.begin(), ends_.end(), ends_.begin());
+    each_term<Fr>(zkey, key, progress, [&](const Term<Fr>& term) {
+      const std::uint32_t place = places[row_of(term)]++;
+      if (place == ends_[row_of(term)]) throw InputError("changed while it was being read");
       variables_[place] = term.variable;
-      coefficients_[place] = Fr::from_montgomery(term.coefficient);
-      if (!all_zero(term.coefficient)) used_[2 * std::size_t{term.variable} + term.matrix] = true;
-    }
-  }
-
-  [[nodiscard]] bool uses(unsigned matrix, std::size_t variable) const override {
-    return used_[2 * variable + matrix];
+      coefficients_[place] = term.coefficient;
+    });
   }
 
   [[nodiscard]] LimbBuffer quotient(std::span<const Limb> witness, Workers workers) const override {
@@ -68,49 +67,7 @@ class CircuitOf final : public Circuit {
   }
 
  private:
-  /// snarkjs stores a coefficient times R², so its product with a plain value is in Montgomery
-  /// form.
-  struct Term {
-    std::uint32_t matrix, row, variable;
-    typename Fr::Integer coefficient;
-
-    static Term at(std::span<const std::byte> records, std::size_t index) {
-      const std::byte* record = &records[index * (iden3::kTermPlaceBytes + sizeof coefficient)];
-      Term term{};
-      std::memcpy(&term, record, iden3::kTermPlaceBytes);
-      std::memcpy(&term.coefficient, record + iden3::kTermPlaceBytes, sizeof coefficient);
-      return term;
-    }
-
-    [[nodiscard]] bool is_blank() const {
-      return (matrix | row | variable) == 0 && all_zero(coefficient);
-    }
-  };
-
-  static std::size_t checked_domain(std::uint32_t size) {
-    if (std::has_single_bit(size) && size < std::uint64_t{1} << P::kTwoAdicity) return size;
-    throw InputError("its domain has " + std::to_string(size) +
-                     " rows, which is not a power of two below 2^" +
-                     std::to_string(P::kTwoAdicity));
-  }
-
-  static Term checked(const iden3::Groth16Key& key, std::span<const std::byte> records,
-                      std::size_t index) {
-    const Term term = Term::at(records, index);
-    const auto require = [&](bool holds, const char* otherwise) {
-      if (holds) return;
-      throw InputError("term " + std::to_string(index) + " of the matrices " + otherwise);
-    };
-    require(term.matrix < 2, "is in neither A nor B");
-    require(term.row < key.domain, "has a row beyond the domain");
-    require(term.variable < key.variables, "has a variable beyond the witness");
-    require(Fr::in_range(term.coefficient), "has a coefficient that is not below r");
-    require(index == 0 || !term.is_blank() || !Term::at(records, index - 1).is_blank(),
-            "is all zeros, like the one before it: the file has a hole");
-    return term;
-  }
-
-  [[nodiscard]] std::size_t row_of(const Term& term) const {
+  [[nodiscard]] std::size_t row_of(const Term<Fr>& term) const {
     return term.matrix * rows_ + term.row;
   }
 
@@ -128,21 +85,25 @@ class CircuitOf final : public Circuit {
   std::vector<std::uint32_t> ends_;  // of each row's terms, with the rows of B after those of A
   Buffer<std::uint32_t> variables_;
   Buffer<Fr> coefficients_;
-  std::vector<bool> used_;
 };
 
 }  // namespace
 
-std::shared_ptr<const Circuit> read_circuit(const iden3::Groth16Key& key,
-                                            std::span<const std::byte> terms) {
+void check_domain(const iden3::Groth16Key& key) {
+  with_g2(key.group->curve(), [&]<class C>(C) {
+    constexpr unsigned kLimit = C::Scalar::kTwoAdicity;
+    if (std::has_single_bit(key.domain) && key.domain < std::uint64_t{1} << kLimit) return;
+    throw InputError("its domain has " + std::to_string(key.domain) +
+                     " rows, which is not a power of two below 2^" + std::to_string(kLimit));
+  });
+}
+
+std::shared_ptr<const Circuit> read_circuit(const iden3::Input& zkey, const iden3::Groth16Key& key,
+                                            Progress& progress) {
   std::shared_ptr<const Circuit> circuit;
-  const auto read = [&]<class C>(C) {
-    if constexpr (C::kInfo.degree == 2) {
-      if (C::kInfo.id != key.g2->info().id) return;
-      circuit = std::make_shared<CircuitOf<typename C::Scalar>>(key, terms);
-    }
-  };
-  std::apply([&](auto... groups) { (read(groups), ...); }, Groups{});
+  with_g2(key.group->curve(), [&]<class C>(C) {
+    circuit = std::make_shared<CircuitOf<typename C::Scalar>>(zkey, key, progress);
+  });
   return circuit;
 }
 

@@ -1,9 +1,7 @@
 #pragma once
 
-#include <array>
 #include <memory>
 #include <span>
-#include <vector>
 
 #include "formats/iden3.hpp"
 #include "table/table.hpp"
@@ -15,16 +13,16 @@ class Circuit {
  public:
   virtual ~Circuit() = default;
 
-  /// Whether a term of A, or of B if `matrix` is 1, has this variable.
-  [[nodiscard]] virtual bool uses(unsigned matrix, std::size_t variable) const = 0;
-
   /// The scalars for section h: a b - c on the coset that snarkjs uses. The witness is checked.
   [[nodiscard]] virtual LimbBuffer quotient(std::span<const Limb> witness,
                                             Workers workers) const = 0;
 };
 
-/// `terms` are the records that `key` locates. Throws InputError if one is damaged.
-std::shared_ptr<const Circuit> read_circuit(const iden3::Groth16Key& key,
-                                            std::span<const std::byte> terms);
+/// Throws InputError if the key's field has no roots of unity for its domain.
+void check_domain(const iden3::Groth16Key& key);
+
+/// The domain has been checked. Throws InputError if a term is damaged.
+std::shared_ptr<const Circuit> read_circuit(const iden3::Input& zkey, const iden3::Groth16Key& key,
+                                            Progress& progress);
 
 }  // namespace optimsm::groth16

@@ -1,27 +1,59 @@
 #include "groth16/key.hpp"
 
 namespace optimsm::groth16 {
+namespace {
 
-void Key::check() const {
-  const auto require = [](bool holds, const std::string& otherwise) {
-    if (!holds) throw InputError(otherwise);
-  };
-  const Group& g1 = *a.group;
+void require(bool holds, const std::string& otherwise) {
+  if (!holds) throw InputError(otherwise);
+}
+
+const Group* g2_beside(const Group& g1) {
   const Group* g2 = group_on(g1.curve(), 2);
   require(g2 != nullptr, "optimsm has no G2 of " + std::string(g1.curve().name()));
-  require(g1.info().degree == 1 && fixed_g1.group == &g1 && b1.group == &g1 && c.group == &g1 &&
-              h.group == &g1 && fixed_g2.group == g2 && b2.group == g2,
+  return g2;
+}
+
+/// With δ at infinity a proof would not be blinded, and with γ it would hold for any public values.
+void require_finite(const Points& points, const std::string& name) {
+  for (std::uint64_t i = 0; i < points.size(); ++i) {
+    require(!all_zero(points.at(i)), name + " is infinity: the key is damaged");
+  }
+}
+
+}  // namespace
+
+void VerifyingKey::check() const {
+  const Group* g1 = alpha.group;
+  const Group* g2 = g2_beside(*g1);
+  require(g1->info().degree == 1 && ic.group == g1 && beta.group == g2 && gamma.group == g2 &&
+              delta.group == g2,
+          "beta, gamma and delta must be in G2, and alpha and ic in G1 of the same curve");
+  for (const auto& [points, name] :
+       {std::pair(&alpha, "alpha"), {&beta, "beta"}, {&gamma, "gamma"}, {&delta, "delta"}}) {
+    require(points->size() == 1, std::string(name) + " must be one point");
+    require_finite(*points, name);
+  }
+  require(ic.size() != 0, "ic must have a point for the constant 1");
+}
+
+VerifyingKey Key::verifying_key() const {
+  return {fixed_g1.only(0), fixed_g2.only(0), gamma, fixed_g2.only(1), ic};
+}
+
+void Key::check() const {
+  const Group* g1 = a.group;
+  const Group* g2 = g2_beside(*g1);
+  require(g1->info().degree == 1 && fixed_g1.group == g1 && b1.group == g1 && c.group == g1 &&
+              h.group == g1 && fixed_g2.group == g2 && b2.group == g2,
           "fixed_g2 and b2 must be in G2, and the other points in G1 of the same curve");
   require(fixed_g1.size() == 3 && fixed_g2.size() == 2,
           "fixed_g1 must have 3 points, and fixed_g2 2");
   require(b1.size() == a.size() && b2.size() == a.size() && c.size() < a.size(),
           "a, b1 and b2 must be equally long, and longer than c");
-  // With δ at infinity, a proof would not be blinded at all.
-  for (const Points* fixed : {&fixed_g1, &fixed_g2}) {
-    for (std::uint64_t i = 0; i < fixed->size(); ++i) {
-      require(!all_zero(fixed->at(i)), "alpha, beta or delta is infinity: the key is damaged");
-    }
-  }
+  require(ic.size() + c.size() == a.size(), "ic and c together must be as long as a");
+  require_finite(fixed_g1, "alpha, beta or delta");
+  require_finite(fixed_g2, "beta or delta");
+  verifying_key().check();
 }
 
 }  // namespace optimsm::groth16

@@ -24,10 +24,11 @@ class CosetShift {
   using Fr = Field<P>;
 
   /// `size` is n, a power of two below 2^P::kTwoAdicity.
-  explicit CosetShift(std::size_t size)
+  CosetShift(std::size_t size, Progress& progress)
       : size_(size),
-        down_(twiddles(root(size), size)),
-        up_(twiddles(root(size).inverse().square(), std::max<std::size_t>(size / 2, 1))) {}
+        down_(twiddles(root(size), size, progress)),
+        up_(twiddles(root(size).inverse().square(), std::max<std::size_t>(size / 2, 1), progress)) {
+  }
 
   /// Where the value at ω^i lies before apply(), and that at ψ ω^i after it.
   [[nodiscard]] std::size_t place(std::size_t i) const {
@@ -72,12 +73,15 @@ class CosetShift {
     return power;
   }
 
-  static Buffer<Fr> twiddles(const Fr& root, std::size_t size) {
+  static Buffer<Fr> twiddles(const Fr& root, std::size_t size, Progress& progress) {
     Buffer<Fr> table(size);
     table[0] = Fr::one();
     for (std::size_t done = 1; done < size; done *= 2) {
       const Fr step = root.power(Limbs<1>{size / done / 2});
-      for (std::size_t k = 0; k < done; ++k) table[done + k].set_product(table[k], step);
+      for (std::size_t k = 0; k < done; ++k) {
+        table[done + k].set_product(table[k], step);
+        if (k % kBlock == 0) progress.advance(0);
+      }
     }
     return table;
   }

@@ -1,14 +1,13 @@
 #pragma once
 
 #include <array>
-#include <memory>
 #include <optional>
 #include <span>
 #include <string>
 #include <vector>
 
-#include "engine/engine.hpp"
-#include "groth16/key.hpp"
+#include "groth16/tables.hpp"
+#include "groth16/verifier.hpp"
 
 namespace optimsm::groth16 {
 
@@ -22,22 +21,26 @@ struct Stage {
 };
 
 struct Proof {
-  Sum a, b, c;
+  ProofPoints points;
   std::vector<Stage> stages;
   std::vector<std::string> warnings;
+};
+
+/// What to prove.
+struct Assignment {
+  std::span<const Limb> witness;
+  std::optional<std::span<const Limb>> h{};  // the quotient, exactly if the key has no circuit
+  std::string name = "the witness";          // for messages
 };
 
 /// A key whose five sets of bases are resident on a backend. Any threads may call it at once.
 class Prover {
  public:
-  /// The sets share the devices' memory, or the options' budget, in proportion to their sizes. If
-  /// the backend has only G1, G2 goes to the CPU, or under `auto` to the next backend.
-  Prover(Key key, EngineOptions options, Progress& progress);
+  Prover(Key key, const EngineOptions& options, Progress& progress);
 
-  /// `h` is the quotient, which is given exactly if the key has no circuit. Throws InputError for
-  /// a witness that cannot be this key's. One that merely fails a constraint gives a false proof.
-  Proof prove(std::span<const Limb> witness, std::optional<std::span<const Limb>> h,
-              Progress& progress);
+  /// A proof that has been verified, since an invalid one would tell of the witness. Throws
+  /// InputError if the witness or the key gives none, and DeviceError if only the CPU's sums do.
+  Proof prove(const Assignment& assignment, Progress& progress);
 
   /// Throws InputError unless a witness has so many values.
   void check_length(std::uint64_t values) const;
@@ -45,30 +48,36 @@ class Prover {
   /// Also if a value is not below r, or the first is not 1.
   void check_witness(std::span<const Limb> witness, Progress& progress) const;
 
+  [[nodiscard]] std::span<const Limb> public_values(std::span<const Limb> witness) const;
+
   [[nodiscard]] unsigned threads() const { return threads_; }
   [[nodiscard]] const Key& key() const { return key_; }
-  [[nodiscard]] const BackendType& backend() const { return engines_[kA]->backend(); }
-  [[nodiscard]] const std::vector<std::string>& warnings() const { return warnings_; }
+  [[nodiscard]] const BackendType& backend() const { return tables_[kA].backend(); }
+  [[nodiscard]] const std::vector<std::string>& warnings() const { return tables_.warnings(); }
 
  private:
-  /// In the order of loading: h has the widest scalars, and so gains most from its table.
-  enum Set : std::uint8_t { kH, kB2, kA, kB1, kC, kSets };
+  using Sums = std::array<Sum, kSets>;
+  using Scalars = std::array<std::span<const Limb>, kSets>;
 
   struct Result {
     Outcome outcome;
     Stage stage;
   };
 
-  [[nodiscard]] const Points& points(Set set) const;
-  void load(EngineOptions options, std::uint64_t free, std::span<const Set> sets,
-            Progress& progress);
+  Proof compute(const Assignment& assignment, Progress& progress);
   Result sum(Set set, std::span<const Limb> scalars, Progress& progress);
-  [[nodiscard]] Proof blinded(const std::array<Result, kSets>& results) const;
+  [[nodiscard]] ProofPoints blinded(const Sums& sums) const;
+  [[nodiscard]] bool in_subgroups(const ProofPoints& proof) const;
+  bool verifies(const ProofPoints& proof, std::span<const Limb> witness, Progress& progress);
+
+  /// Finds out why these sums gave an invalid proof.
+  [[noreturn]] void blame(Sums sums, const Scalars& scalars, const std::string& witness_name,
+                          Progress& progress);
 
   Key key_;
   unsigned threads_;
-  std::array<std::unique_ptr<Engine>, kSets> engines_;
-  std::vector<std::string> warnings_;
+  Verifier verifier_;
+  Tables tables_;
 };
 
 }  // namespace optimsm::groth16

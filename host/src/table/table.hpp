@@ -32,6 +32,9 @@ struct Points {
   [[nodiscard]] std::span<const Limb> at(std::uint64_t index) const {
     return limbs.subspan(index * group->info().point_limbs(), group->info().point_limbs());
   }
+
+  [[nodiscard]] Points only(std::uint64_t index) const { return {group, at(index), owner}; }
+  [[nodiscard]] Sum sum(std::uint64_t index) const { return group->from_affine(at(index)); }
 };
 
 /// The bases and their precomputed multiples. A copy shares the planes.

@@ -1,4 +1,7 @@
-"""The command line. Exit status: 0 done, 2 bad input or usage, 3 a device is missing or failed."""
+"""The command line.
+
+Exit status: 0 done, 1 a proof is invalid, 2 bad input or usage, 3 a device is missing or failed.
+"""
 
 import signal
 import sys
@@ -14,7 +17,10 @@ import click
 from ..errors import DeviceError, InputError
 from . import flags, streams, terminal
 
-COMMANDS = ("msm", "prove", "precompute", "inspect", "plan", "devices", "selftest", "gen", "bench")
+COMMANDS = (
+    *("msm", "prove", "verify", "precompute", "inspect"),
+    *("plan", "devices", "selftest", "gen", "bench"),
+)
 """Each is `command` in the module of its name, which is imported only when it is needed."""
 
 _BY_SIGNAL = 128

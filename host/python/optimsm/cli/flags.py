@@ -1,6 +1,5 @@
 """The flags that several commands share."""
 
-import os
 import re
 import sys
 from collections.abc import Callable
@@ -14,8 +13,7 @@ from ..curves import find_curve
 from ..errors import InputError
 from ..formats import POINT_FORMATS, SCALAR_FORMATS
 from ..formats.source import StandardInput, looks_like_contents
-from ..options import BACKENDS, PROFILES, SPLITS, Options, path_bytes
-from . import streams
+from ..options import BACKENDS, PROFILES, SPLITS, Options
 
 _Command = TypeVar("_Command", bound=Callable[..., Any])
 
@@ -83,6 +81,11 @@ devices = _together(
 )
 window = click.option("--window", type=int, metavar="C", help="Bits of a digit.")
 threads = click.option("--threads", type=int, metavar="N", help="Use at most N CPU threads.")
+force = click.option(
+    "--force",
+    is_flag=True,
+    help="Let an output replace a key, a setup, a witness or a read-only file.",
+)
 as_json = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 
 
@@ -138,18 +141,3 @@ def input_path(_context: click.Context, flag: click.Parameter, path: str | None)
     if sys.stdin is None:
         raise InputError(f"{path}: cannot read: standard input is closed")
     return StandardInput("/dev/stdin")
-
-
-def same_file(first: str, second: str) -> bool:
-    """Whether two paths lead to one file, which need not exist yet."""
-    return os.path.realpath(path_bytes(first)) == os.path.realpath(path_bytes(second))
-
-
-def output_file(path: str, *inputs: str) -> _native.AtomicFile:
-    """Opened before the work, so that a path that cannot be written costs no time."""
-    if path == "-":
-        raise InputError("-: name a file to write, as standard output has the report")
-    if any(same_file(path, other) for other in inputs):
-        raise InputError(f"{path}: is also an input, and would be overwritten")
-    streams.allow_closed_output()
-    return _native.AtomicFile(path_bytes(path))

@@ -9,8 +9,9 @@ from .. import _native, progress, workloads
 from ..curves import DEFAULT_CURVE, Curve
 from ..errors import InputError
 from ..formats import write
+from ..outputs import same_file
 from ..points import Points
-from . import flags, terminal
+from . import destinations, flags, generated, terminal
 
 _PART = 1 << 16
 _ARKWORKS: dict[str, Any] = {"default": "arkworks", "show_default": True}
@@ -39,6 +40,7 @@ _EXAMPLES = flags.examples(
 @click.option("--scalars-format", type=click.Choice(write.SCALAR_FORMATS), **_ARKWORKS)
 @click.option("--compressed", is_flag=True, help="Half the size, and slower to read.")
 @flags.threads
+@flags.force
 @flags.as_json
 def command(
     size: int,
@@ -51,6 +53,7 @@ def command(
     scalars_format: str,
     compressed: bool,
     threads: int | None,
+    force: bool,
     as_json: bool,
 ) -> None:
     """Write test points and scalars, and print their MSM.
@@ -60,12 +63,19 @@ def command(
     paths = [path for path in (points_path, scalars_path) if path is not None]
     if not paths:
         raise InputError("give --points FILE, --scalars FILE or both")
-    if len(paths) == 2 and flags.same_file(*paths):
+    if len(paths) == 2 and same_file(*paths):
         raise InputError("--points and --scalars name the same file")
-    files = {path: flags.output_file(path) for path in paths}
     curve = curve or DEFAULT_CURVE
     bases = workloads.Bases(curve.name, seed)
     scalars = workloads.scalars(curve.name, size, kind, seed)
+    earlier = None if force else generated.curve_of_points(points_path, curve)
+    files = {}
+    for path in paths:
+        is_earlier = earlier is not None
+        if path == scalars_path:
+            is_earlier = not force and generated.holds_scalars(path, curve, scalars, earlier)
+        output = _native.Output.successor if is_earlier else _native.Output.other
+        files[path] = destinations.file(path, output, force)
 
     rows = []
     if points_path is not None:

@@ -6,6 +6,7 @@ from typing import Any
 
 import click
 
+from .._native import Output
 from ..curves import DEFAULT_CURVE, Curve
 from ..engine import Engine
 from ..errors import InputError
@@ -21,10 +22,11 @@ from ..formats import (
 from ..formats.source import Source
 from ..matching import matched_files
 from ..options import BACKENDS, thread_count
+from ..outputs import same_file
 from ..points import Point, Points
 from ..scalars import as_scalars
 from ..stats import Stats
-from . import counters, flags, terminal
+from . import counters, destinations, flags, terminal
 from .terminal import counted, duration
 
 _EXAMPLES = flags.examples(
@@ -54,6 +56,7 @@ _EXAMPLES = flags.examples(
     type=click.Choice(write.RESULT_FORMATS),
     help="Write it in this format instead.",
 )
+@flags.force
 @flags.as_json
 def command(
     points_path: str,
@@ -69,6 +72,7 @@ def command(
     verify: bool,
     output: str | None,
     output_format: str | None,
+    force: bool,
     as_json: bool,
     **backend: Any,
 ) -> None:
@@ -80,11 +84,15 @@ def command(
     options = flags.options(**backend, precompute=None, verify=verify)
     if output_format and output is None:
         raise InputError("--output-format needs --output")
-    result_file = None if output is None else flags.output_file(output, points_path, scalars_path)
+    result_file = (
+        None
+        if output is None
+        else destinations.file(output, Output.point, force, points_path, scalars_path)
+    )
 
     start = time.perf_counter()
     points_source = scalars_source = Source.of(points_path)
-    if not flags.same_file(points_path, scalars_path):
+    if not same_file(points_path, scalars_path):
         scalars_source = Source.of(scalars_path)
     elif both := holding_both(points_source):
         points_format, scalars_format = points_format or both, scalars_format or both

@@ -13,7 +13,7 @@ from ..formats.source import Source
 from ..formats.table import describe_header
 from ..options import Options, thread_count
 from ..progress import stage
-from . import flags, inspect, terminal
+from . import destinations, flags, inspect, terminal
 
 _EXAMPLES = flags.examples(
     "precompute trusted_setup.txt -o setup.table",
@@ -31,6 +31,7 @@ _EXAMPLES = flags.examples(
 @flags.no_validate
 @flags.planning("auto")
 @flags.xclbin
+@flags.force
 @flags.as_json
 def command(
     points_path: str,
@@ -40,6 +41,7 @@ def command(
     section: str | None,
     count: int | None,
     no_validate: bool,
+    force: bool,
     as_json: bool,
     **backend: Any,
 ) -> None:
@@ -50,7 +52,7 @@ def command(
     """
     options = flags.options(**backend)
     threads = thread_count(options.threads)
-    table_file = flags.output_file(output, points_path)
+    table_file = destinations.file(output, _native.Output.table, force, points_path)
     file = open_points(Source.of(points_path), curve, points_format, section, count, exactly=True)
     shape = _shape(file.curve, file.size, options)
     points = replace(file, validate=not no_validate).read(threads)

@@ -1,19 +1,22 @@
 """optimsm prove"""
 
-import os
 from typing import Any
 
 import click
 
+from .._native import Output
 from ..errors import InputError
+from ..formats import check_key, check_witness
 from ..formats.source import Source
 from ..groth16 import Groth16
-from ..options import BACKENDS, path_bytes
-from . import flags, terminal
+from ..options import BACKENDS
+from ..outputs import same_file
+from . import destinations, flags, terminal
 from .terminal import counted, duration
 
 _EXAMPLES = flags.examples(
-    "prove circuit.zkey witness.wtns proof.json public.json",
+    "prove circuit.zkey witness.wtns",
+    "prove circuit.zkey witness.wtns /dev/stdout /dev/null",
     "prove circuit.zkey witness.wtns proof.json public.json --backend fpga  # needs a card",
 )
 
@@ -21,12 +24,13 @@ _EXAMPLES = flags.examples(
 @click.command("prove", epilog=_EXAMPLES)
 @click.argument("zkey", metavar="ZKEY", callback=flags.input_path)
 @click.argument("wtns", metavar="WTNS", callback=flags.input_path)
-@click.argument("proof_path", metavar="PROOF.json")
-@click.argument("public_path", metavar="PUBLIC.json")
+@click.argument("proof_path", metavar="[PROOF.json", default="proof.json")
+@click.argument("public_path", metavar="[PUBLIC.json]]", default="public.json")
 @flags.no_validate
 @flags.planning("auto")
 @flags.xclbin
 @click.option("--verify", is_flag=True, help="Recompute each sum on the CPU; fail if they differ.")
+@flags.force
 @flags.as_json
 def command(
     zkey: str,
@@ -34,32 +38,44 @@ def command(
     proof_path: str,
     public_path: str,
     no_validate: bool,
+    force: bool,
     as_json: bool,
     **backend: Any,
 ) -> None:
     """Make a Groth16 proof from a snarkjs key and a circom witness.
 
-    The arguments are those of `snarkjs groth16 prove`. A key cannot show whether the witness
-    satisfies the circuit. If it does not, the proof will not verify.
+    The arguments are those of `snarkjs groth16 prove`, and the outputs are proof.json and
+    public.json by default. The proof is verified first, and nothing is written if it is invalid.
     """
     # On every backend, a table takes longer to build than it saves in one proof.
     options = flags.options(**backend, precompute=False)
-    if flags.same_file(proof_path, public_path):
+    paths = proof_path, public_path
+    if same_file(*paths) and not destinations.is_stream(proof_path):
         raise InputError("PROOF.json and PUBLIC.json name the same file")
-    files = [flags.output_file(path, zkey, wtns) for path in (proof_path, public_path)]
-    if not os.path.exists(path_bytes(wtns)):  # noqa: PTH110
-        Source.of(wtns)  # which says why, before the key takes its time to load
+    # All that can be refused quickly is, before the key takes its time to load.
+    public_values = check_key(Source.of(zkey)).public_values
+    check_witness(wtns)
+    files = {
+        path: destinations.file(path, Output.proof, force, zkey, wtns, public_values=public_values)
+        for path in paths
+        if not destinations.is_stream(path) or same_file(path, zkey) or same_file(path, wtns)
+    }
     with Groth16._of(zkey, options, validate=not no_validate) as prover:
-        documents = prover._documents(wtns)
-    for file, text in zip(files, documents, strict=True):
-        file.write(text.encode())
-        file.prepare()
-    for file in files:
+        documents = list(zip(paths, prover._documents(wtns), strict=True))
+
+    for path, text in documents:
+        if path in files:
+            files[path].write(text.encode())
+            files[path].prepare()
+    for path, text in documents:
+        if path not in files:
+            destinations.send(path, text)
+    for file in files.values():
         file.commit()
 
     if as_json:
         terminal.show_json(prover.stats)
-    else:
+    elif not any(destinations.is_open_as(path, 1) for path in paths):
         terminal.show([*_rows(prover.stats), ("wrote", f"{proof_path}, {public_path}")])
 
 

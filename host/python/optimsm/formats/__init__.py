@@ -1,20 +1,22 @@
 """Reads provers' files. registry.py lists the formats, and nothing outside it tells them apart."""
 
+import os
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
+from pathlib import Path
 
 from .. import _native
 from ..curves import DEFAULT_CURVE, Curve, find_curve
 from ..errors import InputError, blaming, printable, warn
-from ..options import one_of, thread_count, whole_number
+from ..options import one_of, path_bytes, thread_count, whole_number
 from ..points import Points
 from ..scalars import Scalars
-from . import detect, hexadecimal, impostors
+from . import detect, hexadecimal, impostors, misplaced
 from .entry import Description, PointFormat, ScalarFormat, check_curve
 from .point_file import PointFile
 from .registry import POINTS, SCALARS
-from .source import Source, SourceLike
+from .source import Source, SourceLike, StandardInput
 
 POINT_FORMATS = tuple(POINTS)
 SCALAR_FORMATS = tuple(SCALARS)
@@ -102,11 +104,21 @@ def check_outline(source: Source, curve: Curve, format: str | None) -> str:
     return found.name
 
 
-def check_key(source: Source) -> None:
-    """Says what a file is, if it is no zkey that the library can open."""
-    check_outline(source, curve_named_by(source) or DEFAULT_CURVE, "zkey")
-    if source.path is None:
-        raise InputError(f"{source.name}: a proving key must be a regular file")
+def check_key(source: Source) -> _native.ProvingKey:
+    """The header of a zkey that the library can open. Of any other file it says what that is."""
+    with misplaced.expecting(source, misplaced.ZKEY):
+        header = _native.ProvingKey(source)
+        if source.path is None:
+            raise InputError("a proving key must be a regular file")
+    return header
+
+
+def check_witness(path: str | os.PathLike[str]) -> None:
+    """The same for a wtns. A pipe is left alone, since its writer may still be at work."""
+    if isinstance(path, StandardInput) or _is_pipe(path):
+        return
+    with misplaced.expecting(source := Source.of(path), misplaced.WTNS):
+        _native.Witness(source)
 
 
 def open_points(
@@ -191,6 +203,12 @@ def _reading(source: Source) -> Iterator[None]:
             if impostor := impostors.unmask(source):
                 raise InputError(impostor) from None
             raise
+
+
+def _is_pipe(path: str | os.PathLike[str]) -> bool:
+    with suppress(OSError):
+        return Path(os.fsdecode(path_bytes(path))).is_fifo()
+    return False
 
 
 def _warn(source: Source, doubt: str | None) -> None:

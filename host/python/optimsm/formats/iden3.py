@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 
 from .. import _native, scalars
 from .._native import Role
 from ..curves import Curve, find_curve
-from ..errors import InputError, warn
+from ..errors import InputError
 from .entry import ScalarFormat
 from .layouts import POWERS, POWERS_G2, BinaryFormat, Layout, Section
 from .point_file import RecordFile
@@ -102,6 +103,15 @@ class Zkey(BinaryFormat):
             }
         yield Layout(find_curve(key.curve), "montgomery", False, sections, source.size, kind=kind)
 
+    def open(
+        self, source: Source, curve: Curve, section: str | None, count: int | None
+    ) -> RecordFile:
+        """The key's matrices show which of the points for a witness cannot be infinity."""
+        points = super().open(source, curve, section, count)
+        if points.role != Role.witness or not _native.ProvingKey(source).is_provable:
+            return points
+        return replace(points, refuse_holes=partial(_native.refuse_holes, source, str(section)))
+
 
 class Wtns(ScalarFormat):
     """A circuit's whole witness."""
@@ -120,6 +130,6 @@ class Wtns(ScalarFormat):
         records = source.read(file.values.offset, file.values.count * file.value_bytes)
         values = scalars.decode(curve, records, file.value_bytes, reduce=reduce)
         values._witness = True
-        if values and values[0] == 0:
-            warn(f"{source.name}: begins with 0, where a witness has 1: it may have a hole")
+        if not values or values[0] != 1:
+            raise InputError("does not begin with the constant 1, as every witness does")
         return values

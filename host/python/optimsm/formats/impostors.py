@@ -25,7 +25,7 @@ _ARCHIVES = {
     b"\x1f\x8b\x08": "compressed with gzip",
     b"\x28\xb5\x2f\xfd": "compressed with zstd",
     b"\xfd7zXZ\x00": "compressed with xz",
-    b"BZh9": "compressed with bzip2",
+    b"BZh": "compressed with bzip2",
     b"7z\xbc\xaf\x27\x1c": "a 7-Zip archive",
     b"PK\x03\x04": "a ZIP archive, or a spreadsheet that should be saved as CSV",
 }
@@ -38,4 +38,6 @@ def unmask(source: Source) -> str | None:
         return next((say for sign, say in _TEXTS.items() if re.match(sign, start, re.I)), None)
     start_bytes = source.head(8)
     found = next((kind for sign, kind in _ARCHIVES.items() if start_bytes.startswith(sign)), None)
+    if re.match(b"ustar", source.read(257, 5)):
+        found = "a tar archive"
     return found and f"is {found}: optimsm reads only what has been unpacked"

@@ -2,7 +2,7 @@
 
 import time
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 from typing import ClassVar, Self
@@ -102,11 +102,15 @@ class RecordFile(PointFile):
     stride: int
     lines: Sequence[int | None] = ()
     infinity: Infinity = Infinity.USUAL
+    refuse_holes: Callable[[int, _native.Bases], None] | None = None
+    """Where that depends on the point: a check of the points from some index on."""
 
     def decode(self, part: range, with_planes: bool, threads: int, report: Report) -> _native.Bases:
         """Raises an InputError that names the file and the point's index in all of it."""
         with blaming(self.source.name):
             bases = self._decode(part, self.validate, threads, report)
+            if self.refuse_holes:
+                self.refuse_holes(part.start, bases)
             index = None if self.infinity == Infinity.USUAL else _native.first_infinity(bases)
             if index is None:
                 return bases

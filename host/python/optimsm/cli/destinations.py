@@ -1,0 +1,56 @@
+"""Where a command's outputs go."""
+
+import os
+import stat
+import sys
+from contextlib import suppress
+from pathlib import Path
+
+from .. import _native, outputs
+from .._native import Output
+from ..errors import InputError
+from ..options import path_bytes
+from . import streams
+
+
+def file(
+    path: str, kind: Output, force: bool, *inputs: str, public_values: int = 0
+) -> _native.AtomicFile:
+    """`outputs.output_file`, for a command that only reports on standard output."""
+    if path == "-":
+        raise InputError("-: name a file to write, as standard output has the report")
+    streams.allow_closed_output()
+    return outputs.output_file(path, kind, force, inputs, public_values)
+
+
+def is_open_as(path: str, descriptor: int) -> bool:
+    """Whether the path leads to where that descriptor writes, and that is somewhere."""
+    with suppress(OSError):
+        status = os.stat(path_bytes(path))  # noqa: PTH116
+        is_null = os.path.samestat(status, Path(os.devnull).stat())
+        return os.path.samestat(status, os.fstat(descriptor)) and not is_null
+    return False
+
+
+def is_stream(path: str) -> bool:
+    """Whether it is written to in place: a pipe, a terminal, /dev/null or this process's output."""
+    with suppress(OSError):
+        mode = os.stat(path_bytes(path)).st_mode  # noqa: PTH116
+        if stat.S_ISFIFO(mode) or stat.S_ISCHR(mode):
+            return True
+    return is_open_as(path, 1) or is_open_as(path, 2)
+
+
+def send(path: str, text: str) -> None:
+    """To a stream. A pipe is opened only now, since that waits for its reader."""
+    if is_open_as(path, 1):
+        sys.stdout.write(text)
+    elif is_open_as(path, 2):
+        sys.stderr.write(text)
+    else:
+        try:
+            Path(path).write_text(text, "ascii")
+        except BrokenPipeError:
+            raise streams.ReaderGone from None
+        except OSError as error:
+            raise InputError(f"{path}: cannot write: {error.strerror}") from None

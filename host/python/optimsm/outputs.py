@@ -1,0 +1,31 @@
+"""Files to write, which replace nothing that would be missed."""
+
+import os
+from collections.abc import Iterable
+
+from . import _native
+from ._native import Output
+from .errors import InputError
+from .options import path_bytes
+
+Path = str | os.PathLike[str]
+
+
+def same_file(first: Path, second: Path) -> bool:
+    """Whether two paths lead to one file, which need not exist yet."""
+    return os.path.realpath(path_bytes(first)) == os.path.realpath(path_bytes(second))
+
+
+def output_file(
+    path: Path, kind: Output, force: bool, inputs: Iterable[Path] = (), public_values: int = 0
+) -> _native.AtomicFile:
+    """Opened before the work, so that a path that cannot be written costs no time.
+
+    `force` lets it replace any file but one of the inputs.
+    """
+    if any(same_file(path, other) for other in inputs):
+        raise InputError(f"{os.fsdecode(path)}: is also an input, and would be overwritten")
+    if not force:
+        advice = "name another file, or give --force (force=True)"
+        _native.check_replaceable(path_bytes(path), kind, public_values, advice)
+    return _native.AtomicFile(path_bytes(path))

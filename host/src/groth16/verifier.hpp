@@ -1,0 +1,53 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "engine/encodings.hpp"
+#include "engine/engine.hpp"
+#include "groth16/key.hpp"
+
+namespace optimsm::groth16 {
+
+/// A and C in G1, and B in G2.
+struct ProofPoints {
+  Sum a, b, c;
+};
+
+/// How the points of a proof lie in bytes: A, B and C, one after another.
+struct ProofLayout {
+  ProofLayout(const VerifyingKey& key, std::string_view encoding, bool compressed);
+
+  [[nodiscard]] std::size_t bytes() const { return 2 * g1.bytes() + g2.bytes(); }
+
+  PointLayout g1, g2;
+};
+
+/// Any threads may call it at once.
+class Verifier {
+ public:
+  /// Throws InputError unless the key's parts belong together.
+  Verifier(VerifyingKey key, unsigned threads, Progress& progress);
+
+  /// Whether e(A, B) = e(α, β) e(x, γ) e(C, δ), where x is the sum of 1 and the public values times
+  /// their points. The points lie in their subgroups, and there is a value for each of the key's.
+  [[nodiscard]] bool holds(const ProofPoints& proof, std::span<const Limb> public_values,
+                           Progress& progress);
+
+  /// Why a proof that nobody has checked is invalid, if it is. It has layout.bytes() bytes.
+  [[nodiscard]] std::optional<std::string> objection(std::span<const std::byte> proof,
+                                                     const ProofLayout& layout,
+                                                     Records public_values,
+                                                     const ScalarLayout& values_layout,
+                                                     Progress& progress);
+
+  [[nodiscard]] const VerifyingKey& key() const { return key_; }
+
+ private:
+  VerifyingKey key_;
+  Engine ic_;
+};
+
+}  // namespace optimsm::groth16
