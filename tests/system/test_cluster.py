@@ -6,7 +6,6 @@ import signal
 import socket
 import subprocess
 import sys
-import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -18,6 +17,7 @@ from optimsm import DeviceError, Engine, InputError, workloads
 from optimsm.cluster import link, members, worker
 from optimsm.options import Options
 from provers_files import BLS, some_points, some_scalars
+from waiting import eventually
 
 pytestmark = pytest.mark.full
 
@@ -26,13 +26,6 @@ BASES = workloads.Bases("bls12-381")
 
 def scalars(count, seed=0):
     return workloads.scalars("bls12-381", count, seed=seed)
-
-
-def eventually(condition):
-    deadline = time.monotonic() + 60
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.05)
 
 
 def tables_held(cluster):

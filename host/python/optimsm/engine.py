@@ -45,6 +45,7 @@ class Engine:
         verify: computes each MSM on the CPU too, and raises DeviceError if they differ.
         fixed_work: makes a GPU do the same additions for any scalars. Other backends refuse it.
         cluster: a Dask client, or its scheduler's address.
+        allow_unencrypted: lets scalars go without TLS to workers that are not on loopback.
 
     Any thread may use an engine. Calls take turns.
     """

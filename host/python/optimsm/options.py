@@ -36,6 +36,7 @@ class EngineArguments(TypedDict, total=False):
     threads: int | None
     verify: bool
     fixed_work: bool
+    allow_unencrypted: bool
 
 
 def whole_number(name: str, value: Any, low: int, high: int) -> int:
@@ -128,6 +129,7 @@ class Options:
     """None builds a table if the backend needs one, or if `memory` is set."""
     verify: bool
     fixed_work: bool
+    allow_unencrypted: bool
 
     @staticmethod
     def of(
@@ -143,6 +145,7 @@ class Options:
         precompute: bool | None = True,
         verify: bool = False,
         fixed_work: bool = False,
+        allow_unencrypted: bool = False,
     ) -> "Options":
         """Raises InputError for what no backend could accept."""
         are_listed = is_many(devices)
@@ -159,6 +162,7 @@ class Options:
             precompute=precompute,
             verify=bool(verify),
             fixed_work=bool(fixed_work),
+            allow_unencrypted=bool(allow_unencrypted),
         )
         options.native()
         return options
@@ -166,4 +170,5 @@ class Options:
     def native(self) -> _native.Options:
         """The same, for the library, which checks them."""
         values: dict[str, Any] = vars(self) | {"threads": thread_count(self.threads)}
+        del values["allow_unencrypted"]  # the library has no clusters
         return _native.Options(**values)

@@ -72,9 +72,6 @@ class Scalars:
     def __repr__(self) -> str:
         return f"<{len(self)} scalars>"
 
-    def __sizeof__(self) -> int:
-        return self._limbs.nbytes
-
     def __reduce_ex__(self, protocol: SupportsIndex) -> tuple[object, ...]:
         limbs = PickleBuffer(self._limbs) if operator.index(protocol) >= 5 else bytes(self._limbs)
         return _unpickle, (limbs, self._width, self._curve, self._witness)

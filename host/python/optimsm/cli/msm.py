@@ -49,6 +49,9 @@ _EXAMPLES = flags.examples(
 @flags.planning("auto")
 @flags.xclbin
 @click.option("--cluster", metavar="ADDRESS", help="Run on the workers of this Dask scheduler.")
+@click.option(
+    "--allow-unencrypted", is_flag=True, help="Let scalars go without TLS beyond loopback."
+)
 @click.option("--verify", is_flag=True, help="Recompute on the CPU, and fail if they differ.")
 @click.option("-o", "--output", metavar="FILE", help="Write the result as POINTS has its points.")
 @click.option(

@@ -7,15 +7,18 @@ import threading
 import time
 import uuid
 from collections.abc import Callable, Coroutine, Iterable
-from contextlib import suppress
+from contextlib import AbstractAsyncContextManager, suppress
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
 from distributed import Client, Future
 
 from ..errors import DeviceError, InputError
+from ..points import Points
 from ..progress import stage
 from . import residents
+from .delivery import Channel, channel_to
+from .guard import private_route
 from .members import PAUSED, Member, Roll
 
 PATIENCE_SECONDS = 15.0
@@ -43,9 +46,11 @@ class Loss:
 class Link:
     """One engine's. Every wait heeds Ctrl-C, and ends if the scheduler or the worker goes away."""
 
-    def __init__(self, cluster: Any) -> None:
+    def __init__(self, cluster: Any, allow_unencrypted: bool) -> None:
         self.engine = f"optimsm-{uuid.uuid4().hex}"
         self.roll = Roll()
+        self._allow_unencrypted = allow_unencrypted
+        self._routes: dict[Member, str] = {}
         self._is_swept = False
         self._process = os.getpid()
         self._is_borrowed = isinstance(cluster, Client)
@@ -146,6 +151,12 @@ class Link:
                 )
             time.sleep(_POLL_SECONDS)
 
+    def admit(self, members: Iterable[Member]) -> None:
+        """Raises InputError unless scalars may be sent to them all. No other gets a channel."""
+        for member in members:
+            address = member.address
+            self._routes[member] = address if self._allow_unencrypted else private_route(address)
+
     def on_each(
         self,
         title: str,
@@ -194,10 +205,14 @@ class Link:
         """A task that runs on that worker and on no other."""
         return self._client.submit(task, *arguments, workers=[member.address], pure=False)
 
-    async def send(self, member: Member, value: object) -> Future:
-        """Puts bulk data on a worker, without making it part of a task that the scheduler keeps."""
+    def channel(self, member: Member, key: residents.Key) -> AbstractAsyncContextManager[Channel]:
+        """For the scalars that go with one of the worker's tables."""
+        return channel_to(self._routes[member], key, self._client.connection_args)
+
+    async def send(self, member: Member, points: Points) -> Future:
+        """Puts points on a worker, without making them part of a task that the scheduler keeps."""
         sending = self._client.scatter(
-            value, workers=[member.address], hash=False, asynchronous=True
+            points, workers=[member.address], hash=False, asynchronous=True
         )
         # If it were cancelled half way, the data would stay there with no future to release it.
         return await asyncio.shield(sending)

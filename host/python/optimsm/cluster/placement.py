@@ -66,6 +66,7 @@ class Placement:
         failed = {loss.member for loss in losses if loss.is_failure}
         self._keep([share for share in self.shares if share.member not in failed])
         ready = self._link.await_workers(losses)
+        self._link.admit(ready)
         if unmeasured := self._survey(ready):
             return unmeasured
         self._keep([share for share in self.shares if not self._link.roll.trouble(share.member)])

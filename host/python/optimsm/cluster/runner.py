@@ -33,7 +33,7 @@ class ClusterRunner:
     def __init__(self, points: Points | PointFile, options: Options, cluster: Any) -> None:
         self._origin = (points._bases if isinstance(points, Points) else points).origin
         self._turn = threading.Lock()
-        self._link = Link(cluster)
+        self._link = Link(cluster, options.allow_unencrypted)
         self._disconnect = weakref.finalize(self, self._link.close)
         # The check is made here and not by the workers, since it must not trust them.
         self._placement = Placement(self._link, points, replace(options, verify=False))
@@ -111,17 +111,18 @@ class ClusterRunner:
         shares = [share for share in self._placement.shares if share not in done]
 
         async def of_share(share: Share) -> list[Outcome]:
-            part = share.part
+            member, key, part = share.member, share.key, share.part
             pending: list[Future] = []
             outcomes = []
-            for scalars, offset in tasks:
-                if len(pending) == _AHEAD:
-                    outcomes.append(await pending.pop(0))
-                piece = scalars[max(part.start - offset, 0) : max(part.stop - offset, 0)]
-                start = max(offset - part.start, 0) if len(piece) else 0
-                sent = await link.send(share.member, piece)
-                pending.append(link.submit(share.member, worker.compute, share.key, sent, start))
-            return outcomes + [await future for future in pending]
+            async with link.channel(member, key) as channel:
+                for scalars, offset in tasks:
+                    if len(pending) == _AHEAD:
+                        outcomes.append(await pending.pop(0))
+                    piece = scalars[max(part.start - offset, 0) : max(part.stop - offset, 0)]
+                    start = max(offset - part.start, 0) if len(piece) else 0
+                    ticket = await channel.deliver(piece)
+                    pending.append(link.submit(member, worker.compute, key, ticket, start))
+                return outcomes + [await future for future in pending]
 
         async def compute(member: Member) -> None:
             for share in shares:

@@ -20,8 +20,8 @@ from ..formats.source import Source
 from ..options import BACKENDS, Options, one_of, thread_count
 from ..points import Points
 from ..runner import LocalRunner, Outcome
-from ..scalars import Scalars, as_scalars
 from ..stats import Layout
+from .delivery import accept_channels, collected
 from .residents import Key, Resident, residents_of
 from .shares import Capability
 
@@ -172,15 +172,16 @@ def _settle(assignment: Assignment, points: Points) -> Settled:
     runner = LocalRunner(points._bases, options)
     host_bytes = devices * copies * runner.layout.plan.table_bytes
     residents.add(assignment.key, Resident(runner, host_bytes))
+    accept_channels(get_worker())
     return Settled(runner.layout, runner.warnings)
 
 
 @_task
-def compute(key: Key, scalars: Scalars, offset: int) -> Outcome:
-    """One range's part of one MSM."""
+def compute(key: Key, ticket: str, offset: int) -> Outcome:
+    """One range's part of one MSM, whose scalars were delivered under that ticket."""
     residents = residents_of(get_worker())
     with residents.turn:
         if (resident := residents.held().get(key)) is None:
             raise DeviceError("it no longer has its table")
-        runner = resident.runner
-        return runner.run([(as_scalars(scalars, runner.curve), offset)])
+        with collected(ticket, resident.runner.curve) as scalars:
+            return resident.runner.run([(scalars, offset)])
