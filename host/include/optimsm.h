@@ -245,8 +245,8 @@ optimsm_status optimsm_groth16_prove(optimsm_groth16* prover,
                                      const optimsm_groth16_request* request,
                                      optimsm_message* message);
 
-/* The same with a zkey, from a wtns file to the two files that snarkjs verifies. Neither replaces
- * what optimsm_engine_save() would not. `cancel` may be NULL. */
+/* The same with a zkey, from a wtns file to the two files that snarkjs verifies. An output that is
+ * read-only, or may be a key, a setup or a witness, is an input error. `cancel` may be NULL. */
 optimsm_status optimsm_groth16_prove_files(optimsm_groth16* prover, const char* wtns,
                                            const char* proof_json, const char* public_json,
                                            optimsm_cancel* cancel, optimsm_message* message);

@@ -41,7 +41,9 @@ def prove(tmp_path):
     return run
 
 
-@pytest.mark.parametrize("fault", ["1:zero", "1:zero:1", "1:no-transfer:1", "1:zero:3"])
+@pytest.mark.parametrize(
+    "fault", ["1:error", "1:no-memory:1", "1:zero:1"], ids=["opening", "loading", "proving"]
+)
 @pytest.mark.parametrize("flags", [("--devices", 3), ("--device-ids", "1,2")], ids=["3", "1,2"])
 def test_the_other_cards_stand_in_for_one_that_fails(prove, verifies, tmp_path, fault, flags):
     run = prove(3, fault, *flags, "--split", "iterations")

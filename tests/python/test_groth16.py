@@ -223,6 +223,7 @@ def outside_g2():
         (2, lambda h: put(84 + 6 * 64, h[84:148])(h), "another beta or delta in G1 than in G2"),
         (2, lambda h: put(84, h[148:212])(h), "does not verify"),
         (3, lambda ic: ic[64:] + ic[:64], "does not verify"),
+        (3, put(64, bytes(64)), "ic: point 1 is infinity"),
         (3, put(64, b"\7"), "section ic: point 1 is not on the curve"),
         (4, put(4 + 12, b"\7"), "does not verify"),
         (4, put(0, b"\x63"), "calls for 99 terms"),

@@ -1,9 +1,12 @@
 """What an output replaces, and what it leaves alone."""
 
+import gzip
 import json
 import os
 import random
+import shlex
 import stat
+import struct
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -12,7 +15,7 @@ import pytest
 
 import provers_files as files
 import trapdoor
-from optimsm import Engine, InputError, read_points
+from optimsm import Engine, InputError, read_points, workloads
 from reference import CURVES
 from sample_files import groth16, write_groth16
 
@@ -30,6 +33,14 @@ PRECIOUS = {
     "a witness of arkworks": files.scalars_file(BN, WITNESS, "arkworks"),
     "a witness in JSON": b'["1", "33", "3", "11"]',
     "a witness in lines": b"0x1\n0x21\n0x3\n0xb\n",
+    "a witness on one line": b"1,33,3,11",
+    "a witness with its wires": b"wire,value\n0,1\n1,33\n2,3\n",
+    "a compressed witness": gzip.compress(trapdoor.wtns(BN, [1, 33])),
+    "a witness of gnark": struct.pack(">II", 1, 2) + files.scalars_file(BN, [33, 3, 11], "gnark"),
+    "a private part": files.scalars_file(BN, WITNESS[2:], "le"),
+    "inputs in TOML": b'secret = ["1234", "7"]\n',
+    "inputs with a proof": json.dumps({"pi_a": list(range(2, 14)), "secret": "7"}).encode(),
+    "powers in JSON": json.dumps([files.encode(BN, p, "gnark").hex() for p in POWERS]).encode(),
     "a circuit's inputs": b'{"a": 3, "b": 11}',
     "a verification key": b'{"protocol": "groth16", "vk_alpha_1": []}',
     "bare powers": files.points_file(BN, POWERS, "montgomery"),
@@ -109,12 +120,38 @@ def test_gen_replaces_its_own_files_of_any_kind(cli, tmp_path):
         "--size 7 --seed 1 --kind boolean --curve bn254 --compressed",
         "--size 1 --seed 2 --kind boolean --points-format text --scalars-format text",
         "--size 8 --seed 3 --kind sparse --curve pallas --scalars-format le",
-        "--size 4 --curve mnt4-753 --scalars-format be",
+        "--size 4 --seed 99 --curve mnt4-753 --scalars-format be",
         "--size 0 --points-format gnark --scalars-format gnark",
         "--size 3 --curve bn254-g2",
         "--size 3",
     ]:
         assert cli("gen", *flags.split(), *paths).err == ""
+
+
+@pytest.mark.parametrize("kind", workloads.KINDS)
+def test_gen_replaces_its_own_scalars_with_no_points_beside_them(cli, output, kind):
+    for flags in (
+        "--seed 3",
+        "--seed 99 --curve bn254",
+        "--seed 100 --curve mnt4-298",
+        "--seed 99",
+    ):
+        assert (
+            cli("gen", "--size", 300, "--kind", kind, *flags.split(), "--scalars", output).err == ""
+        )
+
+
+def test_gen_keeps_a_witness_that_lies_beside_its_points(cli, output, tmp_path):
+    command = "gen", "--curve", "bn254", "--size", len(WITNESS), "--points", tmp_path / "points"
+    cli(*command)
+    output.write_bytes(PRECIOUS["a witness of arkworks"])
+    assert "--force" in cli(*command, "--scalars", output).refusal()
+
+
+def test_msm_replaces_a_result_in_any_format(cli, inputs, output):
+    command = COMMANDS["msm"](*inputs, output)
+    for format in ("text", "arkworks", "xy", "gnark", "halo2curves", "montgomery", "text"):
+        assert cli(*command, "--output-format", format).err == ""
 
 
 def test_public_values_that_begin_with_1_are_replaced(cli, inputs, tmp_path):
@@ -180,6 +217,13 @@ def test_a_proof_goes_to_streams(cli, inputs, output, verifies):
 
     os.mkfifo(pipe := output.with_name("pipe"))
     with ThreadPoolExecutor(1) as threads:
-        done = threads.submit(subprocess.run, [*command, "/dev/null", pipe], capture_output=True)
+        done = threads.submit(subprocess.run, [*command, pipe, pipe], timeout=600)
         done.add_done_callback(lambda _: os.close(os.open(pipe, os.O_RDWR)))
-        assert json.loads(pipe.read_text()) == [str(WITNESS[1])]
+        assert pipe.read_text().endswith(f'}}\n["{WITNESS[1]}"]\n')
+
+
+@pytest.mark.parametrize("rest", ["/dev/stdout x >&-", "/dev/stderr x 2>/dev/full", "- -"])
+def test_a_proof_that_reaches_no_one_is_an_error(inputs, tmp_path, rest):
+    command = shlex.join(map(str, [sys.executable, "-m", "optimsm", "prove", *inputs]))
+    assert subprocess.run(f"{command} {rest}", shell=True, cwd=tmp_path).returncode == 2
+    assert not (tmp_path / "x").exists()

@@ -171,6 +171,8 @@ def test_the_forms_of_its_arguments(run, tmp_path, zkey, claim):
 
 def test_what_cannot_be_read_is_no_verdict(run, tmp_path, zkey, curve, claim):
     key, public, proof = claim
+    holed = files.sections(zkey.read_bytes())
+    holed[3] = bytes(len(holed[3]))
     infinity = as_written(None, key["vk_gamma_2"])
     stray = as_written(files.point_off_the_subgroup(G2[f"{curve.name}-g2"]), infinity)
     for name, part, cause in [
@@ -179,6 +181,8 @@ def test_what_cannot_be_read_is_no_verdict(run, tmp_path, zkey, curve, claim):
         ("key", key | {"nPublic": 3}, "not one more than nPublic"),
         ("key", key | {"IC": []}, "IC is not an array of points"),
         ("key", key | {"IC": [*key["IC"][:2], ["1", "1", "1"]]}, "IC[2] is not on the curve"),
+        ("key", key | {"IC": [*key["IC"][:2], ["0", "1", "0"]]}, "ic: point 2 is infinity"),
+        ("key", files.container(b"zkey", 1, holed), "ic: point 0 is infinity"),
         ("key", key | {"vk_gamma_2": infinity}, "gamma is infinity"),
         ("key", key | {"vk_delta_2": stray}, "vk_delta_2 is not in the prime-order subgroup"),
         ("key", key | {"vk_alpha_1": ["-1", "2", "1"]}, "vk_alpha_1 has a coordinate"),

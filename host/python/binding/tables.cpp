@@ -36,9 +36,8 @@ void bind_tables(py::module_& module) {
   py::enum_<Output::Kind>(module, "Output")
       .value("table", Output::Kind::kTable)
       .value("proof", Output::Kind::kProof)
-      .value("point", Output::Kind::kPoint)
       .value("other", Output::Kind::kOther)
-      .value("successor", Output::Kind::kSuccessor);
+      .value("recognised", Output::Kind::kRecognised);
   module.def("check_replaceable",
              [](Name path, Output::Kind kind, std::uint64_t public_values, Name advice) {
                check_replaceable(path, {kind, public_values}, advice);

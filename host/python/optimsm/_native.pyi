@@ -148,9 +148,8 @@ class TableFile:
 class Output(Enum):
     table = 0
     proof = 1
-    point = 2
-    other = 3
-    successor = 4
+    other = 2
+    recognised = 3
 
 def check_replaceable(path: bytes, kind: Output, public_values: int, advice: str, /) -> None: ...
 

@@ -135,6 +135,8 @@ def _as_file(witness: Witness) -> Source | None:
     if view is None or view.ndim != 1 or view.itemsize != 1:
         return None
     source = Source.of(view)
+    if source.size == 0 or source.read(0, 1)[0] == 1:
+        return None
     is_wtns = source.read(0, 4) == misplaced.WTNS.encode()
     return source if is_wtns or misplaced.mismatch(source, misplaced.WTNS) else None
 

@@ -8,16 +8,16 @@ from ._native import Output
 from .errors import InputError
 from .options import path_bytes
 
-Path = str | os.PathLike[str]
+_Path = str | os.PathLike[str]
 
 
-def same_file(first: Path, second: Path) -> bool:
+def same_file(first: _Path, second: _Path) -> bool:
     """Whether two paths lead to one file, which need not exist yet."""
     return os.path.realpath(path_bytes(first)) == os.path.realpath(path_bytes(second))
 
 
 def output_file(
-    path: Path, kind: Output, force: bool, inputs: Iterable[Path] = (), public_values: int = 0
+    path: _Path, kind: Output, force: bool, inputs: Iterable[_Path] = (), public_values: int = 0
 ) -> _native.AtomicFile:
     """Opened before the work, so that a path that cannot be written costs no time.
 

@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from numbers import Integral
 from typing import Any, TypeAlias
 
 from . import _native
@@ -128,6 +129,8 @@ def _kind(document: Any) -> str:
         return "an array" if isinstance(document, list | tuple) else "a single value"
     if "pi_a" in document:
         return "a proof"
+    if "n8q" in document:
+        return "a whole key that `snarkjs zkey export json` wrote"
     return "a verification key" if "vk_alpha_1" in document else "an object"
 
 
@@ -141,8 +144,8 @@ def _check_members(document: Any, wanted: str, *names: str) -> None:
 
 
 def _integer(value: Any, name: str) -> int:
-    if type(value) is int:
-        return value
+    if isinstance(value, Integral) and not isinstance(value, bool):
+        return int(value)
     if not isinstance(value, str) or not (match := _INTEGER.fullmatch(value)):
         raise InputError(f"{name} is not an integer")
     sign, hexadecimal, decimal = match.groups()

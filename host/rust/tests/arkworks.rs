@@ -186,9 +186,11 @@ fn a_stuck_generator_still_gives_valid_proofs_that_differ() {
     let key = key::<Bn254>();
     let prover = Prover::new(&key, &on("cpu")).unwrap();
     for word in [0, u64::MAX] {
-        let [proof, other] = [(); 2].map(|()| prover.prove(NINE, &mut Stuck { word, draws: 0 }).unwrap());
+        let [proof, other] =
+            [(); 2].map(|()| prover.prove(NINE, &mut Stuck { word, draws: 0 }).unwrap());
         assert_ne!(proof.a, other.a);
-        let verdict = Groth16::<Bn254>::verify_proof(&prepare_verifying_key(&key.vk), &proof, &[9.into()]);
+        let verdict =
+            Groth16::<Bn254>::verify_proof(&prepare_verifying_key(&key.vk), &proof, &[9.into()]);
         assert_eq!(verdict, Ok(true));
     }
 }

@@ -24,10 +24,9 @@ using Reason = std::optional<std::string>;
 using namespace std::string_view_literals;
 
 constexpr std::size_t kExamined = std::size_t{1} << 20;
-constexpr std::size_t kLongestPoint = 256;       // in any binary encoding
-constexpr std::size_t kLongestPointText = 1024;  // on its one line
-constexpr std::size_t kLongNumber = 40;          // digits, which no date or size has
-constexpr std::size_t kLeastScalarBytes = 32;
+constexpr std::size_t kLongWord = 40;          // as a key's numbers are, in any base
+constexpr std::uint64_t kNumbersOfProof = 12;  // x, y and z of its points
+constexpr std::uint64_t kFewestInTable = 4;
 
 constexpr std::array kSignatures{
     std::pair("zkey"sv, "a zkey"),  std::pair("zky"sv, "a chunk of a zkey"),
@@ -41,26 +40,25 @@ bool has(std::string_view text, std::string_view part) {
 
 bool is_control(unsigned char byte) { return std::iscntrl(byte) != 0 && std::isspace(byte) == 0; }
 
-/// The words of a text that begin with a digit or are hex.
-struct Numbers {
-  explicit Numbers(std::string_view text) {
-    const auto is_digit = [](unsigned char c) { return std::isxdigit(c) != 0 || c == 'x'; };
+/// What a text's runs of letters and digits are like. A number is one that begins with a digit.
+struct Words {
+  explicit Words(std::string_view text) {
     const auto is_letter = [](unsigned char c) { return std::isalnum(c) != 0; };
     while (!text.empty()) {
       const std::string_view word(text.begin(), std::ranges::find_if_not(text, is_letter));
       text.remove_prefix(std::max<std::size_t>(word.size(), 1));
-      const bool is_long = word.size() >= kLongNumber;
-      has_long |= is_long;
-      if (word.empty() || !std::ranges::all_of(word, is_digit)) continue;
-      if (!is_long && std::isdigit(static_cast<unsigned char>(word[0])) == 0) continue;
-      if (count++ > 0) continue;
+      if (word.empty()) continue;
+      ++count;
+      has_long |= word.size() >= kLongWord;
+      if (std::isdigit(static_cast<unsigned char>(word[0])) == 0 || numbers++ > 0) continue;
       begins_with_one = word.find_first_not_of("0x") == word.size() - 1 && word.back() == '1';
     }
   }
 
   std::uint64_t count = 0;
-  bool begins_with_one = false;
-  bool has_long = false;  // of any letters and digits, which takes in base64
+  std::uint64_t numbers = 0;
+  bool begins_with_one = false;  // of the numbers
+  bool has_long = false;
 };
 
 Reason of_binary(std::string_view start, Output output) {
@@ -68,34 +66,30 @@ Reason of_binary(std::string_view start, Output output) {
   for (const auto& [signature, name] : kSignatures) {
     if (start.starts_with(signature)) return std::string("is ") + name;
   }
-  const std::string zeros(kLeastScalarBytes - 1, '\0');
-  const bool has_a_one = has(start, '\1' + zeros) || has(start, zeros + '\1');
-  if (output.kind == Kind::kPoint && start.size() <= kLongestPoint && !has_a_one) {
-    return std::nullopt;
-  }
   return "is a binary file that may be a key, a setup or a witness";
+}
+
+bool is_from_a_prover(std::string_view start, const Words& words, const std::string& path,
+                      Output output) {
+  if (has(start, "\"pi_a\"")) return words.numbers <= kNumbersOfProof;
+  const bool is_flat_array =
+      std::ranges::count(start, '[') == 1 &&
+      start.find_first_not_of("[]0123456789\", \t\r\n") == std::string_view::npos;
+  // Public values may begin with 1 too, but a witness has more values than they are.
+  return is_flat_array && (!words.begins_with_one || words.numbers <= output.public_values ||
+                           std::filesystem::path(path).filename().string().starts_with("public"));
 }
 
 Reason of_text(std::string_view start, const std::string& path, Output output) {
   if (has(start, "\"vk_") || has(start, "\"IC\"")) return "is a key in JSON";
-  if (has(start, "\"pi_a\"")) return std::nullopt;
-  const Numbers numbers(start);
-  const std::size_t opening = start.find_first_of("[{");
-  const bool is_json =
-      opening != std::string_view::npos && Numbers(start.substr(0, opening)).count == 0;
-  if (output.kind == Kind::kProof && is_json && start[opening] == '[') {
-    // Public values may begin with 1 too, but a witness has more values than they are.
-    const bool is_named = has(std::filesystem::path(path).filename().string(), "public");
-    if (!numbers.begins_with_one || numbers.count <= output.public_values || is_named) {
-      return std::nullopt;
-    }
-  }
-  const bool is_one_line = start.find('\n') >= start.size() - 1;
-  if (output.kind == Kind::kPoint && !is_json && is_one_line && start.size() <= kLongestPointText) {
+  const Words words(start);
+  if (output.kind == Kind::kProof && is_from_a_prover(start, words, path, output)) {
     return std::nullopt;
   }
-  if (numbers.begins_with_one && numbers.count > 1) return "begins with 1, as a witness does";
-  if (numbers.has_long || (is_json && numbers.count > 0)) {
+  if (words.begins_with_one && words.numbers > 1) return "begins with 1, as a witness does";
+  const bool has_fields = words.numbers > 0 && start.find_first_of("[{=") != std::string_view::npos;
+  const bool is_table = words.numbers >= kFewestInTable && 2 * words.numbers >= words.count;
+  if (words.has_long || has_fields || is_table) {
     return "holds numbers that may be a key, a setup or a witness";
   }
   return std::nullopt;
@@ -106,7 +100,7 @@ Reason reason_to_keep(const std::string& path, Output output) {
   if (stat(path.c_str(), &status) != 0 || !S_ISREG(status.st_mode)) return std::nullopt;
   // Root may write to any file, so the mode counts too.
   if ((status.st_mode & S_IWUSR) == 0 || access(path.c_str(), W_OK) != 0) return "is read-only";
-  if (output.kind == Kind::kSuccessor || status.st_size == 0) return std::nullopt;
+  if (output.kind == Kind::kRecognised || status.st_size == 0) return std::nullopt;
   if (access(path.c_str(), R_OK) != 0) return "cannot be read, and may be a key or a witness";
 
   const InputFile file(path);

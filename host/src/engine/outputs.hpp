@@ -12,9 +12,8 @@ struct Output {
   enum class Kind : std::uint8_t {
     kTable,
     kProof,  // or its public values
-    kPoint,
     kOther,
-    kSuccessor,  // of a file that the caller has recognised as such an earlier output
+    kRecognised,  // the caller has found the file to be such an earlier output
   };
 
   Kind kind;

@@ -86,7 +86,8 @@ ProvingKey take_key(const Container& file, Fields& header) {
       key.b2 = g2_points(file, group, zkey::kB2, key.variables);
       key.c = points(zkey::kC, key.variables - key.public_values - 1);
       key.h = points(zkey::kH, key.domain);
-      key.is_provable = key.b2.count != 0 && file.length(zkey::kTerms) != 0;
+      key.is_provable =
+          key.b2.count != 0 && file.length(zkey::kIc) != 0 && file.length(zkey::kTerms) != 0;
       break;
     case static_cast<std::uint32_t>(kPlonk):
       key.protocol = kPlonk;

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "curve/with_g2.hpp"
+#include "groth16/key.hpp"
 #include "groth16/terms.hpp"
 
 namespace optimsm::groth16 {
@@ -70,12 +71,8 @@ std::vector<Matrices> used_columns(const iden3::Input& zkey, const iden3::Groth1
 
 void refuse_holes(const iden3::Input& zkey, const iden3::Groth16Key& key,
                   std::span<const Stretch> stretches, Progress& progress) {
-  // A key whose α is the generator has had no contribution, and is mostly infinity.
-  std::vector<Limb> generator(key.group->info().point_limbs());
-  Progress unwatched;
-  key.group->progression(Limbs<1>{1}, Limbs<1>{0}, generator, {1, unwatched});
-  const std::span stored = std::as_bytes(std::span(generator));
-  if (std::ranges::equal(std::span(key.fixed_g1).first(stored.size()), stored)) return;
+  const std::span alpha = std::span(key.fixed_g1).first(key.group->info().point_bytes());
+  if (lacks_contribution(*key.group, alpha)) return;
 
   std::vector<Matrices> columns(key.variables);
   each_infinity(key, stretches, progress, [&](const Stretch& stretch, auto, auto variable) {

@@ -1,5 +1,8 @@
 #include "groth16/key.hpp"
 
+#include <algorithm>
+#include <vector>
+
 namespace optimsm::groth16 {
 namespace {
 
@@ -22,6 +25,13 @@ void require_finite(const Points& points, const std::string& name) {
 
 }  // namespace
 
+bool lacks_contribution(const Group& g1, std::span<const std::byte> alpha) {
+  std::vector<Limb> generator(g1.info().point_limbs());
+  Progress unwatched;
+  g1.progression(Limbs<1>{1}, Limbs<1>{0}, generator, {1, unwatched});
+  return std::ranges::equal(alpha, std::as_bytes(std::span(generator)));
+}
+
 void VerifyingKey::check() const {
   const Group* g1 = alpha.group;
   const Group* g2 = g2_beside(*g1);
@@ -34,6 +44,12 @@ void VerifyingKey::check() const {
     require_finite(*points, name);
   }
   require(ic.size() != 0, "ic must have a point for the constant 1");
+  for (std::uint64_t i = 0; i < ic.size(); ++i) {
+    if (!all_zero(ic.at(i)) || lacks_contribution(*g1, std::as_bytes(alpha.limbs))) continue;
+    throw InputError("ic: point " + std::to_string(i) +
+                     " is infinity, so that no proof would be bound to its value: the key is "
+                     "damaged, or has a hole of zeros from a download that did not finish");
+  }
 }
 
 VerifyingKey Key::verifying_key() const {

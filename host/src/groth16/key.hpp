@@ -1,11 +1,16 @@
 #pragma once
 
 #include <memory>
+#include <span>
 #include <string>
 
 #include "groth16/circuit.hpp"
 
 namespace optimsm::groth16 {
+
+/// Whether α, in memory form, is the generator. Such a setup has had no contribution, and its keys
+/// are mostly infinity. In any other, zeros where a point is needed are a hole in the file.
+bool lacks_contribution(const Group& g1, std::span<const std::byte> alpha);
 
 /// All its points lie in their subgroups.
 struct VerifyingKey {

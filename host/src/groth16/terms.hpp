@@ -6,6 +6,7 @@
 #include <cstring>
 #include <string>
 
+#include "field/field.hpp"
 #include "formats/iden3.hpp"
 #include "support/buffer.hpp"
 #include "support/progress.hpp"

@@ -125,7 +125,7 @@ struct Field12 {
   /// The exponent is not zero.
   [[nodiscard, gnu::noinline]] Field12 cyclotomic_power(Limb exponent) const {
     Field12 power = *this;
-    for (int bit = std::bit_width(exponent) - 1; bit-- > 0;) {
+    for (auto bit = static_cast<unsigned>(std::bit_width(exponent)) - 1; bit-- > 0;) {
       power = power.cyclotomic_square();
       if ((exponent >> bit & 1U) != 0) power = power * *this;
     }

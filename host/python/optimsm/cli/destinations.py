@@ -34,6 +34,13 @@ def is_open_as(path: str, descriptor: int) -> bool:
 
 def is_stream(path: str) -> bool:
     """Whether it is written to in place: a pipe, a terminal, /dev/null or this process's output."""
+    if path == "-":
+        raise InputError("-: name a file to write, or /dev/stdout")
+    # The null device stands in for a standard stream that was closed.
+    for number, name, stream in ((1, "stdout", sys.__stdout__), (2, "stderr", sys.__stderr__)):
+        names = f"/dev/{name}", f"/dev/fd/{number}", f"/proc/self/fd/{number}"
+        if stream is None and path in names:
+            raise InputError(f"{path}: cannot write: it is closed")
     with suppress(OSError):
         mode = os.stat(path_bytes(path)).st_mode  # noqa: PTH116
         if stat.S_ISFIFO(mode) or stat.S_ISCHR(mode):
@@ -42,15 +49,13 @@ def is_stream(path: str) -> bool:
 
 
 def send(path: str, text: str) -> None:
-    """To a stream. A pipe is opened only now, since that waits for its reader."""
-    if is_open_as(path, 1):
-        sys.stdout.write(text)
-    elif is_open_as(path, 2):
-        sys.stderr.write(text)
-    else:
-        try:
-            Path(path).write_text(text, "ascii")
-        except BrokenPipeError:
-            raise streams.ReaderGone from None
-        except OSError as error:
-            raise InputError(f"{path}: cannot write: {error.strerror}") from None
+    """All that a stream gets. A pipe is opened only now, since that waits for its reader."""
+    # To open a standard stream anew would empty the file that it may be.
+    descriptor = next((number for number in (1, 2) if is_open_as(path, number)), None)
+    try:
+        with open(descriptor or path, "wb", closefd=descriptor is None) as stream:
+            stream.write(text.encode())
+    except BrokenPipeError:
+        raise streams.ReaderGone from None
+    except OSError as error:
+        raise InputError(f"{path}: cannot write: {error.strerror}") from None

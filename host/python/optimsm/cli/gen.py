@@ -11,7 +11,7 @@ from ..errors import InputError
 from ..formats import write
 from ..outputs import same_file
 from ..points import Points
-from . import destinations, flags, generated, terminal
+from . import destinations, earlier, flags, terminal
 
 _PART = 1 << 16
 _ARKWORKS: dict[str, Any] = {"default": "arkworks", "show_default": True}
@@ -66,16 +66,16 @@ def command(
     if len(paths) == 2 and same_file(*paths):
         raise InputError("--points and --scalars name the same file")
     curve = curve or DEFAULT_CURVE
-    bases = workloads.Bases(curve.name, seed)
-    scalars = workloads.scalars(curve.name, size, kind, seed)
-    earlier = None if force else generated.curve_of_points(points_path, curve)
+    beside = None if force else earlier.generated_points(points_path, curve)
     files = {}
     for path in paths:
-        is_earlier = earlier is not None
-        if path == scalars_path:
-            is_earlier = not force and generated.holds_scalars(path, curve, scalars, earlier)
-        output = _native.Output.successor if is_earlier else _native.Output.other
+        is_own = beside is not None
+        if path == scalars_path and not force:
+            is_own = earlier.holds_generated_scalars(path, curve, seed, beside)
+        output = _native.Output.recognised if is_own else _native.Output.other
         files[path] = destinations.file(path, output, force)
+    bases = workloads.Bases(curve.name, seed)
+    scalars = workloads.scalars(curve.name, size, kind, seed)
 
     rows = []
     if points_path is not None:

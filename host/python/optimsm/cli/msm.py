@@ -26,7 +26,7 @@ from ..outputs import same_file
 from ..points import Point, Points
 from ..scalars import as_scalars
 from ..stats import Stats
-from . import counters, destinations, flags, terminal
+from . import counters, destinations, earlier, flags, terminal
 from .terminal import counted, duration
 
 _EXAMPLES = flags.examples(
@@ -87,11 +87,10 @@ def command(
     options = flags.options(**backend, precompute=None, verify=verify)
     if output_format and output is None:
         raise InputError("--output-format needs --output")
-    result_file = (
-        None
-        if output is None
-        else destinations.file(output, Output.point, force, points_path, scalars_path)
-    )
+    result_file = None
+    if output is not None:
+        kind = Output.recognised if earlier.holds_result(output) else Output.other
+        result_file = destinations.file(output, kind, force, points_path, scalars_path)
 
     start = time.perf_counter()
     points_source = scalars_source = Source.of(points_path)

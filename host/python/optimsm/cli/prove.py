@@ -50,7 +50,8 @@ def command(
     # On every backend, a table takes longer to build than it saves in one proof.
     options = flags.options(**backend, precompute=False)
     paths = proof_path, public_path
-    if same_file(*paths) and not destinations.is_stream(proof_path):
+    streams = [path for path in paths if destinations.is_stream(path)]
+    if same_file(*paths) and not streams:
         raise InputError("PROOF.json and PUBLIC.json name the same file")
     # All that can be refused quickly is, before the key takes its time to load.
     public_values = check_key(Source.of(zkey)).public_values
@@ -58,18 +59,19 @@ def command(
     files = {
         path: destinations.file(path, Output.proof, force, zkey, wtns, public_values=public_values)
         for path in paths
-        if not destinations.is_stream(path) or same_file(path, zkey) or same_file(path, wtns)
+        if path not in streams or same_file(path, zkey) or same_file(path, wtns)
     }
     with Groth16._of(zkey, options, validate=not no_validate) as prover:
-        documents = list(zip(paths, prover._documents(wtns), strict=True))
+        proof, public = prover._documents(wtns)
 
-    for path, text in documents:
-        if path in files:
-            files[path].write(text.encode())
-            files[path].prepare()
-    for path, text in documents:
-        if path not in files:
-            destinations.send(path, text)
+    # A pipe's reader would take its first closing for the end.
+    joined = {proof_path: proof + public}
+    documents = joined if same_file(*paths) else {proof_path: proof, public_path: public}
+    for path, file in files.items():
+        file.write(documents.pop(path).encode())
+        file.prepare()
+    for path, text in documents.items():
+        destinations.send(path, text)
     for file in files.values():
         file.commit()
 

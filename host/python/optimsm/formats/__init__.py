@@ -109,7 +109,7 @@ def check_key(source: Source) -> _native.ProvingKey:
     with misplaced.expecting(source, misplaced.ZKEY):
         header = _native.ProvingKey(source)
         if source.path is None:
-            raise InputError("a proving key must be a regular file")
+            raise InputError("a zkey must be a regular file")
     return header
 
 

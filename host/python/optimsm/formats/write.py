@@ -8,7 +8,6 @@ from ..points import Point, Points
 from ..scalars import Scalars
 from .point_file import PointFile
 from .registry import POINTS, SCALARS
-from .source import Source
 
 POINT_FORMATS = tuple(name for name, format in POINTS.items() if format.is_written)
 SCALAR_FORMATS = tuple(name for name, format in SCALARS.items() if format.is_written)
@@ -49,9 +48,3 @@ def scalars_file(curve: Curve, scalars: Scalars, format: str) -> Iterator[bytes]
     yield target.header(len(scalars))
     for start in range(0, len(scalars), _PART):
         yield target.encode(scalars[start : start + _PART], curve)
-
-
-def begins_as_written(source: Source, curve: Curve, scalars: Scalars, format: str) -> bool:
-    """Whether a file of these scalars has the header and the first value that we would give it."""
-    start = SCALARS[format].header(len(scalars)) + SCALARS[format].encode(scalars[:1], curve)
-    return source.read(0, len(start)) == start

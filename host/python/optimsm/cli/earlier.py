@@ -1,0 +1,122 @@
+"""Recognises the files that `msm` and `gen` wrote before, which have no signature."""
+
+import os
+import warnings
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from functools import partial
+from itertools import pairwise, product
+from typing import TypeVar
+
+from .. import _native
+from .._curves import CURVES
+from ..curves import Curve
+from ..errors import InputError
+from ..formats import PointFile, detect, load_scalars, open_points, rows, write
+from ..formats.registry import POINTS
+from ..formats.source import Source
+from ..options import path_bytes
+from ..scalars import LIMB_BYTES, Scalars
+
+_Read = TypeVar("_Read")
+
+_LONGEST_RESULT = 1024
+_COMPARED = 128
+_SMALL_SEEDS = range(16)
+
+
+def holds_result(path: str) -> bool:
+    """Whether it holds just one point."""
+    source = _source(path)
+    if source is None or source.size > _LONGEST_RESULT:
+        return False
+    if rows.is_text(source):
+        files = (_attempt(partial(open_points, source, each, "text")) for each in CURVES.values())
+        if any(file and file.size == 1 and _attempt(partial(file.read, 1)) for file in files):
+            return True
+    encodings = {POINTS[name].encoding for name in write.RESULT_FORMATS if name != "text"}
+    data = source.read(0, source.size)
+    return any(
+        _attempt(partial(_native.point_bytes, curve, encoding, compressed)) == source.size
+        and _attempt(partial(_native.decode_points, curve, data, len(data), encoding, compressed))
+        for curve, encoding, compressed in product(CURVES, encodings, (False, True))
+    )
+
+
+def generated_points(path: str | None, likeliest: Curve) -> PointFile | None:
+    """The file, if its first points go up in equal steps, as no setup's do."""
+    if (source := _source(path) if path else None) is None:
+        return None
+    curves = dict.fromkeys([likeliest, *CURVES.values()])
+    for curve, format in product(curves, _formats(source, write.POINT_FORMATS)):
+        start = _attempt(partial(open_points, source, curve, format, count=3))
+        if start is None or (points := _attempt(partial(start.read, 1))) is None:
+            continue
+        steps = {later - point for point, later in pairwise(points)}
+        if len(steps) < 2 and not any(step.is_infinity for step in steps):
+            return _attempt(partial(open_points, source, curve, format))
+    return None
+
+
+def holds_generated_scalars(path: str, curve: Curve, seed: int, beside: PointFile | None) -> bool:
+    """Whether a seed that is near this one, or small, gives its scalars.
+
+    Those of any other seed pass if they are as many as the points `beside` them, and do not begin
+    with 1, as a witness would.
+    """
+    if (source := _source(path)) is None:
+        return False
+    readings: list[Scalars] = []
+    seeds = dict.fromkeys([seed, abs(seed - 1), seed + 1, *_SMALL_SEEDS])
+    curves = dict.fromkeys([beside.curve if beside else curve, curve, None])
+    for named, format in product(curves, _formats(source, write.SCALAR_FORMATS)):
+        values = _attempt(partial(load_scalars, source, named, format, reduce=False))
+        if values is None or any(values._limbs == each._limbs for each in readings):
+            continue
+        if _is_generated(values, seeds):
+            return True
+        readings.append(values)
+    is_as_long = beside is not None and beside.size in map(len, readings)
+    return is_as_long and all(values[0] != 1 for values in readings)
+
+
+def _is_generated(values: Scalars, seeds: Iterable[int]) -> bool:
+    start = list(values[:_COMPARED])
+    wide = [index for index, value in enumerate(start) if value > 1]
+    for kind, made in _workloads(values, seeds, len(start)):
+        # Where a sparse file has its zeros and ones depends on its length. The rest is uniform.
+        places = wide if kind == "uniform" and wide else range(len(start))
+        if all(made[index] == start[index] for index in places):
+            return True
+    return False
+
+
+def _workloads(like: Scalars, seeds: Iterable[int], size: int) -> Iterator[tuple[str, Scalars]]:
+    """Of every kind, on each curve whose scalars are as wide as these."""
+    from .. import workloads  # which imports NumPy, and `msm` does without that
+
+    curves = [
+        each.name
+        for each in CURVES.values()
+        if each.degree == 1 and each.scalar_limbs * LIMB_BYTES == like._width
+    ]
+    for seed, curve, kind in product(seeds, curves, workloads.KINDS):
+        yield kind, workloads.scalars(curve, size, kind, seed)
+
+
+def _attempt(read: Callable[[], _Read]) -> _Read | None:
+    with suppress(InputError), warnings.catch_warnings(action="ignore"):
+        return read()
+    return None
+
+
+def _source(path: str) -> Source | None:
+    is_file = os.path.isfile(path_bytes(path))  # noqa: PTH113
+    source = _attempt(partial(Source.of, path)) if is_file else None
+    return source if source and not detect.signed(source) else None
+
+
+def _formats(source: Source, written: Iterable[str]) -> list[str]:
+    """Those that may have written it."""
+    is_text = rows.is_text(source)
+    return [format for format in written if (format == "text") == is_text]
