@@ -286,6 +286,60 @@ def test_the_gpus_that_are_left_keep_to_the_budget(gpu):
         assert gpu.device_bytes - before < 0.7 * both
 
 
+@pytest.mark.parametrize("planes", [1, 3, 16])
+@pytest.mark.parametrize("from_file", [False, True])
+def test_one_gpu_takes_over_in_a_budget_that_only_its_own_share_fits(
+    gpu, tmp_path, planes, from_file
+):
+    problem, path = Problem(64), tmp_path / "bases.table"
+    options = {"devices": 4, "memory": planes * 16 * 64, "window": 8}
+    engine = problem.engine(**options)
+    if from_file:
+        with engine:
+            engine.save(path)
+        engine = optimsm.Engine.load(path, backend="cuda-emu", **options)
+    with engine:
+        assert (engine.stats.plan.planes, engine.stats.plan.chunks) == (planes, 1)
+        for failing in (3, 0, 2):
+            gpu.broken |= 1 << failing
+            with pytest.warns(match=f"GPU {failing}: .* took over"):
+                problem.check(engine)
+
+
+def test_a_prover_goes_on_in_a_small_budget(gpu, tmp_path):
+    zkey, witness = write_groth16(tmp_path, CURVES["bn254"])
+    options = {"devices": 4, "memory": 6 * 16 * 64, "window": 4, "verify": True}
+    with optimsm.Groth16(zkey, "cuda-emu", **options) as prover:
+        gpu.broken = 1 << 1
+        with pytest.warns(match="GPU 1: .* took over"):
+            prover.prove(witness)
+
+
+def test_a_smaller_plan_is_tried_if_a_gpu_refuses_the_memory_after_a_failure(gpu):
+    """The partial sums take more than the tenth of this memory that a plan leaves for them."""
+    problem = Problem(2000)
+    with problem.engine(devices=2, precompute=False) as engine:
+        gpu.broken, gpu.memory = 1 << 1, 100_000
+        with pytest.warns(match="GPU 1: .* took over"):
+            problem.check(engine, "words")
+
+
+@pytest.mark.parametrize(
+    ("memory", "reason"), [(100, "it has 60 bytes free"), (200, "it has too little free memory")]
+)
+def test_with_no_room_on_the_others_the_gpu_that_failed_is_named(gpu, memory, reason):
+    problem, enough = Problem(64), gpu.memory
+    refusal = f"^GPU 1: .*injected failure; the other GPUs cannot take over: GPU 0: {reason}"
+    with problem.engine(devices=2, memory=32 * 64, window=8) as engine:
+        gpu.broken, gpu.memory = 1 << 1, memory
+        for _ in range(2):
+            with pytest.raises(optimsm.DeviceError, match=refusal):
+                problem.check(engine)
+        gpu.memory = enough
+        with pytest.warns(match="GPU 1: .* took over"):
+            problem.check(engine)
+
+
 def test_a_count_of_gpus_means_any_that_are_free(gpu):
     problem, gpu.broken = Problem(40), 0b110
     with problem.engine(devices=2) as engine:

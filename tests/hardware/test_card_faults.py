@@ -90,6 +90,50 @@ def test_a_card_that_fails_between_chunks_of_its_table(tmp_path):
     assert CAUSES["error"] in run.stderr
 
 
+TILE_BYTES = 224 * 96
+
+
+@pytest.fixture(scope="module")
+def two_tiles(tmp_path_factory):
+    return write_problem(tmp_path_factory.mktemp("two_tiles"), 448, scalar_bits=9)
+
+
+@pytest.mark.parametrize(("planes", "fault"), [(1, "1:zero"), (1, "1:zero:1"), (8, "1:zero:1")])
+def test_the_other_card_takes_over_in_a_budget_that_only_its_own_share_fits(
+    two_tiles, planes, fault
+):
+    flags = ["--devices", "2", "--window", "16", "--memory", planes * TILE_BYTES]
+    run = on_cards(2, *two_tiles.command, *flags, faults=fault)
+    assert point_of(run) == two_tiles.expected
+    assert re.fullmatch(f"warning: card 1.*{CAUSES['zero']}.* took over its share\n", run.stderr)
+
+
+def test_the_other_card_takes_some_planes_of_a_table_from_a_file(cli, tmp_path):
+    """The card fails as the table is loaded, so the plan that is shown is the second."""
+    problem, table = write_problem(tmp_path, 448), tmp_path / "table"
+    _, _, points, *others = problem.command
+    shape = ["--backend", "sim", "--window", "10", "--curve", "bls12-381"]
+    assert cli("precompute", points, "-o", table, *shape).status == 0
+    budget = 13 * TILE_BYTES
+    command = "optimsm", "msm", table, *others, "--memory", budget
+    run = on_cards(2, *command, faults="1:no-memory:1")
+    assert point_of(run) == problem.expected
+    plan = json.loads(run.stdout)["plan"]
+    assert 1 < plan["planes"] < 13
+    assert (plan["chunks"], plan["table_bytes"]) == (1, 2 * plan["planes"] * TILE_BYTES)
+
+
+def test_a_budget_that_no_plan_fits_is_refused_with_the_card_that_failed(msm):
+    refusal = refusal_of(msm(2, "--memory", TILE_BYTES - 1, faults="1:zero"))
+    assert re.match(f"error: card 1: .*{CAUSES['zero']}; the other cards cannot take over", refusal)
+    assert refusal.endswith(f"the least that would do is {TILE_BYTES} bytes")
+
+
+def test_a_card_that_failed_its_handshake_is_named_when_the_last_one_fails(msm):
+    refusal = refusal_of(msm(2, faults="0:zero,1:stale:1"))
+    assert re.match(f"error: no card is left: card 0.*{CAUSES['zero']}.*card 1", refusal)
+
+
 def test_with_no_card_left_every_cause_is_given(msm):
     refusal = refusal_of(msm(2, faults="0:zero:1,1:stale:2"))
     assert all(words in refusal for words in ("no card is left", CAUSES["zero"], CAUSES["stale"]))

@@ -110,6 +110,7 @@ class Device {
 struct Devices {
   std::vector<std::shared_ptr<Device>> open;
   std::vector<std::string> warnings;  // such as a busy card that was passed over
+  std::vector<std::string> failures;  // of those that would have had a share: each name and cause
 };
 
 }  // namespace optimsm

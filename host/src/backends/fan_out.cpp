@@ -5,12 +5,30 @@
 #include <utility>
 
 #include "backends/shared_devices.hpp"
+#include "support/joined.hpp"
 #include "support/parallel.hpp"
 
 namespace optimsm {
+namespace {
+
+/// The planes that a plan of this shape uses. Bare points stay as they are.
+Table planes_for(Shape shape, const Table& table) {
+  if (table.shape == Shape{}) return table;
+  Table part{shape, {}};
+  for (unsigned plane = 0; plane < shape.planes; ++plane) {
+    part.planes.push_back(table.planes[plane * shape.rounds / table.shape.rounds]);
+  }
+  return part;
+}
+
+}  // namespace
 
 FanOut::FanOut(const OpenBackend& opened, const Group& group, unsigned threads)
-    : traits_(opened.type->traits), group_(group), threads_(threads) {
+    : traits_(opened.type->traits),
+      group_(group),
+      threads_(threads),
+      failures_(opened.devices.failures),
+      failures_reported_(failures_.size()) {
   for (const std::shared_ptr<Device>& device : opened.devices.open) {
     members_.push_back({device, members_.size(), nullptr});
     if (traits_.counts_cycles) idle_.cards.emplace_back().id = device->info().id;
@@ -76,22 +94,41 @@ std::vector<Outcome> FanOut::run(std::span<const Task> tasks, Progress& progress
 Plan FanOut::place(Progress& progress) {
   placed_ = false;
   Plan plan;
-  with_every_turn(progress, [&] {
-    for (Member& member : members_) member.resident.reset();
-    const Survey least = survey();
-    if (!least.model) return;
-    plan = choose(request_, least);
-    if (table_.size() == 0) return;
-    run_at_once(members_.size(), [&](std::size_t place) {
-      const Share own = share(plan, place);
-      if (own.empty()) return;
-      Member& member = members_[place];
-      member.device->use(
-          [&] { member.resident = member.device->load(table_, plan, own, workers(progress)); });
-    });
-  });
+  with_every_turn(progress, [&] { plan = place_once(progress); });
   placed_ = true;
   return plan;
+}
+
+Plan FanOut::place_once(Progress& progress) {
+  for (PlanRequest request = request_;;) {
+    for (Member& member : members_) member.resident.reset();
+    const Survey least = survey();
+    if (!least.model) return {};
+    const Plan plan = choose(request, least);
+    try {
+      load_shares(plan, progress);
+      return plan;
+    } catch (const NoRoom& refusal) {
+      if (!all_work()) return {};
+      const std::uint64_t one_tile = plan.tile * plan.point_bytes;
+      if (failures_.empty() || plan.held_bytes() <= one_tile) throw no_room(refusal.what());
+      // A device may refuse memory that it counts as free, as when that is not in one piece.
+      request.memory = std::max(plan.held_bytes() / 2, one_tile);
+      request.last_resort = true;
+    }
+  }
+}
+
+void FanOut::load_shares(const Plan& plan, Progress& progress) {
+  if (table_.size() == 0) return;
+  const Table table = planes_for(plan.shape, table_);
+  run_at_once(members_.size(), [&](std::size_t place) {
+    const Share own = share(plan, place);
+    if (own.empty()) return;
+    Member& member = members_[place];
+    member.device->use(
+        [&] { member.resident = member.device->load(table, plan, own, workers(progress)); });
+  });
 }
 
 FanOut::Survey FanOut::survey() {
@@ -111,13 +148,26 @@ Plan FanOut::choose(PlanRequest request, const Survey& least) const {
   try {
     return choose_plan(group_.info(), request, *least.model);
   } catch (const TooLittleMemory& error) {
+    if (!failures_.empty() && !request.last_resort) {
+      request.last_resort = true;
+      return choose(request, least);
+    }
+    if (request.memory && *request.memory < error.least) {
+      if (failures_.empty()) throw;
+      throw no_room(error.what());
+    }
     const std::uint64_t free = least.model->limits().memory;
-    if (request.memory && *request.memory < error.least) throw;
-    throw NoRoom(least.device + ": it has " + std::to_string(free) +
-                 " bytes free for tables, and a key of " + std::to_string(request.points) +
-                 " points needs at least " + std::to_string(error.least) +
-                 "; close another engine, or give that one a smaller memory budget");
+    throw no_room(least.device + ": it has " + std::to_string(free) +
+                  " bytes free for tables, and a key of " + std::to_string(request.points) +
+                  " points needs at least " + std::to_string(error.least) +
+                  "; close another engine, or give that one a smaller memory budget");
   }
+}
+
+NoRoom FanOut::no_room(const std::string& reason) const {
+  if (failures_.empty()) return NoRoom{reason};
+  return NoRoom{joined(failures_, "; ") + "; the other " + std::string(traits_.device) +
+                "s cannot take over: " + reason};
 }
 
 void FanOut::with_every_turn(Progress& progress, const std::function<void()>& step) {

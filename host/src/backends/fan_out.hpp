@@ -19,7 +19,8 @@ struct Outcome {
 };
 
 /// One key on several devices, which other keys may use too. When a device fails, the key is
-/// planned and loaded again on the others, and they redo the batch.
+/// planned and loaded again on the others, and they redo the batch. They then take any plan that
+/// fits, however slow, and if none does, the NoRoom names the devices that failed.
 ///
 /// One thread at a time may call it. With no device left, a call throws DeviceError.
 class FanOut {
@@ -36,7 +37,7 @@ class FanOut {
   [[nodiscard]] Plan plan(const PlanRequest& request, Progress& progress);
 
   /// Plans and loads in one turn, so that no other key takes the memory in between. The plan has
-  /// the table's shape, unless that is only the bases.
+  /// the table's shape, unless that is only the bases or a device has failed.
   Plan load(const Table& table, const PlanRequest& request, Progress& progress);
 
   /// One outcome a task. It stays usable after Cancelled.
@@ -65,7 +66,13 @@ class FanOut {
   Survey survey();
 
   [[nodiscard]] Plan choose(PlanRequest request, const Survey& least) const;
+  [[nodiscard]] NoRoom no_room(const std::string& reason) const;
   Plan place(Progress& progress);
+
+  /// Call it with every turn. Its result has no meaning if a device fails meanwhile.
+  Plan place_once(Progress& progress);
+
+  void load_shares(const Plan& plan, Progress& progress);
   [[nodiscard]] bool all_work() const;
   void dismiss_failed();
   static void unload(Member& member);
@@ -76,7 +83,7 @@ class FanOut {
   unsigned threads_;
   std::vector<Member> members_;  // those that work, in the order of the plan's places
   std::vector<std::string> failures_;
-  std::size_t failures_reported_ = 0;
+  std::size_t failures_reported_;  // whoever opened the devices reports those from before
   Outcome idle_;
   Table table_;
   PlanRequest request_;

@@ -132,6 +132,7 @@ Devices choose_devices(const DeviceSupply& supply, const BackendOptions& options
     // Whoever asks for a count has no use for news of a busy device beyond it.
     if (attempt.failed_at_start || required == 0) {
       devices.warnings.push_back(stood_in_for(attempt.refusal, supply.noun));
+      devices.failures.push_back(attempt.refusal);
     }
   }
   if (devices.open.empty()) throw none_left(refusals, supply.noun);

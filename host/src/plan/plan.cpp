@@ -24,6 +24,11 @@ void check_window(unsigned window, const CostModel::Limits& limits,
                    " bits is out of range: this backend and profile take " + allowed);
 }
 
+/// Whether every plane of `part` is one of `whole`.
+bool is_part_of(Shape part, Shape whole) {
+  return part.planes == 1 || (part.window == whole.window && part.rounds % whole.rounds == 0);
+}
+
 std::vector<Shape> candidate_shapes(const GroupInfo& curve, const PlanRequest& request,
                                     const CostModel::Limits& limits) {
   if (request.shape) {
@@ -33,7 +38,7 @@ std::vector<Shape> candidate_shapes(const GroupInfo& curve, const PlanRequest& r
                        std::to_string(*request.window));
     }
     check_window(request.shape->window, limits, "the table's");
-    return {*request.shape};
+    if (!request.last_resort) return {*request.shape};
   }
   if (request.window) check_window(*request.window, limits);
 
@@ -41,10 +46,12 @@ std::vector<Shape> candidate_shapes(const GroupInfo& curve, const PlanRequest& r
   for (unsigned window = request.window.value_or(limits.min_window);
        window <= request.window.value_or(limits.max_window); ++window) {
     const unsigned digits = curve.digits(window);
-    for (unsigned planes = 1; planes <= (request.precompute ? digits : 1); ++planes) {
-      const auto rounds = static_cast<unsigned>(divide_up(digits, planes));
-      const bool last_plane_is_used = (planes - 1) * rounds < digits;
-      if (last_plane_is_used) shapes.push_back({window, planes, rounds});
+    for (unsigned planes = 1; planes <= digits; ++planes) {
+      const Shape shape{window, planes, static_cast<unsigned>(divide_up(digits, planes))};
+      const bool last_plane_is_used = (planes - 1) * shape.rounds < digits;
+      const bool is_available =
+          request.shape ? is_part_of(shape, *request.shape) : request.precompute || planes == 1;
+      if (last_plane_is_used && is_available) shapes.push_back(shape);
     }
   }
   return shapes;
@@ -56,13 +63,16 @@ std::vector<Split> candidate_splits(const PlanRequest& request) {
 }
 
 /// Sets the plan's chunks and table bytes. Returns the least memory that it can run in.
-std::uint64_t fit(Plan& plan, bool may_chunk) {
+std::uint64_t fit(Plan& plan, const PlanRequest& request) {
   const std::uint64_t tiles = share(plan, 0).tiles();
   const std::uint64_t room = std::max<std::uint64_t>(plan.memory / plan.tile_bytes(), 1);
   plan.chunks = std::max<std::uint64_t>(divide_up(tiles, room), 1);
   plan.table_bytes = divide_up(tiles, plan.chunks) * plan.tile_bytes();
-  const std::uint64_t least_chunk = std::min(tiles, divide_up(kLeastChunkPoints, plan.tile));
-  return (may_chunk ? least_chunk : tiles) * plan.tile_bytes();
+  // Planes are given up before points are: a chunk is uploaded again for every MSM.
+  const bool may_chunk = plan.shape.planes == 1 || plan.shape == request.shape;
+  const std::uint64_t least_chunk =
+      request.last_resort ? 1 : divide_up(kLeastChunkPoints, plan.tile);
+  return (may_chunk ? std::min(tiles, least_chunk) : tiles) * plan.tile_bytes();
 }
 
 }  // namespace
@@ -82,8 +92,6 @@ Plan choose_plan(const GroupInfo& curve, const PlanRequest& request, const CostM
   double best_cost = 0;
   std::uint64_t least_memory = std::numeric_limits<std::uint64_t>::max();
   for (const Shape& shape : candidate_shapes(curve, request, limits)) {
-    // Planes are given up before points are: a chunk is uploaded again for every MSM.
-    const bool may_chunk = shape.planes == 1 || request.shape.has_value();
     for (const unsigned iterations : model.iterations(shape.window, request.devices)) {
       for (const Split split : candidate_splits(request)) {
         Plan plan{.shape = shape,
@@ -97,7 +105,7 @@ Plan choose_plan(const GroupInfo& curve, const PlanRequest& request, const CostM
                   .point_bytes = limits.point_bytes.value_or(curve.point_bytes()),
                   .pass_iterations = limits.pass_iterations,
                   .fixed_work = request.fixed_work};
-        const std::uint64_t needed = fit(plan, may_chunk);
+        const std::uint64_t needed = fit(plan, request);
         least_memory = std::min(least_memory, needed);
         if (needed > memory) continue;
         plan.doublings = model.doublings(plan);

@@ -64,6 +64,7 @@ struct PlanRequest {
   std::optional<Shape> shape;  // of a table that exists already
   bool precompute = true;      // false for a single MSM, which a table would not repay
   bool fixed_work = false;     // a zero digit costs as much as any other
+  bool last_resort = false;    // a chunk may be one tile, and a table may leave planes unused
 };
 
 /// What the planner needs to know of a backend.

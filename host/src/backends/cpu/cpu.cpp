@@ -73,7 +73,7 @@ class Cpu final : public Device {
 }  // namespace
 
 Devices open_cpu(const Group& /*group*/, const BackendOptions& options) {
-  return {{std::make_shared<Cpu>(options.threads)}, {}};
+  return {{std::make_shared<Cpu>(options.threads)}, {}, {}};
 }
 
 }  // namespace optimsm
