@@ -11,7 +11,7 @@ if(NOT (XRT_INCLUDE_DIR AND XRT_LIBRARY AND UUID_INCLUDE_DIR AND UUID_LIBRARY))
   return()
 endif()
 
-optimsm_add_plugin(optimsm_xrt xclbin_file.cpp xrt_card.cpp xrt_rack.cpp)
+optimsm_add_plugin(optimsm_xrt xclbin_file.cpp xrt_card.cpp xrt_fork.cpp xrt_rack.cpp)
 target_include_directories(optimsm_xrt SYSTEM PRIVATE "${XRT_INCLUDE_DIR}" "${UUID_INCLUDE_DIR}")
 target_link_libraries(optimsm_xrt PRIVATE "${XRT_LIBRARY}" "${UUID_LIBRARY}" Threads::Threads)
 set_target_properties(optimsm_xrt PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
