@@ -35,6 +35,14 @@ def test_the_instructions_and_registers_of_the_accumulation(architecture, requir
     assert counts["OnTensorCores", "Bls12_381"].matrix_multiplies == 9 * 24
 
 
+def test_the_tensor_kernel_compiles_for_sm_75(require):
+    """No other kernel has an instruction that depends on the architecture."""
+    require(NVCC and nvcc.SASS_TOOLS.exists(), NVCC_NAME)
+    (counts,) = nvcc.count([("OnTensorCores", "Bn254")], "sm_75")
+    # Nine reductions, each of four tiles of rows, four of columns and two steps.
+    assert counts.matrix_multiplies == 9 * 32
+
+
 def test_the_race_checks_and_times_every_alternative(root):
     command = [sys.executable, root / "scripts/race_gpu.py", "cuda-emu", "bn254", "6"]
     rows = subprocess.check_output(command, text=True).splitlines()[3:]

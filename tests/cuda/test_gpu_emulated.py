@@ -35,23 +35,30 @@ class Controls(ctypes.Structure):
         ("additions", ctypes.c_uint64),
         ("busiest_additions", ctypes.c_uint64),
         ("broken", ctypes.c_uint64),
+        ("outdated", ctypes.c_uint64),
+        ("architecture", ctypes.c_int),
         ("work_digest", ctypes.c_uint64),
     )
+
+
+def emulator_path():
+    folders = os.environ.get("OPTIMSM_PLUGIN_PATH", "").split(":")
+    folders.append(Path(_native.__file__).parent / "lib/plugins")
+    paths = (Path(folder, "liboptimsm_cuda-emu.so") for folder in folders if folder)
+    return next(filter(Path.exists, paths))
 
 
 @pytest.fixture
 def gpu():
     """The emulator's controls. A test must give back every resource that it took."""
-    folders = os.environ.get("OPTIMSM_PLUGIN_PATH", "").split(":")
-    folders.append(Path(_native.__file__).parent / "lib/plugins")
-    paths = (Path(folder, "liboptimsm_cuda-emu.so") for folder in folders if folder)
-    function = ctypes.CDLL(next(filter(Path.exists, paths))).optimsm_emulator_controls
+    function = ctypes.CDLL(emulator_path()).optimsm_emulator_controls
     function.restype = ctypes.POINTER(Controls)
     controls = function().contents
     gc.collect()
     before = Controls.from_buffer_copy(controls)
     yield controls
-    for name in ("multiprocessors", "resident_blocks", "memory", "calls_until_failure", "broken"):
+    sizes = "multiprocessors", "resident_blocks", "memory"
+    for name in (*sizes, "calls_until_failure", "broken", "outdated", "architecture"):
         setattr(controls, name, getattr(before, name))
     assert (controls.resources, controls.device_bytes) == (before.resources, before.device_bytes)
 
@@ -338,6 +345,30 @@ def test_with_no_room_on_the_others_the_gpu_that_failed_is_named(gpu, memory, re
         gpu.memory = enough
         with pytest.warns(match="GPU 1: .* took over"):
             problem.check(engine)
+
+
+@pytest.mark.parametrize(("architecture", "advice"), [(75, "CUDAARCHS=75"), (61, "sm_75 or later")])
+def test_a_gpu_that_the_build_has_no_code_for_is_passed_over(gpu, architecture, advice):
+    problem, gpu.outdated, gpu.architecture = Problem(40), 0b01, architecture
+    with problem.engine(devices=1) as engine:
+        problem.check(engine)
+    refusal = f"^GPU 0: it is sm_{architecture}, for which this build has no code: .*{advice}"
+    with pytest.raises(optimsm.DeviceError, match=refusal):
+        problem.engine(devices=[0, 1])
+
+
+def test_auto_goes_on_to_another_gpu_and_then_to_the_cpu(gpu, cli, monkeypatch, tmp_path):
+    (tmp_path / "liboptimsm_cuda.so").symlink_to(emulator_path())
+    monkeypatch.setenv("OPTIMSM_PLUGIN_PATH", str(tmp_path))
+    problem, every, cause = Problem(40), 2**64 - 1, "GPU 0: it is sm_75"
+    gpu.architecture = 75
+    for gpu.outdated, backend in (every - 0b10, "cuda"), (every, "cpu"):
+        with pytest.warns(RuntimeWarning) as caught, optimsm.Engine(problem.points) as engine:
+            problem.check(engine)
+        assert engine.stats.backend == backend
+        assert cause in str(caught[0].message)
+    assert cause in cli("plan", "--backend", "cuda", "--size", "40").refusal(3)
+    assert cli("devices", "--json").json["auto"] == "cpu"
 
 
 def test_a_count_of_gpus_means_any_that_are_free(gpu):

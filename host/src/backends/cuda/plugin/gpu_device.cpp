@@ -14,6 +14,9 @@
 namespace optimsm::gpu {
 namespace {
 
+/// The kernels compile for no earlier one.
+constexpr int kOldestArchitecture = 75;
+
 std::string version_text(int version) {
   return std::to_string(version / 1000) + "." + std::to_string(version % 1000 / 10);
 }
@@ -51,15 +54,40 @@ void on_gpu(unsigned id, const std::function<void()>& work) {
   });
 }
 
+int attribute(unsigned id, cudaDeviceAttr which, const char* action) {
+  int value = 0;
+  check(cudaDeviceGetAttribute(&value, which, static_cast<int>(id)), action);
+  return value;
+}
+
+/// Throws DeviceError unless the current device can run the kernels. All are built for the same
+/// architectures, so any one of them tells.
+void require_kernels(unsigned id) {
+  int blocks = 0;
+  const cudaError_t status =
+      find_kernels(all_groups().front()->info().id, Choice{}).resident_blocks(&blocks);
+  if (status != cudaErrorNoKernelImageForDevice && status != cudaErrorInvalidDeviceFunction &&
+      status != cudaErrorUnsupportedPtxVersion) {
+    check(status, "load the kernels");
+    return;
+  }
+  const int architecture =
+      10 * attribute(id, cudaDevAttrComputeCapabilityMajor, "find its architecture") +
+      attribute(id, cudaDevAttrComputeCapabilityMinor, "find its architecture");
+  const std::string number = std::to_string(architecture);
+  throw DeviceError("it is sm_" + number + ", for which this build has no code: " +
+                    (architecture < kOldestArchitecture
+                         ? "optimsm needs sm_" + std::to_string(kOldestArchitecture) + " or later"
+                         : "install optimsm again with CUDAARCHS=" + number));
+}
+
 /// Of the current device.
 Capacity measure(unsigned id, const GroupInfo& curve, bool fixed_work) {
-  int multiprocessors = 0;
+  const int multiprocessors =
+      attribute(id, cudaDevAttrMultiProcessorCount, "count the multiprocessors");
   int blocks = 0;
   std::size_t free_bytes = 0;
   std::size_t total_bytes = 0;
-  check(cudaDeviceGetAttribute(&multiprocessors, cudaDevAttrMultiProcessorCount,
-                               static_cast<int>(id)),
-        "count the multiprocessors");
   check(find_kernels(curve.id, choose_kernels(fixed_work)).resident_blocks(&blocks),
         "load the kernels");
   check(cudaMemGetInfo(&free_bytes, &total_bytes), "find the free memory");
@@ -109,7 +137,7 @@ class Gpu final : public Device {
  public:
   /// Selecting a GPU fails if another process has it to itself.
   explicit Gpu(unsigned id) : Device({.id = id, .name = "GPU " + std::to_string(id)}) {
-    on_gpu(id, [] {});
+    on_gpu(id, [id] { require_kernels(id); });
   }
 
   std::unique_ptr<CostModel> cost_model(const Group& group) override {

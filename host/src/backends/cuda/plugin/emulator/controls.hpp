@@ -26,6 +26,12 @@ struct Controls {
   /// A bit for each device on which every call fails that is not a release.
   std::atomic<std::uint64_t> broken{0};
 
+  /// A bit for each device for which there are no kernels.
+  std::atomic<std::uint64_t> outdated{0};
+
+  /// Every device's, as in sm_80.
+  std::atomic<int> architecture{80};
+
   /// Of how many additions and field products each thread of each launch has done.
   std::atomic<std::uint64_t> work_digest{0};
 };

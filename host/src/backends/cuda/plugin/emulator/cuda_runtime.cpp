@@ -99,6 +99,7 @@ void require_pinned(const void* data, std::size_t bytes) {
 }  // namespace
 
 const char* cudaGetErrorString(cudaError_t status) {
+  if (status == cudaErrorNoKernelImageForDevice) return "no kernel image is available";
   return status == cudaErrorMemoryAllocation ? "out of memory" : last_fault.data();
 }
 
@@ -113,8 +114,11 @@ cudaError_t cudaSetDevice(int device) {
   return call([&](Device&) { require(exists, "no such device"); });
 }
 
-cudaError_t cudaDeviceGetAttribute(int* value, cudaDeviceAttr /*attribute*/, int /*device*/) {
-  return answer(value, controls().multiprocessors);
+cudaError_t cudaDeviceGetAttribute(int* value, cudaDeviceAttr attribute, int /*device*/) {
+  if (attribute == cudaDevAttrMultiProcessorCount) return answer(value, controls().multiprocessors);
+  const int architecture = controls().architecture;
+  const bool major = attribute == cudaDevAttrComputeCapabilityMajor;
+  return answer(value, major ? architecture / 10 : architecture % 10);
 }
 
 cudaError_t cudaMemGetInfo(std::size_t* free_bytes, std::size_t* total_bytes) {
@@ -225,7 +229,10 @@ cudaError_t enqueue(cudaStream_t stream, std::function<void(Device&)> operation)
   });
 }
 
-cudaError_t resident_blocks(int* blocks) { return answer(blocks, controls().resident_blocks); }
+cudaError_t resident_blocks(int* blocks) {
+  if ((controls().outdated >> current & 1) != 0) return cudaErrorNoKernelImageForDevice;
+  return answer(blocks, controls().resident_blocks);
+}
 
 cudaError_t launch(const cudaLaunchConfig_t& config, std::function<void()> thread) {
   return enqueue(config.stream, [config, body = std::move(thread)](Device& device) {

@@ -30,12 +30,19 @@ enum [[nodiscard]] cudaError_t : std::uint8_t {
   cudaErrorMemoryAllocation,
   cudaErrorInsufficientDriver,
   cudaErrorNoDevice,
+  cudaErrorNoKernelImageForDevice,
+  cudaErrorInvalidDeviceFunction,
+  cudaErrorUnsupportedPtxVersion,
   cudaErrorNotReady,
   cudaErrorUnknown,  // a rule was broken, and cudaGetErrorString() says which
 };
 
 enum cudaMemcpyKind : std::uint8_t { cudaMemcpyHostToDevice, cudaMemcpyDeviceToHost };
-enum cudaDeviceAttr : std::uint8_t { cudaDevAttrMultiProcessorCount };
+enum cudaDeviceAttr : std::uint8_t {
+  cudaDevAttrMultiProcessorCount,
+  cudaDevAttrComputeCapabilityMajor,
+  cudaDevAttrComputeCapabilityMinor,
+};
 inline constexpr unsigned cudaStreamNonBlocking = 1;
 inline constexpr unsigned cudaEventDisableTiming = 2;
 
