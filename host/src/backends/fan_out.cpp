@@ -51,6 +51,19 @@ Plan FanOut::plan(const PlanRequest& request, Progress& progress) {
   return choose(request, least);
 }
 
+std::uint64_t FanOut::least_memory(PlanRequest request, Progress& progress) {
+  Survey least;
+  with_every_turn(progress, [&] { least = survey(); });
+  request.devices = members_.size();
+  request.memory = 0;
+  request.last_resort = !failures_.empty();
+  try {
+    return choose_plan(group_.info(), request, *least.model).table_bytes;
+  } catch (const TooLittleMemory& error) {
+    return error.least;
+  }
+}
+
 Plan FanOut::load(const Table& table, const PlanRequest& request, Progress& progress) {
   table_ = table;
   request_ = request;

@@ -36,6 +36,9 @@ class FanOut {
   /// For these devices and the memory that they have free now. Throws NoRoom if that is too little.
   [[nodiscard]] Plan plan(const PlanRequest& request, Progress& progress);
 
+  /// The smallest memory for which the request has a plan on these devices.
+  [[nodiscard]] std::uint64_t least_memory(PlanRequest request, Progress& progress);
+
   /// Plans and loads in one turn, so that no other key takes the memory in between. The plan has
   /// the table's shape, unless that is only the bases or a device has failed.
   Plan load(const Table& table, const PlanRequest& request, Progress& progress);

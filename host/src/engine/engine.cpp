@@ -48,15 +48,9 @@ EngineOptions reference_options(unsigned threads) {
 }
 
 std::uint64_t least_memory(const OpenBackend& opened, const Group& group, std::uint64_t count,
-                           EngineOptions options, Progress& progress) {
-  options.memory = 0;
-  try {
-    return FanOut(opened, group, options.threads)
-        .plan(make_request(count, opened.type->traits, options), progress)
-        .table_bytes;
-  } catch (const TooLittleMemory& error) {
-    return error.least;
-  }
+                           const EngineOptions& options, Progress& progress) {
+  return FanOut(opened, group, options.threads)
+      .least_memory(make_request(count, opened.type->traits, options), progress);
 }
 
 Plan plan_for(const Group& group, std::uint64_t count, const EngineOptions& options,

@@ -21,7 +21,7 @@ Plan plan_for(const Group& group, std::uint64_t count, const EngineOptions& opti
 
 /// The smallest memory budget with which an engine for `count` points starts on these devices.
 std::uint64_t least_memory(const OpenBackend& opened, const Group& group, std::uint64_t count,
-                           EngineOptions options, Progress& progress);
+                           const EngineOptions& options, Progress& progress);
 
 /// For bare points on the backend that others are checked against.
 EngineOptions reference_options(unsigned threads);
