@@ -67,9 +67,10 @@ void bind_origin(py::module_& module) {
 
 py::bytes to_xy(const Group& group, const Sum& sum) {
   const PointLayout layout = point_layout(group.info(), "xy", false);
-  const auto [object, bytes] = new_bytes(layout.bytes());
-  encode_sum(group, sum, layout, bytes);
-  return object;
+  const auto output = new_bytes(layout.bytes());
+  // A sum's projective coordinates tell more than the point does.
+  scrubbed([&] { encode_sum(group, sum, layout, output.second); });
+  return output.first;
 }
 
 void bind_bases(py::module_& module) {

@@ -7,6 +7,7 @@
 #include <future>
 
 #include "support/progress.hpp"
+#include "support/scrub.hpp"
 
 namespace optimsm::python {
 
@@ -39,14 +40,14 @@ struct CloseDevices {
   }
 };
 
-/// Runs work(progress) on a thread of its own, while this one heeds signals and calls
+/// Runs work(progress) scrubbed, on a thread of its own, while this one heeds signals and calls
 /// report(done, total), unless that is None. What either raises cancels the work.
 template <class Work>
 auto watched(const pybind11::object& report, const Work& work) {
   Progress progress;
   // Where the system allows no more threads, the work is deferred to get().
-  auto future =
-      std::async(std::launch::async | std::launch::deferred, [&] { return work(progress); });
+  auto future = std::async(std::launch::async | std::launch::deferred,
+                           [&] { return scrubbed([&] { return work(progress); }); });
   try {
     while (!is_done(future)) {
       if (PyErr_CheckSignals() != 0) throw pybind11::error_already_set();

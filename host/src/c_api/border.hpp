@@ -15,6 +15,7 @@
 #include "support/errors.hpp"
 #include "support/fixed_text.hpp"
 #include "support/progress.hpp"
+#include "support/scrub.hpp"
 
 struct optimsm_cancel : optimsm::Progress {};
 
@@ -27,7 +28,8 @@ struct InvalidProof : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
-/// Turns the warnings that body() returns, or what it throws, into a status and a message.
+/// Turns the warnings that body() returns, or what it throws, into a status and a message. The
+/// caller gets its stack back scrubbed.
 template <class Body>
 optimsm_status guarded(optimsm_message* message, const Body& body) noexcept {
   const auto answer = [&](optimsm_status status, std::string_view text) {
@@ -36,7 +38,7 @@ optimsm_status guarded(optimsm_message* message, const Body& body) noexcept {
   };
   try {
     std::string text;
-    for (const std::string& warning : body()) text += (text.empty() ? "" : "; ") + warning;
+    for (const std::string& warning : scrubbed(body)) text += (text.empty() ? "" : "; ") + warning;
     return answer(OPTIMSM_OK, text);
   } catch (const InputError& error) {
     return answer(OPTIMSM_INPUT_ERROR, error.what());

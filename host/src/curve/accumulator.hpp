@@ -1,11 +1,12 @@
 #pragma once
 
+#include <algorithm>
 #include <utility>
-#include <vector>
 
 #include "curve/fastest_batch.hpp"
 #include "support/buffer.hpp"
 #include "support/progress.hpp"
+#include "support/secret.hpp"
 
 namespace optimsm {
 
@@ -24,6 +25,17 @@ class Accumulator {
 
   Accumulator(std::size_t slots, Progress& progress)
       : held_(slots), full_(slots / kLimbBits + 1), progress_(progress) {}
+
+  /// Which points met tells of the digits. Only what was used is wiped: the other pages were never
+  /// touched, and would take a short MSM longer than its additions.
+  ~Accumulator() {
+    // Two points that cancel stay behind the batch's last chord.
+    const std::size_t chords = std::min(std::max(longest_batch_, pending_) + 1, kBatch);
+    wipe(held_.span().first(used_slots_));
+    wipe(chords_.span().first(chords));
+    wipe(slots_.span().first(chords));
+    wipe(scratch_.span().first(longest_batch_ + Batch<C>::kSpareScratch));
+  }
 
   static void prefetch(const Affine<C>& point) {
     constexpr std::size_t kCacheLine = 64;
@@ -46,6 +58,7 @@ class Accumulator {
   [[gnu::noinline]] void flush() {
     if (pending_ == 0) return;
     progress_.advance(0);
+    longest_batch_ = std::max(longest_batch_, pending_);
     const std::span<Chord<C>> batch = chords_.span().first(std::exchange(pending_, 0));
     fastest_batch<C>(batch.size()).add(batch, scratch_.span());
     for (const auto& [index, run, rise] : tangents_) {
@@ -107,6 +120,7 @@ class Accumulator {
     Affine<C>& held = held_[slot];
     if (!toggle(slot)) {
       held.set_signed(point, negative);
+      used_slots_ = std::max(used_slots_, slot + 1);
       return;
     }
     Chord<C>& chord = chords_[pending_];
@@ -129,11 +143,13 @@ class Accumulator {
   }
 
   Buffer<Affine<C>> held_;
-  std::vector<Limb> full_;  // a bit a slot
+  SecretVector<Limb> full_;       // a bit a slot
+  std::uint32_t used_slots_ = 0;  // none from here on was ever full
   Buffer<Chord<C>> chords_{kBatch};
   Buffer<std::uint32_t> slots_{kBatch};  // where the chords' sums go
   std::size_t pending_ = 0;
-  std::vector<Tangent> tangents_;
+  std::size_t longest_batch_ = 0;
+  SecretVector<Tangent> tangents_;
   Buffer<typename Batch<C>::Scratch> scratch_{kBatch + Batch<C>::kSpareScratch};
   Progress& progress_;
 };

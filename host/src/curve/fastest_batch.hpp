@@ -7,6 +7,7 @@
 
 #include "curve/batch_in.hpp"
 #include "field/one_lane.hpp"
+#include "support/secret.hpp"
 
 #ifdef OPTIMSM_X86_64
 #include "field/vector/instruction_sets.hpp"
@@ -70,7 +71,7 @@ const Batch<C>& fastest_batch(std::size_t values) {
 /// Multiplies each point by 2^doublings.
 template <class C>
 void shift_all(std::span<Jacobian<C>> points, unsigned doublings) {
-  std::vector<Jacobian<C>*> finite;
+  SecretVector<Jacobian<C>*> finite;
   finite.reserve(points.size());
   for (Jacobian<C>& point : points) {
     if (!point.is_infinity()) finite.push_back(&point);

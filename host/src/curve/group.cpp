@@ -10,7 +10,7 @@ namespace optimsm {
 
 bool same_point(const Group& group, const Sum& left, const Sum& right) {
   const auto affine = [&](const Sum& sum) {
-    std::array<Limb, 2 * kMaxLimbs> point{};
+    Secret<std::array<Limb, 2 * kMaxLimbs>> point;
     group.to_affine(sum, point);
     return point;
   };

@@ -12,6 +12,7 @@
 #include "field/limbs.hpp"
 #include "support/divide_up.hpp"
 #include "support/progress.hpp"
+#include "support/secret.hpp"
 
 namespace optimsm {
 
@@ -47,8 +48,9 @@ struct GroupInfo {
 };
 
 /// A partial result in any group, in coordinates that only its Group reads. All zeros is infinity.
+/// It wipes itself, since the sum of a few small scalars gives them away.
 struct Sum {
-  std::array<Limb, 3 * kMaxLimbs> limbs{};
+  Secret<std::array<Limb, 3 * kMaxLimbs>> limbs;
 };
 
 /// One group's arithmetic behind virtual calls, so that nothing above it is a template.

@@ -94,7 +94,7 @@ class GroupOf final : public Group {
         points.push_back(Jacobian<C>::from(Affine<C>::load(from, i)));
       }
       shift_all<C>(points, doublings);
-      normalize(points, to.subspan(begin * kPointLimbs));
+      normalize<C>(points, to.subspan(begin * kPointLimbs));
     });
   }
 
@@ -148,7 +148,7 @@ class GroupOf final : public Group {
         point = next;
         next += difference;
       }
-      normalize(run, points.subspan(begin * kPointLimbs));
+      normalize<C>(run, points.subspan(begin * kPointLimbs));
     });
   }
 

@@ -1,10 +1,11 @@
 #pragma once
 
-#include <vector>
+#include <span>
 
 #include "curve/group.hpp"
 #include "field/field2.hpp"
 #include "field/invert_all.hpp"
+#include "support/secret.hpp"
 
 namespace optimsm {
 
@@ -164,10 +165,10 @@ struct Jacobian {
 
 /// Writes the points in memory form, with one inversion for all of them.
 template <class C>
-void normalize(const std::vector<Jacobian<C>>& points, std::span<Limb> out) {
+void normalize(std::span<const Jacobian<C>> points, std::span<Limb> out) {
   using Fp = typename C::Coordinate;
-  std::vector<Fp> inverses(points.size());
-  std::vector<Fp> z(points.size());
+  SecretVector<Fp> inverses(points.size());
+  SecretVector<Fp> z(points.size());
   std::ranges::transform(points, z.begin(), &Jacobian<C>::z);
   invert_all<Fp>(z, inverses);
   for (std::size_t i = 0; i < points.size(); ++i) points[i].to_affine(inverses[i]).store(out, i);

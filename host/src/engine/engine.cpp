@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "engine/encodings.hpp"
+#include "support/scrub.hpp"
 
 namespace optimsm {
 namespace {
@@ -117,8 +118,15 @@ Bases Engine::table(Progress& progress) const {
 }
 
 std::vector<Outcome> Engine::run(std::span<const Task> tasks, Progress& progress) {
-  std::vector<Outcome> outcomes = check_and_compute(tasks, progress);
-  if (!verifier_) return outcomes;
+  return scrubbed([&] {
+    std::vector<Outcome> outcomes = check_and_compute(tasks, progress);
+    if (verifier_) verify(tasks, outcomes, progress);
+    return outcomes;
+  });
+}
+
+void Engine::verify(std::span<const Task> tasks, std::span<const Outcome> outcomes,
+                    Progress& progress) {
   const std::vector<Outcome> expected = verifier_->compute(tasks, progress);
   for (std::size_t i = 0; i < tasks.size(); ++i) {
     if (same_point(bases_.table.group(), outcomes[i].sum, expected[i].sum)) continue;
@@ -126,7 +134,6 @@ std::vector<Outcome> Engine::run(std::span<const Task> tasks, Progress& progress
                       " gave another point than the CPU does from the bare points" +
                       (tasks.size() > 1 ? ", in MSM " + std::to_string(i) + " of the batch" : ""));
   }
-  return outcomes;
 }
 
 std::future<std::vector<Outcome>> Engine::submit(std::vector<Task> tasks, Progress& progress) {

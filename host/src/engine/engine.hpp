@@ -57,7 +57,7 @@ class Engine {
   Engine& operator=(const Engine&) = delete;
   ~Engine();
 
-  /// Checks the tasks, then gives one outcome for each.
+  /// Checks the tasks, then gives one outcome for each. Leaves nothing of them on the stack.
   std::vector<Outcome> run(std::span<const Task> tasks, Progress& progress);
 
   /// The same without waiting. The engine, the scalars and the progress must outlive the future.
@@ -77,6 +77,7 @@ class Engine {
   void start(const OpenBackend& opened, Progress& progress);
   std::vector<Outcome> check_and_compute(std::span<const Task> tasks, Progress& progress);
   std::vector<Outcome> compute(std::span<const Task> tasks, Progress& progress);
+  void verify(std::span<const Task> tasks, std::span<const Outcome> outcomes, Progress& progress);
 
   Bases bases_;
   EngineOptions options_;

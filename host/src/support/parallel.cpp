@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "support/per_process.hpp"
+#include "support/scrub.hpp"
 
 namespace optimsm {
 namespace {
@@ -65,7 +66,9 @@ unsigned default_threads() {
 void run_jobs(std::size_t jobs, unsigned threads, const std::function<void(std::size_t)>& body) {
   const std::size_t wanted = std::min<std::size_t>(threads, jobs);
   if (wanted <= 1) {
-    for (std::size_t job = 0; job < jobs; ++job) body(job);
+    scrubbed([&] {
+      for (std::size_t job = 0; job < jobs; ++job) body(job);
+    });
     return;
   }
   std::vector<std::thread> others;
@@ -76,12 +79,14 @@ void run_jobs(std::size_t jobs, unsigned threads, const std::function<void(std::
   Claim claim(wanted);
   const auto work = [&](std::size_t rank) {
     try {
-      for (;;) {
-        claim.await_room(rank);
-        const std::size_t job = next++;
-        if (job >= jobs) return;
-        body(job);
-      }
+      scrubbed([&] {
+        for (;;) {
+          claim.await_room(rank);
+          const std::size_t job = next++;
+          if (job >= jobs) return;
+          body(job);
+        }
+      });
     } catch (...) {
       next = jobs;
       const std::scoped_lock lock(failure_mutex);
@@ -103,11 +108,12 @@ void run_jobs(std::size_t jobs, unsigned threads, const std::function<void(std::
 }
 
 void run_at_once(std::size_t count, const std::function<void(std::size_t)>& body) {
+  const auto work = [&](std::size_t i) { scrubbed([&] { body(i); }); };
   std::vector<std::future<void>> others;  // whose destructors wait
   for (std::size_t i = 1; i < count; ++i) {
-    others.push_back(std::async(std::launch::async | std::launch::deferred, std::cref(body), i));
+    others.push_back(std::async(std::launch::async | std::launch::deferred, work, i));
   }
-  if (count != 0) body(0);
+  if (count != 0) work(0);
   for (std::future<void>& other : others) other.get();
 }
 

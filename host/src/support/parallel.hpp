@@ -1,5 +1,7 @@
 #pragma once
 
+// Work on several threads. Each does its part inside scrubbed(), so a body may handle secrets.
+
 #include <algorithm>
 #include <cstddef>
 #include <functional>

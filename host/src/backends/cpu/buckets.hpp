@@ -4,6 +4,7 @@
 
 #include "backends/cpu/kernels.hpp"
 #include "curve/accumulator.hpp"
+#include "support/secret.hpp"
 
 namespace optimsm::cpu {
 
@@ -81,8 +82,8 @@ class BucketsOf final : public Buckets {
   /// Adds the image of each bucket's second half to its first.
   void join_halves() {
     constexpr std::uint32_t kRun = 256;
-    std::vector<Fp*> xs;
-    std::vector<std::pair<std::uint32_t, const Affine<C>*>> images;
+    SecretVector<Fp*> xs;
+    SecretVector<std::pair<std::uint32_t, const Affine<C>*>> images;
     for (const Set& set : sets_) {
       const std::uint32_t run = std::min(kRun, set.buckets);
       for (std::uint32_t m = set.buckets + 1; m <= 2 * set.buckets; m += run) {
@@ -147,7 +148,7 @@ class BucketsOf final : public Buckets {
 
   std::uint32_t capacity_;
   std::uint32_t used_ = 0;
-  std::vector<Set> sets_;
+  SecretVector<Set> sets_;
   Accumulator<C> slots_;
 };
 

@@ -6,6 +6,7 @@
 #include "backends/cpu/buckets.hpp"
 #include "backends/cpu/kernels.hpp"
 #include "curve/booth.hpp"
+#include "support/secret.hpp"
 
 namespace optimsm::cpu {
 
@@ -18,14 +19,14 @@ class KernelsOf final : public Kernels {
 
   [[nodiscard]] std::vector<Sum> horner(std::span<const std::span<const Sum>> lists,
                                         unsigned bits) const override {
-    std::vector<Jacobian<C>> totals(lists.size());
+    SecretVector<Jacobian<C>> totals(lists.size());
     for (std::size_t term = lists.front().size(); term-- > 0;) {
       shift_all<C>(totals, bits);
       for (std::size_t i = 0; i < lists.size(); ++i) totals[i] += Jacobian<C>::from(lists[i][term]);
     }
     // One inversion here spares the caller one for each sum.
-    std::vector<Limb> affine(totals.size() * C::kInfo.point_limbs());
-    normalize(totals, affine);
+    SecretVector<Limb> affine(totals.size() * C::kInfo.point_limbs());
+    normalize<C>(totals, affine);
     std::vector<Sum> sums(totals.size());
     for (std::size_t i = 0; i < sums.size(); ++i)
       sums[i] = Jacobian<C>::from(Affine<C>::load(affine, i)).to_sum();
@@ -65,7 +66,7 @@ class KernelsOf final : public Kernels {
       multiples[i] += Affine<C>::load(points, i / kMultiples);
     }
     std::vector<Limb> affine(points.size() * kMultiples);
-    normalize(multiples, affine);
+    normalize<C>(multiples, affine);
     return affine;
   }
 };

@@ -2,13 +2,13 @@
 
 #include <atomic>
 #include <cstdlib>
-#include <deque>
 #include <mutex>
 #include <utility>
 
 #include "curve/booth.hpp"
 #include "support/buffer.hpp"
 #include "support/parallel.hpp"
+#include "support/secret.hpp"
 
 namespace optimsm::cpu {
 namespace {
@@ -51,7 +51,7 @@ struct Pass {
   unsigned round = 0;
   unsigned bucket_bits = 0;
   std::uint32_t skipped = 0;  // buckets below the range
-  std::vector<Reader> readers;
+  SecretVector<Reader> readers;
   std::atomic<std::size_t> next_scalar{0};
 
   [[nodiscard]] std::size_t scalars_left() const {
@@ -251,12 +251,12 @@ class Wave {
     const auto shape = [](const Msm* msm) {
       return std::pair(msm->schedule.window, msm->rounds.size());
     };
-    std::vector<Msm*> order;
+    SecretVector<Msm*> order;
     order.reserve(msms_.size());
     for (Msm& msm : msms_) order.push_back(&msm);
     std::ranges::sort(order, {}, shape);
 
-    std::vector<std::vector<Msm*>> teams;
+    std::vector<SecretVector<Msm*>> teams;
     double work = 0;
     for (Msm* msm : order) {
       if (teams.empty() || teams.back().size() == kTeam || msm->rounds.empty() ||
@@ -276,7 +276,7 @@ class Wave {
     return sums;
   }
 
-  [[nodiscard]] std::vector<Sum> finish(const std::vector<Msm*>& team) const {
+  [[nodiscard]] std::vector<Sum> finish(const SecretVector<Msm*>& team) const {
     const Msm& first = *team.front();
     progress_.advance(first.rounds.empty() ? first.census.scalars : 0);
     if (first.census.longest == 0) return {Sum{}};
@@ -293,8 +293,8 @@ class Wave {
   const Group& group_;
   const GroupInfo& curve_;
   Progress& progress_;
-  std::vector<Msm> msms_;
-  std::deque<Pass> passes_;
+  SecretVector<Msm> msms_;
+  SecretDeque<Pass> passes_;
   unsigned bucket_bits_ = 0;  // the most that a pass needs
 
   std::mutex mutex_;  // for passes_begun_, and each MSM's census and rounds
