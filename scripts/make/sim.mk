@@ -5,7 +5,10 @@ SIM_CXX := $(shell command -v ccache) $(CXX)
 SIM_FLAGS := -std=c++20 -O2 -fPIC -fvisibility=hidden -Wall -Wextra -Isim/card -Ihost/src
 # ap_int.h leaves a value unset on purpose, which GCC warns of once it is inlined.
 SIM_FLAGS += -Wno-maybe-uninitialized -Wno-uninitialized
+# wiping_delete.cpp needs the sizes, which Clang before 19 passes only on request.
+SIM_FLAGS += -fsized-deallocation
 SIM_HEADERS := $(HLS_HEADERS) $(wildcard sim/card/*.hpp) host/src/backends/plugin.hpp \
+  host/src/support/secret.hpp \
   $(addprefix host/src/backends/fpga/,card.hpp card_status.hpp rack.hpp)
 
 # $(call twin_sources,CURVE) and $(call exact_sources,CURVE) are the whole kernel, for Verilator.
@@ -38,7 +41,7 @@ sim-all: $(VENV)/.ready
 	@$(MAKE) --no-print-directory -j$(JOBS) host $(foreach each,$(SIM_VARIANTS),$(call sim_plugin,$(each)))
 
 # $(call board_parts,VARIANT) is everything that a sim::Board links.
-board_parts = $(addprefix $(SIM)/common/,card/board.o hls/clock.o) \
+board_parts = $(addprefix $(SIM)/common/,card/board.o card/wiping_delete.o hls/clock.o) \
   $(HLS_KERNELS:%=$(SIM)/hls/$(call curve_of,$1)/%.o) $(SIM)/rtl/$1/model.o sim/exports.map
 
 .SECONDEXPANSION:

@@ -53,7 +53,10 @@ RtlKernel::RtlKernel() : model_(std::make_unique<Model>()) {
 }
 
 // Verilator looks a model's context up by thread, and any thread may drive or destroy a card.
-RtlKernel::~RtlKernel() { Verilated::threadContextp(&model_->context); }
+RtlKernel::~RtlKernel() {
+  Verilated::threadContextp(&model_->context);
+  model_->top.final();  // nothing else frees the blocks that were Verilated on their own
+}
 
 void RtlKernel::tick() {
   Verilated::threadContextp(&model_->context);

@@ -2,6 +2,7 @@
 #include <cstring>
 #include <deque>
 #include <limits>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -9,6 +10,7 @@
 #include "backends/plugin.hpp"
 #include "board.hpp"
 #include "support/errors.hpp"
+#include "support/secret.hpp"
 
 namespace optimsm::sim {
 namespace {
@@ -61,10 +63,15 @@ class SimulatedCard final : public fpga::Card {
 
   bool wait(std::chrono::milliseconds patience) override {
     constexpr std::uint64_t kCyclesBetweenLooks = 64;
+    if (forgotten_ > 0) {
+      --forgotten_;
+      return true;
+    }
     const auto end = std::chrono::steady_clock::now() + patience;
+    if (!board_) board_ = std::make_unique<Board>();
     if (!launched_) launch(jobs_.front().job, jobs_.front().buffers);
     launched_ = true;
-    while (!board_.run(kCyclesBetweenLooks)) {
+    while (!board_->run(kCyclesBetweenLooks)) {
       if (std::chrono::steady_clock::now() >= end) return false;
     }
     jobs_.pop_front();
@@ -72,15 +79,23 @@ class SimulatedCard final : public fpga::Card {
     return true;
   }
 
+  /// Freeing the board wipes it. The keys that stay get a new one.
+  void forget() noexcept override {
+    board_.reset();
+    forgotten_ += jobs_.size();
+    jobs_.clear();
+    launched_ = false;
+  }
+
  private:
   struct Queued {
-    protocol::Job job;
+    Secret<protocol::Job> job;
     fpga::JobBuffers buffers;
   };
 
   void launch(const protocol::Job& job, const fpga::JobBuffers& buffers) {
     const auto on = [&](fpga::Port port, std::span<const std::uint32_t> arguments) {
-      board_.launch(port, static_cast<SimulatedBuffer&>(*buffers[port]).device(), arguments);
+      board_->launch(port, static_cast<SimulatedBuffer&>(*buffers[port]).device(), arguments);
     };
     for (protocol::Job own = job; own.lane < protocol::kLanes; ++own.lane) {
       on(own.lane, protocol::point_reader_arguments(own));
@@ -91,8 +106,9 @@ class SimulatedCard final : public fpga::Card {
 
   fpga::CardInfo info_;
   std::deque<Queued> jobs_;
-  Board board_;            // after the jobs, whose buffers its kernels use until it is gone
-  bool launched_ = false;  // the oldest job
+  std::unique_ptr<Board> board_;  // after the jobs, whose buffers its kernels use until it is gone
+  bool launched_ = false;         // the oldest job
+  std::size_t forgotten_ = 0;     // jobs that have ended so, and that nobody has waited for yet
 };
 
 class SimulatedRack final : public fpga::Rack {

@@ -7,8 +7,6 @@
 namespace optimsm::sim {
 namespace {
 
-constexpr std::size_t kStackBytes = std::size_t{256} << 10;
-
 thread_local Clock* current_clock = nullptr;
 
 struct Unwind : std::exception {};
@@ -29,10 +27,10 @@ Clock::Running Clock::spawn(std::function<void()> body) {
   Process& process = processes_.emplace_back();
   process.body = std::move(body);
   process.running = std::make_shared<bool>(true);
-  process.stack = std::make_unique_for_overwrite<char[]>(kStackBytes);
+  process.stack = std::make_unique_for_overwrite<Stack>();
   getcontext(&process.context);
   process.context.uc_stack.ss_sp = process.stack.get();
-  process.context.uc_stack.ss_size = kStackBytes;
+  process.context.uc_stack.ss_size = sizeof(Stack);
   process.context.uc_link = &caller_;
   makecontext(&process.context, &enter, 0);
   return process.running;

@@ -4,6 +4,8 @@
 
 #include <ucontext.h>
 
+#include <array>
+#include <cstddef>
 #include <cstdint>
 #include <exception>
 #include <functional>
@@ -43,11 +45,14 @@ class Clock {
   }
 
  private:
+  /// One object, since an array is freed without its size, and so would not be wiped.
+  using Stack = std::array<char, std::size_t{256} << 10>;
+
   struct Process {
     std::function<void()> body;
     std::function<bool()> condition;  // none before it starts
     std::shared_ptr<bool> running;
-    std::unique_ptr<char[]> stack;
+    std::unique_ptr<Stack> stack;
     ucontext_t context{};
   };
 

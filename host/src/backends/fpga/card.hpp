@@ -64,6 +64,10 @@ class Card {
 
   /// Whether the oldest job has ended, after waiting for about `patience` at most.
   virtual bool wait(std::chrono::milliseconds patience) = 0;
+
+  /// A card whose kernels live in this process wipes their state, and ends the jobs under way with
+  /// no report.
+  virtual void forget() noexcept {}
 };
 
 }  // namespace optimsm::fpga

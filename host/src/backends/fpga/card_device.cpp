@@ -5,6 +5,7 @@
 
 #include "backends/fpga/card_key.hpp"
 #include "backends/fpga/card_model.hpp"
+#include "support/scrub.hpp"
 
 namespace optimsm::fpga {
 
@@ -61,6 +62,8 @@ void CardDevice::tidy() noexcept {
     if (card_->info().outlives_process) recover(unwatched);
   } catch (const DeviceError&) {  // NOLINT(bugprone-empty-catch): closing aborts what is left
   }
+  jobs_.abandon();
+  scrubbed([&] { card_->forget(); });  // kernels that unwind load their registers again
   scalars_.clear();
   jobs_.wipe_reports();
 }

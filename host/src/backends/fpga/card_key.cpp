@@ -4,14 +4,18 @@
 
 #include "backends/fpga/card_model.hpp"
 #include "backends/fpga/occupancy.hpp"
+#include "support/scrub.hpp"
+#include "support/secret.hpp"
 
 namespace optimsm::fpga {
 namespace {
 
-/// Bucket j of iteration t stands for the digit I * j + t + 1.
-Sum add_buckets(Sum sum, const Report& report, const protocol::Job& job, const Group& group) {
-  for (unsigned t = job.iteration; const BucketSums& buckets : report.sums) {
-    for (unsigned i = 0; i < job.iterations; ++i) sum = group.add(sum, buckets.weighted);
+/// Bucket j of iteration t stands for the digit I * j + t + 1. The report begins at
+/// iteration `first`.
+Sum add_buckets(Sum sum, const Report& report, unsigned first, unsigned iterations,
+                const Group& group) {
+  for (unsigned t = first; const BucketSums& buckets : report.sums) {
+    for (unsigned i = 0; i < iterations; ++i) sum = group.add(sum, buckets.weighted);
     for (unsigned i = 0; i <= t; ++i) sum = group.add(sum, buckets.plain);
     ++t;
   }
@@ -56,7 +60,7 @@ class CardKey::Bank {
   const Msm& msm_;
   std::vector<Range> cuts_;
   std::uint64_t place_;
-  std::vector<Part> uploaded_;
+  SecretVector<Part> uploaded_;
 };
 
 CardKey::CardKey(CardDevice& device, const Table& table, const Plan& plan, const Share& share,
@@ -155,7 +159,9 @@ std::future<void> CardKey::stage(Range chunk, Workers workers) {
   const std::launch policy =
       workers.threads > 1 ? std::launch::async | std::launch::deferred : std::launch::deferred;
   const Workers others{std::max(workers.threads - 1, 1U), workers.progress};
-  return std::async(policy, [this, chunk, others] { table_.stage(chunk, others); });
+  // A new thread starts with its parent's registers, which may hold scalars.
+  return std::async(policy,
+                    [this, chunk, others] { scrubbed([&] { table_.stage(chunk, others); }); });
 }
 
 void CardKey::submit_chunk(std::span<Msm> msms, Progress& progress) {
@@ -200,9 +206,10 @@ void CardKey::submit_pass(Msm& msm, Bank& bank, std::size_t round, Range iterati
       progress.advance(work);
       continue;
     }
-    const auto receiver = [this, job, round, work, &msm, &progress](const Report& report) {
+    const auto receiver = [this, iterations, round, work, &msm, &progress](const Report& report) {
       msm.counters += report.counters;
-      msm.rounds[round] = add_buckets(msm.rounds[round], report, job, group_);
+      msm.rounds[round] =
+          add_buckets(msm.rounds[round], report, iterations.begin, msm.recoding.iterations, group_);
       progress.advance(work);
     };
     device_.jobs_.submit(order, buffers, receiver, progress);

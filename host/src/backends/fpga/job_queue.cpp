@@ -31,7 +31,7 @@ void JobQueue::finish(std::uint64_t count, Progress& progress) {
 }
 
 void JobQueue::abandon() {
-  for (Pending& pending : pending_) pending.receiver = nullptr;
+  for (Pending& pending : pending_) pending = {};
 }
 
 void JobQueue::wipe_reports() noexcept { wipe(*results_); }

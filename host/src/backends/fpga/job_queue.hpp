@@ -8,6 +8,7 @@
 
 #include "backends/fpga/card.hpp"
 #include "backends/fpga/report.hpp"
+#include "support/secret.hpp"
 
 namespace optimsm::fpga {
 
@@ -29,7 +30,7 @@ class JobQueue {
   void finish(std::uint64_t count, Progress& progress);
   void finish(Progress& progress) { finish(submitted_, progress); }
 
-  /// Nobody will read the reports of the jobs under way.
+  /// Nobody will read the reports of the jobs under way, so their orders are wiped.
   void abandon();
 
   /// The reports tell of the scalars.
@@ -37,7 +38,7 @@ class JobQueue {
 
  private:
   struct Pending {
-    Order order;
+    Secret<Order> order;
     Receiver receiver;  // none if it was abandoned
   };
 

@@ -21,7 +21,7 @@ Occupancy::Occupancy(const Group& group, std::span<const Limb> scalars, const Re
   const auto is_full = [&](const Digit& digit) { return digit.iterations == all; };
   Digit& lowest = digits_.front();
   const Buffer<Limb> room(kRun * curve.split_limbs(), Contents::kSecret);
-  std::vector<Limb> longer(curve.part_limbs());  // the OR of the parts with more than one digit
+  SecretVector<Limb> longer(curve.part_limbs());  // the OR of the parts with more than one digit
 
   while (!scalars.empty() && !std::ranges::all_of(digits_, is_full)) {
     const std::size_t count = std::min(scalars.size() / curve.scalar_limbs, kRun);

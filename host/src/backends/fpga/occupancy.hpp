@@ -2,9 +2,9 @@
 
 #include <cstdint>
 #include <span>
-#include <vector>
 
 #include "backends/fpga/recoding.hpp"
+#include "support/secret.hpp"
 
 namespace optimsm::fpga {
 
@@ -25,7 +25,7 @@ class Occupancy {
     unsigned iterations = 0;  // a bit each
   };
 
-  std::vector<Digit> digits_;  // the lowest is first
+  SecretVector<Digit> digits_;  // the lowest is first
 };
 
 }  // namespace optimsm::fpga

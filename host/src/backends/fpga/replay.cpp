@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <array>
 #include <cstdlib>
-#include <deque>
 #include <string>
 #include <vector>
 
@@ -11,6 +10,7 @@
 #include "backends/fpga/occupancy.hpp"
 #include "backends/fpga/pace.hpp"
 #include "curve/booth.hpp"
+#include "support/secret.hpp"
 
 namespace optimsm::fpga {
 namespace {
@@ -47,7 +47,7 @@ class Queues {
   }
 
  private:
-  using Lane = std::deque<std::uint8_t>;
+  using Lane = SecretDeque<std::uint8_t>;
 
   std::array<Lane, kLanes> lanes_;
   unsigned last_ = 0;
@@ -140,10 +140,10 @@ class Pass {
 };
 
 /// The scalars of some of a share's own tiles, with zeros after the last.
-std::vector<Limb> gather(std::span<const Limb> scalars, const Share& share, Range tiles,
-                         const GroupInfo& curve) {
+SecretVector<Limb> gather(std::span<const Limb> scalars, const Share& share, Range tiles,
+                          const GroupInfo& curve) {
   const std::size_t tile_limbs = kTilePoints * curve.scalar_limbs;
-  std::vector<Limb> own(tiles.size() * tile_limbs);
+  SecretVector<Limb> own(tiles.size() * tile_limbs);
   for (std::uint64_t i = 0; i < tiles.size(); ++i) {
     const std::span<const Limb> rest =
         scalars.subspan(share.table_point((tiles.begin + i) * kTilePoints) * curve.scalar_limbs);
@@ -156,14 +156,14 @@ std::vector<Limb> gather(std::span<const Limb> scalars, const Share& share, Rang
 double bank_cycles(const Group& group, const Recoding& recoding, const Share& share, Range tiles,
                    std::span<const Limb> scalars, Progress& progress) {
   const GroupInfo& curve = group.info();
-  std::vector<Pass> passes;
+  SecretVector<Pass> passes;
   for (std::size_t round = 0; round < recoding.rounds.size(); ++round) {
     for (const Range iterations : share.passes)
       passes.emplace_back(curve, recoding, round, iterations);
   }
   for (const Range job : tiles.cut(kJobTiles)) {
-    const std::vector<Limb> own = gather(scalars, share, job, curve);
-    std::vector<Limb> halves(job.size() * kTilePoints * curve.split_limbs());
+    const SecretVector<Limb> own = gather(scalars, share, job, curve);
+    SecretVector<Limb> halves(job.size() * kTilePoints * curve.split_limbs());
     group.split(own, halves);
     const Occupancy occupancy(group, own, recoding);
     for (Pass& pass : passes) {
