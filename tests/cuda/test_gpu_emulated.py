@@ -38,6 +38,7 @@ class Controls(ctypes.Structure):
         ("outdated", ctypes.c_uint64),
         ("architecture", ctypes.c_int),
         ("work_digest", ctypes.c_uint64),
+        ("freed_unwiped", ctypes.c_uint64),
     )
 
 
@@ -103,6 +104,16 @@ def test_under_fixed_work_each_thread_does_the_same_for_any_scalars(gpu, curve, 
             assert engine.msm(scalars) == problem.bases.msm(scalars)
             digests.add(gpu.work_digest)
     assert len(digests) == (1 if fixed_work else 4)
+
+
+@pytest.mark.parametrize("kernels", ["", "scatter"])
+def test_closing_wipes_all_that_the_gpu_holds_but_the_table(gpu, monkeypatch, kernels):
+    monkeypatch.setenv("OPTIMSM_CUDA_KERNELS", kernels)
+    problem = Problem(100)
+    with problem.engine(window=6) as engine:
+        problem.check(engine)
+        gpu.freed_unwiped = 0
+    assert gpu.freed_unwiped == 1
 
 
 @pytest.mark.parametrize("curve", ["bls12-381", "bn254"])

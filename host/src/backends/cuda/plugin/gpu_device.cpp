@@ -10,6 +10,7 @@
 #include "choice.hpp"
 #include "gpu_driver.hpp"
 #include "gpu_model.hpp"
+#include "support/scrub.hpp"
 
 namespace optimsm::gpu {
 namespace {
@@ -40,7 +41,7 @@ unsigned count_gpus() {
 void on_new_thread(const std::function<void()>& work) {
   std::future<void> call;
   try {
-    call = std::async(std::launch::async, std::cref(work));
+    call = std::async(std::launch::async, [&] { scrubbed(work); });
   } catch (const std::system_error& error) {
     throw NoRoom(std::string("cannot start a thread for it: ") + error.what());
   }

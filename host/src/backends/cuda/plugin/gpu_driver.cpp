@@ -34,12 +34,12 @@ GpuDriver::~GpuDriver() {
   try {
     uploader_.stream().synchronize();
     for (const DeviceBuffer* buffer :
-         {&buckets_, &results_, choice_.scatter ? &cursors_ : &sort_scratch_}) {
+         {&buckets_, &results_, &pair_count_, choice_.scatter ? &cursors_ : &sort_scratch_}) {
       compute_.clear(buffer->region());
     }
     for (std::size_t i = 0; i < 2; ++i) {
       for (const DeviceBuffer* buffer :
-           {&inboxes_[i].scalars, &keys_[i], &values_[i], &partials_[i].sums}) {
+           {&inboxes_[i].scalars, &keys_[i], &values_[i], &partials_[i].keys, &partials_[i].sums}) {
         compute_.clear(buffer->region());
       }
     }

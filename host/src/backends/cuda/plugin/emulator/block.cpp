@@ -4,6 +4,8 @@
 
 #include "block.hpp"
 
+#include <sys/mman.h>
+
 #include <algorithm>
 #include <cstring>
 #include <utility>
@@ -13,7 +15,6 @@
 namespace optimsm::gpu::emulator {
 namespace {
 
-constexpr std::size_t kStackBytes = std::size_t{128} << 10;
 constexpr unsigned kLanes = 32;
 constexpr unsigned kSeveral = ~0U;
 
@@ -64,12 +65,18 @@ Block::Block(unsigned threads, std::size_t shared_bytes, std::function<void()> b
     : body_(std::move(body)),
       resuming_(std::move(resuming)),
       fibers_(threads),
-      stacks_(std::make_unique_for_overwrite<std::byte[]>(threads * kStackBytes)),
+      stacks_(std::make_unique_for_overwrite<Stack[]>(threads)),
       shared_(shared_bytes / sizeof(Word)) {
   require(threads % kLanes == 0, "a block that is not whole warps");
 }
 
-std::vector<Work> Block::run(std::uint64_t stride) {
+// Dropping the stacks' pages zeroes them, and does not touch the many that were never used.
+Block::~Block() {
+  const std::span stacks(stacks_.get(), fibers_.size());
+  if (madvise(stacks.data(), stacks.size_bytes(), MADV_DONTNEED) != 0) wipe(stacks);
+}
+
+SecretVector<Work> Block::run(std::uint64_t stride) {
   const auto all_wait = [&](Wait reason) {
     return std::ranges::all_of(fibers_, [&](const Fiber& fiber) { return fiber.wait == reason; });
   };
@@ -93,7 +100,7 @@ std::vector<Work> Block::run(std::uint64_t stride) {
     require(all_wait(Wait::kBarrier), "only some threads of a block or a warp came to a meeting");
     release();
   }
-  std::vector<Work> done(fibers_.size());
+  SecretVector<Work> done(fibers_.size());
   std::ranges::transform(fibers_, done.begin(), &Fiber::work);
   return done;
 }
@@ -125,8 +132,8 @@ bool Block::meet(std::span<Fiber> warp) {
   Fiber& fiber = fibers_[running_];
   if (std::exchange(fiber.started, true)) _longjmp(fiber.place, 1);
   getcontext(&fiber.start);
-  fiber.start.uc_stack.ss_sp = &stacks_[running_ * kStackBytes];
-  fiber.start.uc_stack.ss_size = kStackBytes;
+  fiber.start.uc_stack.ss_sp = &stacks_[running_];
+  fiber.start.uc_stack.ss_size = sizeof(Stack);
   makecontext(&fiber.start, enter, 0);
   setcontext(&fiber.start);
 }

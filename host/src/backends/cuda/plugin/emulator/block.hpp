@@ -9,9 +9,9 @@
 #include <functional>
 #include <memory>
 #include <span>
-#include <vector>
 
 #include "kernels/dialect.hpp"
+#include "support/secret.hpp"
 
 namespace optimsm::gpu::emulator {
 
@@ -27,10 +27,11 @@ class Block {
   /// `resuming` is called with a thread's index each time that it is about to go on.
   Block(unsigned threads, std::size_t shared_bytes, std::function<void()> body,
         std::function<void(unsigned)> resuming);
+  ~Block();
 
   /// Runs one block, with junk in its shared memory. The order of its threads follows from
   /// `stride`, which is coprime to their number. Gives the work of each.
-  std::vector<Work> run(std::uint64_t stride);
+  SecretVector<Work> run(std::uint64_t stride);
 
   // The rest is for the running thread.
 
@@ -51,6 +52,11 @@ class Block {
     Work work;
   };
 
+  /// Whole pages, of any size that Linux uses.
+  struct alignas(64 << 10) Stack {
+    std::array<std::byte, std::size_t{128} << 10> bytes;
+  };
+
   struct SharedWord {
     Word value;
     std::uint64_t epoch;
@@ -64,9 +70,9 @@ class Block {
 
   std::function<void()> body_;
   std::function<void(unsigned)> resuming_;
-  std::vector<Fiber> fibers_;
-  std::unique_ptr<std::byte[]> stacks_;
-  std::vector<SharedWord> shared_;
+  SecretVector<Fiber> fibers_;
+  std::unique_ptr<Stack[]> stacks_;
+  SecretVector<SharedWord> shared_;
   std::uint64_t epoch_ = 0;  // counts barriers
   unsigned running_ = 0;
   std::jmp_buf scheduler_{};

@@ -34,6 +34,9 @@ struct Controls {
 
   /// Of how many additions and field products each thread of each launch has done.
   std::atomic<std::uint64_t> work_digest{0};
+
+  /// Buffers of a device that held more than zeros when they were freed.
+  std::atomic<std::uint64_t> freed_unwiped{0};
 };
 
 }  // namespace optimsm::gpu::emulator

@@ -47,7 +47,7 @@ void require(bool holds, const char* otherwise) {
 void* Device::allocate(std::size_t bytes) {
   const std::uintptr_t address =
       next_address.fetch_add((bytes / kAllocationAlignment + 2) * kAllocationAlignment);
-  allocations_.emplace(address, Allocation{std::vector(bytes, kJunk), {}});
+  allocations_.emplace(address, Allocation{SecretVector<std::byte>(bytes, kJunk), {}});
   used_bytes_ += bytes;
   optimsm_emulator_controls()->device_bytes += bytes;
   return reinterpret_cast<void*>(address);  // NOLINT(performance-no-int-to-ptr)
@@ -56,8 +56,13 @@ void* Device::allocate(std::size_t bytes) {
 void Device::release(const void* address) {
   const auto node = allocations_.extract(reinterpret_cast<std::uintptr_t>(address));
   require(!node.empty(), "freed what this device has not allocated");
-  used_bytes_ -= node.mapped().bytes.size();
-  optimsm_emulator_controls()->device_bytes -= node.mapped().bytes.size();
+  const std::span bytes(node.mapped().bytes);
+  Controls& controls = *optimsm_emulator_controls();
+  used_bytes_ -= bytes.size();
+  controls.device_bytes -= bytes.size();
+  if (std::ranges::any_of(bytes, [](std::byte byte) { return byte != std::byte{0}; })) {
+    ++controls.freed_unwiped;
+  }
 }
 
 std::pair<Device::Allocation&, std::size_t> Device::find(const void* address, std::size_t bytes) {
@@ -121,6 +126,7 @@ void Device::run_grid(const cudaLaunchConfig_t& config, const std::function<void
       for (const Work& done : block.run(stride)) tally.add(index++, done);
     }
   }
+  thread_work = {};
   Controls& controls = *optimsm_emulator_controls();
   ++controls.launches;
   controls.additions += tally.additions;

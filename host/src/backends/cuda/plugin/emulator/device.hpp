@@ -12,7 +12,8 @@
 #include <span>
 #include <stdexcept>
 #include <string>
-#include <vector>
+
+#include "support/secret.hpp"
 
 namespace optimsm::gpu::emulator {
 
@@ -47,9 +48,10 @@ class Device {
   void run_grid(const cudaLaunchConfig_t& config, const std::function<void()>& thread);
 
  private:
+  /// It lies in the host's memory, so it is wiped even if the driver could not do that.
   struct Allocation {
-    std::vector<std::byte> bytes;
-    std::vector<std::uint64_t> users;  // the last thread to take each writable element
+    SecretVector<std::byte> bytes;
+    SecretVector<std::uint64_t> users;  // the last thread to take each writable element
   };
 
   /// The allocation that has these bytes, and their offset in it.
