@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, SupportsIndex, TypeAlias, overload
 from . import _native
 from .curves import Curve, find_curve
 from .errors import InputError, warn
+from .pages import Pages, copy_of
 from .points import bounds
 from .sequences import first_masked, flat, is_array, values_of, view_of
 
@@ -125,7 +126,7 @@ def as_scalars(
         else:
             data, width = _from_array(view, curve, reduce, wanted)
         if not borrow and not isinstance(scalars, bytes):
-            data = memoryview(data.tobytes())
+            data = copy_of(data)
     if reduce or width != curve.scalar_limbs * LIMB_BYTES or not _native.is_aligned(data):
         decoded = decode(curve, data, width, reduce=bool(reduce))
         data, width = decoded._limbs, decoded._width
@@ -187,8 +188,12 @@ def _from_array(
     if is_vector:
         if kind == "i" and (values < 0).any():
             return _from_integers(values.ravel().tolist(), curve, reduce, wanted)
-        values = values.astype("<u8", copy=False).reshape(-1, 1)
-    values = np.ascontiguousarray(values, values.dtype.newbyteorder("<"))
+        values = values.reshape(-1, 1)
+    item = np.dtype("<u8") if is_vector else values.dtype.newbyteorder("<")
+    if values.dtype != item or not values.flags.c_contiguous:
+        packed = np.ndarray(values.shape, item, Pages(values.size * item.itemsize).view())
+        packed[...] = values
+        values = packed
     return values.reshape(-1).view(np.uint8).data, values.shape[1] * values.itemsize
 
 

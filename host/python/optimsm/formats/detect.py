@@ -1,5 +1,6 @@
 """Finds a file's format where the file leaves no doubt, and lists the candidates where it does."""
 
+import re
 from collections.abc import Iterable
 from typing import TypeVar
 
@@ -17,6 +18,7 @@ POINTS_FLAG = "--points-format (format=)"
 _SCALARS_FLAG = "--scalars-format (format=)"
 _CURVE_FLAG = "--curve (curve=)"
 _LONGEST_FILE = 2**40  # a header that calls for more is no header
+_WORD = re.compile(rb"(?!0x)[0-9A-Za-z]+")
 
 _Format = TypeVar("_Format", bound=Format)
 
@@ -121,7 +123,7 @@ def scalar_format(source: Source, curve: Curve) -> ScalarFormat:
     if source.size == 0:
         return candidates[0]
     # One word of just a scalar's length could be that scalar's bytes.
-    may_be_bytes = candidates and source.head(1024).isalnum() and source.head(2) != b"0x"
+    may_be_bytes = candidates and _WORD.fullmatch(source.read(0, 1024))
     claimant = _claimant(source, SCALARS.values(), "points and no scalars")
     if claimant and not may_be_bytes:
         return claimant

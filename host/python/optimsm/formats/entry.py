@@ -44,7 +44,7 @@ class Format:
 
     def claims(self, source: Source) -> bool:
         """Whether the start of the file shows the format, on any curve."""
-        is_signed = self.signature and source.head(len(self.signature)) == self.signature
+        is_signed = self.signature and source.read(0, len(self.signature)) == self.signature
         return bool(is_signed) and not rows.is_text(source)  # a header line may begin so too
 
     def curve_of(self, source: Source) -> Curve | None:

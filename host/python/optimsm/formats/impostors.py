@@ -36,8 +36,8 @@ def unmask(source: Source) -> str | None:
     if rows.is_text(source):
         start = rows.sample(source).lstrip()
         return next((say for sign, say in _TEXTS.items() if re.match(sign, start, re.I)), None)
-    start_bytes = source.head(8)
-    found = next((kind for sign, kind in _ARCHIVES.items() if start_bytes.startswith(sign)), None)
+    head = source.read(0, 8)
+    found = next((kind for sign, kind in _ARCHIVES.items() if head[: len(sign)] == sign), None)
     if re.match(b"ustar", source.read(257, 5)):
         found = "a tar archive"
     return found and f"is {found}: optimsm reads only what has been unpacked"

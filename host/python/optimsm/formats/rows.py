@@ -18,9 +18,12 @@ MAX_JSON_BYTES = 2**36
 Doubts: TypeAlias = dict[str, str]
 """Each cause for a warning, with the first place that gave it."""
 
+_SAMPLED = 4096
 _DEEPEST = 16  # of a whole document, whose other keys are ignored
 _NOT_BRACKETS = re.compile(r'"(?:[^"\\]++|\\.)*+"?|[^\[\]{}"]++')
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f\x7f]")
+_CONTROL_BYTE = re.compile(_CONTROL.pattern.encode())
+_WIDE_MARK = re.compile(codecs.BOM_UTF16_LE + b"|" + codecs.BOM_UTF16_BE)
 _ERROR_MARK = re.compile(r"#(?:N/A|[A-Z/0]{3,6}[!?])")
 _DOUBTFUL = {
     re.compile(r"(?:^|[,;] ?)#++(?! \S)"): "may hold an error mark, which is skipped as a comment",
@@ -38,26 +41,35 @@ class Row(NamedTuple):
 
 
 def _encoding(source: Source) -> str:
-    is_wide = source.head(2) in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+    is_wide = _WIDE_MARK.match(source.read(0, 2))
     return "utf-16" if is_wide else "utf-8-sig"
 
 
 def sample(source: Source) -> str:
     """The start of the text."""
-    return source.head(4096).decode(_encoding(source), "replace")
+    return source.head(_SAMPLED).decode(_encoding(source), "replace")
+
+
+def _has_controls(source: Source) -> bool:
+    """Binary scalars are searched where they lie, since a str could not be wiped."""
+    if _encoding(source) == "utf-16":
+        return bool(_CONTROL.search(sample(source)))
+    return bool(_CONTROL_BYTE.search(source.read(0, _SAMPLED)))
 
 
 def is_text(source: Source) -> bool:
     """Whether it begins as text. Random bytes pass with a chance below 10^-9."""
+    if source.size == 0 or _has_controls(source):
+        return False
     start = sample(source)
     is_unicode = "\ufffd" not in start and "\n" in start
     is_ascii = 2 * sum(map(str.isascii, start)) >= len(start) >= 10 * start.count("\ufffd")
-    return source.size > 0 and not _CONTROL.search(start) and (is_unicode or is_ascii)
+    return is_unicode or is_ascii
 
 
 def may_be_text(source: Source) -> bool:
     """Also true of lines in an old code page, which a few random bytes may pass for."""
-    return is_text(source) or ("\n" in (start := sample(source)) and not _CONTROL.search(start))
+    return is_text(source) or (not _has_controls(source) and "\n" in sample(source))
 
 
 def _open(source: Source) -> io.TextIOWrapper:

@@ -7,11 +7,13 @@ import re
 import select
 import stat
 import weakref
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from ..errors import InputError
 from ..options import path_bytes
+from ..pages import Pages
 from ..sequences import flat, view_of
 
 if TYPE_CHECKING:
@@ -21,6 +23,7 @@ SourceLike: TypeAlias = "str | os.PathLike[str] | ReadableBuffer"
 
 MAX_PIPE_BYTES = 2**36
 _STAMPED = 1 << 16
+_PIPE_ROOM = 1 << 20
 _PIECE = 1 << 26
 """Bytes of one read, between which Ctrl-C is heard."""
 # No repetition gives back what it has matched, so the time is linear in the length.
@@ -48,8 +51,6 @@ class Source:
     """Bytes in memory. `name` is what messages call them."""
 
     path: Path | None = None
-    stamp: bytes | None = None
-    """Of a regular file: a digest of its size, its time of change and its two ends."""
 
     def __init__(self, name: str, data: "ReadableBuffer") -> None:
         self.name = name
@@ -74,12 +75,17 @@ class Source:
             )
         return Source("the buffer", flat(view))
 
+    @cached_property
+    def stamp(self) -> bytes | None:
+        """Of a regular file: a digest of its size, its time of change and its two ends."""
+        return None
+
     def read(self, offset: int, length: int) -> memoryview:
         """Fewer bytes than `length` at the end."""
         return self._data[offset : offset + length]
 
     def head(self, length: int) -> bytes:
-        """The first bytes."""
+        """A copy of the first bytes, which nothing wipes. So it is not for scalars."""
         return bytes(self.read(0, length))
 
     def stream(self) -> io.BufferedReader:
@@ -100,13 +106,18 @@ class _File(Source):
         self.path = None if self._start else Path(name).resolve()
         self._descriptor = os.dup(descriptor)
         weakref.finalize(self, os.close, self._descriptor)
-        digest = hashlib.sha256(f"{status.st_size} {status.st_mtime_ns}".encode())
+        self._status = status
+
+    @cached_property
+    def stamp(self) -> bytes:
+        """Made only when it is asked for, since that of a witness would confirm a guess."""
+        digest = hashlib.sha256(f"{self._status.st_size} {self._status.st_mtime_ns}".encode())
         for offset in (0, max(self.size - _STAMPED, 0)):
             digest.update(self.read(offset, _STAMPED))
-        self.stamp = digest.digest()
+        return digest.digest()
 
     def read(self, offset: int, length: int) -> memoryview:
-        data = memoryview(bytearray(max(min(length, self.size - offset), 0)))
+        data = Pages(max(min(length, self.size - offset), 0)).view()
         rest = data
         try:
             while rest and (
@@ -151,14 +162,14 @@ def _open(name: str, descriptor: int | None = None) -> Source:
         raise InputError(f"{name}: cannot read: {error.strerror}") from None
 
 
-def _drained(name: str, pipe: io.FileIO) -> bytearray:
+def _drained(name: str, pipe: io.FileIO) -> memoryview:
     """All that a pipe brings. One that does not block gives None while its writer is idle."""
-    data = bytearray()
-    while (piece := pipe.read(1 << 20)) != b"":
-        if piece is None:
+    pages, length = Pages(_PIPE_ROOM), 0
+    while (count := pipe.readinto(pages.view()[length:])) != 0:
+        if count is None:
             select.select([pipe], [], [])
-        elif len(data) + len(piece) > MAX_PIPE_BYTES:
+        elif (length := length + count) > MAX_PIPE_BYTES:
             raise InputError(f"{name}: is longer than the 64 GiB that a pipe may bring")
-        else:
-            data += piece
-    return data
+        elif length == pages.size:
+            pages.resize(length + max(length // 8, _PIPE_ROOM))
+    return pages.view()[:length]
