@@ -26,12 +26,12 @@ class Accumulator {
   Accumulator(std::size_t slots, Progress& progress)
       : held_(slots), full_(slots / kLimbBits + 1), progress_(progress) {}
 
-  /// Which points met tells of the digits. Only what was used is wiped: the other pages were never
-  /// touched, and would take a short MSM longer than its additions.
-  ~Accumulator() {
+  /// Which points met tells of the digits, so one that summed by secret ones ends with this. It
+  /// has used no slot from `slots` on. Pages that were never touched are left so, for speed.
+  void forget(std::uint32_t slots) noexcept {
     // Two points that cancel stay behind the batch's last chord.
     const std::size_t chords = std::min(std::max(longest_batch_, pending_) + 1, kBatch);
-    wipe(held_.span().first(used_slots_));
+    wipe(held_.span().first(slots));
     wipe(chords_.span().first(chords));
     wipe(slots_.span().first(chords));
     wipe(scratch_.span().first(longest_batch_ + Batch<C>::kSpareScratch));
@@ -120,7 +120,6 @@ class Accumulator {
     Affine<C>& held = held_[slot];
     if (!toggle(slot)) {
       held.set_signed(point, negative);
-      used_slots_ = std::max(used_slots_, slot + 1);
       return;
     }
     Chord<C>& chord = chords_[pending_];
@@ -143,8 +142,7 @@ class Accumulator {
   }
 
   Buffer<Affine<C>> held_;
-  SecretVector<Limb> full_;       // a bit a slot
-  std::uint32_t used_slots_ = 0;  // none from here on was ever full
+  SecretVector<Limb> full_;  // a bit a slot
   Buffer<Chord<C>> chords_{kBatch};
   Buffer<std::uint32_t> slots_{kBatch};  // where the chords' sums go
   std::size_t pending_ = 0;

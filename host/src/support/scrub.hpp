@@ -10,7 +10,8 @@ namespace optimsm {
 /// Calls work(), then zeroes the stack that it ran on and the registers, also if it throws. A
 /// thread's stack outlives the thread, since the C library keeps it for the next one.
 ///
-/// Every thread that handles scalars does so inside this. It takes a few microseconds.
+/// Every thread that handles scalars does so inside this. It takes a few microseconds. A call
+/// inside another leaves the wiping to that one.
 void scrubbed(const std::function<void()>& work);
 
 /// The same for work that has a result, which is then the caller's to wipe.

@@ -17,6 +17,7 @@ class BucketsOf final : public Buckets {
  public:
   BucketsOf(unsigned bits, Progress& progress)
       : capacity_(std::max(slots_of(bits), kSharedSlots)), slots_(capacity_, progress) {}
+  ~BucketsOf() override { slots_.forget(most_used_); }
 
   [[nodiscard]] bool has_room(unsigned bits) const override {
     return used_ + slots_of(bits) <= capacity_;
@@ -25,6 +26,7 @@ class BucketsOf final : public Buckets {
   void open(unsigned bits, std::uint32_t skipped) override {
     sets_.push_back({used_, 1U << bits, skipped});
     used_ += slots_of(bits);
+    most_used_ = std::max(most_used_, used_);
   }
 
   void accumulate(std::span<const Entry> entries) override {
@@ -148,6 +150,7 @@ class BucketsOf final : public Buckets {
 
   std::uint32_t capacity_;
   std::uint32_t used_ = 0;
+  std::uint32_t most_used_ = 0;
   SecretVector<Set> sets_;
   Accumulator<C> slots_;
 };
