@@ -11,11 +11,11 @@ using OpenProver = std::unique_ptr<groth16::Prover, CloseDevices>;
 
 py::tuple prove(groth16::Prover& prover, const py::buffer& scalars, Name name, Report report) {
   const Bytes witness(scalars);
-  const groth16::Proof proof = watched(report, [&](Progress& progress) {
-    return prover.prove({.witness = witness.limbs(), .name = name}, progress);
+  const auto [proof, documents] = watched(report, [&](Progress& progress) {
+    const groth16::Proof made = prover.prove({.witness = witness.limbs(), .name = name}, progress);
+    return std::pair(
+        made, groth16::to_json(prover.key(), made.points, prover.public_values(witness.limbs())));
   });
-  const groth16::Documents documents =
-      groth16::to_json(prover.key(), proof.points, prover.public_values(witness.limbs()));
   return py::make_tuple(documents.proof, documents.public_values, proof.stages, proof.warnings);
 }
 
