@@ -434,7 +434,7 @@ def test_a_gpu_that_is_not_there(gpu):
 
 def test_a_prover_tells_a_full_gpu_from_a_small_budget(gpu, tmp_path):
     zkey, _ = write_groth16(tmp_path, CURVES["bn254"])
-    with pytest.raises(optimsm.InputError, match="budget is shared by 5 tables"):
+    with pytest.raises(optimsm.InputError, match="budget of 100 bytes does not hold"):
         optimsm.Groth16(zkey, "cuda-emu", memory=100)
     gpu.memory = 1000
     with pytest.raises(optimsm.DeviceError, match=r"free memory of \d+ bytes is shared by 5"):
