@@ -17,7 +17,7 @@ ORACLES = {"bn254": (optimized_bn128, 9), "bls12-381": (optimized_bls12_381, 1)}
 each_curve = pytest.mark.parametrize("name", ORACLES)
 
 
-@pytest.fixture(scope="module", params=["plain", pytest.param("asan", marks=pytest.mark.full)])
+@pytest.fixture(scope="module", params=["plain", pytest.param("asan", marks=pytest.mark.long)])
 def product(root, request):
     """product(name, logarithms) pairs those multiples of the generators.
 

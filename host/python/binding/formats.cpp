@@ -48,6 +48,12 @@ void bind_scalars(py::module_& module) {
         return py::buffer_info(reinterpret_cast<const std::uint8_t*>(buffer.limbs.data()),
                                static_cast<py::ssize_t>(buffer.limbs.size_bytes()));
       });
+  py::class_<Buffer<std::uint8_t>>(module, "WipedBytes", py::buffer_protocol())
+      .def(py::init([](std::size_t size) { return Buffer<std::uint8_t>(size, Contents::kSecret); }))
+      .def_buffer([](const Buffer<std::uint8_t>& buffer) {
+        return py::buffer_info(buffer.span().data(),
+                               static_cast<py::ssize_t>(buffer.span().size()));
+      });
   module.def(
       "decode_scalars",
       [](Name curve, const py::buffer& buffer, std::size_t stride, unsigned width, bool big_endian,

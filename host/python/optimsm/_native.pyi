@@ -83,6 +83,10 @@ def progression_msm(
 class Limbs:
     def __buffer__(self, flags: int, /) -> memoryview: ...
 
+class WipedBytes:
+    def __init__(self, size: int, /) -> None: ...
+    def __buffer__(self, flags: int, /) -> memoryview: ...
+
 def decode_scalars(
     curve: str,
     records: ReadableBuffer,

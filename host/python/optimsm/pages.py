@@ -8,6 +8,11 @@ import mmap
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from . import _native
+
+_CHEAPER_TO_WIPE = 1 << 16
+"""Fewer bytes than this take less time to overwrite than to map."""
+
 
 @contextmanager
 def _as_memory_error() -> Iterator[None]:
@@ -36,8 +41,13 @@ class Pages:
         self.size = size
 
 
+def room_for(size: int) -> memoryview:
+    """Bytes to fill, of which nothing stays in the process after the last view of them."""
+    return memoryview(_native.WipedBytes(size)) if size < _CHEAPER_TO_WIPE else Pages(size).view()
+
+
 def copy_of(data: memoryview) -> memoryview:
-    """The same flat bytes, on pages of their own."""
-    copy = Pages(data.nbytes).view()
+    """The same flat bytes, in such room."""
+    copy = room_for(data.nbytes)
     copy[:] = data
     return copy

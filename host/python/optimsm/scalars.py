@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, SupportsIndex, TypeAlias, overload
 from . import _native
 from .curves import Curve, find_curve
 from .errors import InputError, warn
-from .pages import Pages, copy_of
+from .pages import copy_of, room_for
 from .points import bounds
 from .sequences import first_masked, flat, is_array, values_of, view_of
 
@@ -191,7 +191,7 @@ def _from_array(
         values = values.reshape(-1, 1)
     item = np.dtype("<u8") if is_vector else values.dtype.newbyteorder("<")
     if values.dtype != item or not values.flags.c_contiguous:
-        packed = np.ndarray(values.shape, item, Pages(values.size * item.itemsize).view())
+        packed = np.ndarray(values.shape, item, room_for(values.size * item.itemsize))
         packed[...] = values
         values = packed
     return values.reshape(-1).view(np.uint8).data, values.shape[1] * values.itemsize

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 
 from ..errors import InputError
 from ..options import path_bytes
-from ..pages import Pages
+from ..pages import Pages, room_for
 from ..sequences import flat, view_of
 
 if TYPE_CHECKING:
@@ -117,7 +117,7 @@ class _File(Source):
         return digest.digest()
 
     def read(self, offset: int, length: int) -> memoryview:
-        data = Pages(max(min(length, self.size - offset), 0)).view()
+        data = room_for(max(min(length, self.size - offset), 0))
         rest = data
         try:
             while rest and (
