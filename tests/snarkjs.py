@@ -14,8 +14,7 @@ def verifies(key, proof, public):
     with TemporaryDirectory() as name:
         files = [Path(name, f"{each}.json") for each in ("key", "public", "proof")]
         if key.suffix == ".zkey":
-            export = [PROGRAM, "zkey", "export", "verificationkey", key, files[0]]
-            subprocess.run(export, check=True, capture_output=True)
+            files[0].write_text(json.dumps(verification_key(key)))
         else:
             files[0] = key
         files[1].write_text(json.dumps(public))
@@ -46,8 +45,9 @@ def verdicts(claims):
 
 
 def verification_key(zkey):
-    """Writes it beside the zkey."""
-    path = zkey.with_suffix(".json")
-    export = [PROGRAM, "zkey", "export", "verificationkey", zkey, path]
-    subprocess.run(export, check=True, capture_output=True)
-    return path
+    """Parsed."""
+    with TemporaryDirectory() as name:
+        path = Path(name, "key.json")
+        export = [PROGRAM, "zkey", "export", "verificationkey", zkey, path]
+        subprocess.run(export, check=True, capture_output=True)
+        return json.loads(path.read_text())

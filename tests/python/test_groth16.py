@@ -103,7 +103,7 @@ def test_the_bytes_of_a_wtns(inputs, verifies):
         for wrong, cause in [(data[:-1], "is cut short"), (gzip.compress(data), "gzip")]:
             with pytest.raises(InputError, match=cause):
                 prover.prove(wrong)
-    key = json.loads(snarkjs.verification_key(zkey).read_text())
+    key = snarkjs.verification_key(zkey)
     assert snarkjs.verdicts([(key, public, proof) for proof, public in proofs]) == [True] * 5
 
 
@@ -168,7 +168,6 @@ def test_the_other_gpu_options_reach_all_five_sums(inputs, verifies):
         (lambda w: trapdoor.wtns(BN, [0, *w[1:]]), "does not begin with the constant 1"),
         (lambda w: trapdoor.wtns(BN, [1, w[1] + BN.r, *w[2:]]), "scalar 1 is not below"),
         (lambda w: trapdoor.wtns(BN, [1 + BN.r, *w[1:]]), "scalar 0 is not below"),
-        (lambda w: trapdoor.wtns(BN, [*w[:4], BN.r, *w[5:]]), "does not satisfy the circuit"),
         (lambda w: trapdoor.wtns(BN, w)[:-1], "is cut short"),
         (lambda w: b"\1\2\3" + trapdoor.wtns(BN, w), "is not a wtns"),
     ],
@@ -176,7 +175,14 @@ def test_the_other_gpu_options_reach_all_five_sums(inputs, verifies):
 def test_a_wrong_witness_is_refused(inputs, refusal, change, cause):
     zkey, wtns = inputs
     wtns.write_bytes(change(list(read_scalars(wtns))))
-    assert str(wtns) in (line := refusal(zkey, wtns)) and cause in line
+    assert f"{wtns}: " in (line := refusal(zkey, wtns)) and cause in line
+
+
+def test_an_unsatisfied_wtns_is_named_with_its_key(inputs, refusal):
+    zkey, wtns = inputs
+    witness = list(read_scalars(wtns))
+    wtns.write_bytes(trapdoor.wtns(BN, [*witness[:4], BN.r, *witness[5:]]))
+    assert f"{wtns} does not satisfy the circuit of {zkey}," in refusal(zkey, wtns)
 
 
 def test_no_message_has_a_number_from_a_damaged_wtns(cli, inputs, refusal):
@@ -220,12 +226,8 @@ def outside_g2():
         (2, put(84 + 6 * 64, bytes(64)), "delta is infinity"),
         (2, put(84, b"\7"), "alpha, beta and delta in G1: point 0 is not on the curve"),
         (2, put(84 + 4 * 64, bytes(128)), "gamma is infinity"),
-        (2, lambda h: put(84 + 6 * 64, h[84:148])(h), "another beta or delta in G1 than in G2"),
-        (2, lambda h: put(84, h[148:212])(h), "does not verify"),
-        (3, lambda ic: ic[64:] + ic[:64], "does not verify"),
         (3, put(64, bytes(64)), "ic: point 1 is infinity"),
         (3, put(64, b"\7"), "section ic: point 1 is not on the curve"),
-        (4, put(4 + 12, b"\7"), "does not verify"),
         (4, put(0, b"\x63"), "calls for 99 terms"),
         (4, put(4, b"\2"), "term 0 of the matrices is in neither A nor B"),
         (4, put(4 + 44 + 4, b"\x08"), "term 1 of the matrices has a row beyond"),
@@ -239,14 +241,30 @@ def outside_g2():
         (7, lambda b2: put(128, outside_g2())(b2), "section b2: point 1 is not in the prime-order"),
         (8, put(64, bytes(64)), "section c: point 1 is infinity"),
         (9, put(7 * 64, bytes(64)), "section h: point 7 is infinity"),
-        (9, lambda h: h[64:] + h[:64], "does not verify"),
         (9, lambda h: h[:-64], "calls for 8 points"),
     ],
 )
 def test_a_damaged_key_is_refused(inputs, refusal, number, change, cause):
     zkey, wtns = inputs
     damage(zkey, number, change)
-    assert str(zkey) in (line := refusal(zkey, wtns)) and cause in line
+    assert f"{zkey}: " in (line := refusal(zkey, wtns)) and cause in line
+
+
+@pytest.mark.parametrize(
+    ("number", "change", "cause"),
+    [
+        (2, lambda h: put(84 + 6 * 64, h[84:148])(h), "another beta or delta in G1 than in G2"),
+        (2, lambda h: put(84, h[148:212])(h), "or the key is damaged"),
+        (3, lambda ic: ic[64:] + ic[:64], "or the key is damaged"),
+        (4, put(4 + 12, b"\7"), "or the key is damaged"),
+        (9, lambda h: h[64:] + h[:64], "or the key is damaged"),
+    ],
+)
+def test_damage_that_only_a_proof_shows_is_refused(inputs, refusal, number, change, cause):
+    zkey, wtns = inputs
+    damage(zkey, number, change)
+    line = refusal(zkey, wtns)
+    assert "the proof does not verify: " in line and str(zkey) in line and cause in line
 
 
 @pytest.mark.parametrize(

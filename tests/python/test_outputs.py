@@ -188,8 +188,9 @@ def test_neither_of_a_proofs_files_appears_without_the_other(cli, inputs, output
         (inputs[1], "is also an input"),
         ("/dev/full", "No space left"),
     ]:
-        assert cause in cli("prove", *inputs, output, public, "--force").refusal()
-        assert not output.exists()
+        for flags in ([], ["--force"]):
+            assert cause in cli("prove", *inputs, output, public, *flags).refusal()
+            assert not output.exists()
 
 
 def test_a_proofs_files_have_default_names(cli, inputs, tmp_path, monkeypatch, verifies):

@@ -34,7 +34,7 @@ def zkey(tmp_path_factory, curve):
 @pytest.fixture(scope="module")
 def claim(zkey, verifies):
     proof, public = Groth16(zkey, "cpu").prove(zkey.with_name("witness.wtns"))
-    return Claim(json.loads(snarkjs.verification_key(zkey).read_text()), public, proof)
+    return Claim(snarkjs.verification_key(zkey), public, proof)
 
 
 @pytest.fixture

@@ -23,22 +23,23 @@ def _as_memory_error() -> Iterator[None]:
 
 
 class Pages:
-    """Bytes that start as zeros."""
+    """At least one byte. They start as zeros."""
 
     def __init__(self, size: int) -> None:
-        self.size = size
         with _as_memory_error():
-            self._mapping = mmap.mmap(-1, max(size, 1), mmap.MAP_PRIVATE)
+            self._mapping = mmap.mmap(-1, size, mmap.MAP_PRIVATE)
+
+    def __len__(self) -> int:
+        return len(self._mapping)
 
     def view(self) -> memoryview:
         """All of them, for reading and writing."""
-        return memoryview(self._mapping)[: self.size]
+        return memoryview(self._mapping)
 
     def resize(self, size: int) -> None:
         """Keeps the first bytes. No view of them may be alive."""
         with _as_memory_error():
-            self._mapping.resize(max(size, 1))
-        self.size = size
+            self._mapping.resize(size)
 
 
 def room_for(size: int) -> memoryview:

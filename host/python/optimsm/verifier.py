@@ -18,6 +18,7 @@ Document: TypeAlias = "str | os.PathLike[str] | Mapping[str, Any] | Sequence[str
 
 _CURVES = {"bn128": "bn254", "bn254": "bn254", "altbn128": "bn254", "bls12381": "bls12-381"}
 _INTEGER = re.compile(r"(-?)(?:0[xX]([0-9a-fA-F]+)|([0-9]+))")
+_ORDER = ": the key comes first, then the public values, then the proof"
 _TELLING_DIGITS = 256
 """A number with so many is out of range, whatever the rest are."""
 
@@ -74,8 +75,8 @@ def _verifier(key: Document) -> _native.Verifier:
 
 
 def _key_parts(key: Any, threads: int) -> list[_native.Bases]:
-    _check_members(key, "verification key", "vk_alpha_1", "vk_beta_2", "vk_gamma_2", "vk_delta_2")
-    _check_members(key, "verification key", "IC", "curve")
+    in_g2 = "vk_beta_2", "vk_gamma_2", "vk_delta_2"
+    _check_members(key, "verification key", "vk_alpha_1", *in_g2, "IC", "curve")
     name = re.sub("[^a-z0-9]", "", str(key["curve"]).lower())
     if name not in _CURVES:
         raise InputError("its curve is neither bn128 nor bls12381")
@@ -96,7 +97,7 @@ def _key_parts(key: Any, threads: int) -> list[_native.Bases]:
 
     return [
         decoded(g1, {"vk_alpha_1": key["vk_alpha_1"]}),
-        *(decoded(g2, {each: key[each]}) for each in ("vk_beta_2", "vk_gamma_2", "vk_delta_2")),
+        *(decoded(g2, {each: key[each]}) for each in in_g2),
         decoded(g1, {f"IC[{index}]": point for index, point in enumerate(ic)}),
     ]
 
@@ -119,9 +120,6 @@ def _proof(proof: Any, curve: Curve) -> bytes:
 
 def _groups(curve: Curve) -> tuple[Curve, Curve]:
     return curve, g2_of(curve) or curve
-
-
-_ORDER = ": the key comes first, then the public values, then the proof"
 
 
 def _kind(document: Any) -> str:

@@ -45,7 +45,8 @@ void VerifyingKey::check() const {
   }
   require(ic.size() != 0, "ic must have a point for the constant 1");
   for (std::uint64_t i = 0; i < ic.size(); ++i) {
-    if (!all_zero(ic.at(i)) || lacks_contribution(*g1, std::as_bytes(alpha.limbs))) continue;
+    if (!all_zero(ic.at(i))) continue;
+    if (lacks_contribution(*g1, std::as_bytes(alpha.limbs))) return;
     throw InputError("ic: point " + std::to_string(i) +
                      " is infinity, so that no proof would be bound to its value: the key is "
                      "damaged, or has a hole of zeros from a download that did not finish");

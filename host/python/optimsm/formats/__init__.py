@@ -1,8 +1,7 @@
 """Reads provers' files. registry.py lists the formats, and nothing outside it tells them apart."""
 
 import os
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -96,7 +95,7 @@ def may_hold_key(format: str | None) -> bool:
 def check_outline(source: Source, curve: Curve, format: str | None) -> str:
     """The points' format. Refuses, cheaply, a file that is cut short or of another curve."""
     named = _point_format(format)
-    with _reading(source):
+    with impostors.reading(source):
         found, source, doubt = _settle(source, curve, named)
         found.check(source, curve)
     if named is None:  # `open_points` will be told the format, and so not doubt it
@@ -132,7 +131,7 @@ def open_points(
 ) -> PointFile:
     """Finds the first `count` points. Unless `exactly` is set, there may be fewer."""
     named = _point_format(format)
-    with _reading(source):
+    with impostors.reading(source):
         found, source, doubt = _settle(source, curve or DEFAULT_CURVE, named)
         points = found.open(source, curve or DEFAULT_CURVE, section, count)
         check_curve(points.curve, curve)
@@ -165,7 +164,7 @@ def describe(
     """What a file holds, be that points or scalars."""
 
     def points() -> Description:
-        with _reading(source):
+        with impostors.reading(source):
             found, data, doubt = _settle(
                 source, curve or DEFAULT_CURVE, _point_format(points_format)
             )
@@ -189,20 +188,8 @@ def describe(
             return attempt()
         except InputError as error:
             reasons.append(str(error).removeprefix(f"{printable(source.name)}: "))
-    with _reading(source):
+    with impostors.reading(source):
         raise InputError("as points: {}. As scalars: {}".format(*reasons))
-
-
-@contextmanager
-def _reading(source: Source) -> Iterator[None]:
-    """An InputError gets the file's name, and says what the file is if it is no input at all."""
-    with blaming(source.name):
-        try:
-            yield
-        except InputError:
-            if impostor := impostors.unmask(source):
-                raise InputError(impostor) from None
-            raise
 
 
 def _is_pipe(path: str | os.PathLike[str]) -> bool:
@@ -236,7 +223,7 @@ def _load_scalars(
 ) -> tuple[ScalarFormat, Scalars]:
     named = None if format is None else SCALARS[one_of("scalar format", format, SCALAR_FORMATS)]
     doubt = None
-    with _reading(source):
+    with impostors.reading(source):
         if named and named.is_binary:
             source, doubt = hexadecimal.as_bytes(source, (curve or DEFAULT_CURVE).scalar_bytes)
         # The default curve has the largest r of those that share its width.

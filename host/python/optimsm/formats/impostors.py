@@ -1,7 +1,10 @@
 """Files that are often found where a key should be, named for what they are."""
 
 import re
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 
+from ..errors import InputError, blaming
 from . import rows
 from .source import Source
 
@@ -41,3 +44,15 @@ def unmask(source: Source) -> str | None:
     if re.match(b"ustar", source.read(257, 5)):
         found = "a tar archive"
     return found and f"is {found}: optimsm reads only what has been unpacked"
+
+
+@contextmanager
+def reading(source: Source, identify: Callable[[Source], str | None] = unmask) -> Iterator[None]:
+    """An InputError gets the file's name, and says what the file is if `identify` can tell."""
+    with blaming(source.name):
+        try:
+            yield
+        except InputError:
+            if complaint := identify(source):
+                raise InputError(complaint) from None
+            raise

@@ -1,13 +1,11 @@
 """What a file is, when a prover or a verifier was given it in the place of another."""
 
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager
-from functools import cache
+from contextlib import AbstractContextManager
+from functools import cache, partial
 
 from .. import _native
 from .._curves import CURVES
-from ..errors import InputError, blaming
 from . import impostors, rows
 from .source import Source
 
@@ -40,16 +38,9 @@ _AGAIN = "copy or download it again, as bytes"
 _HEADER = 512
 
 
-@contextmanager
-def expecting(source: Source, wanted: str) -> Iterator[None]:
+def expecting(source: Source, wanted: str) -> AbstractContextManager[None]:
     """An InputError gets the file's name, and says what the file is if it is not what is wanted."""
-    with blaming(source.name):
-        try:
-            yield
-        except InputError:
-            if complaint := mismatch(source, wanted):
-                raise InputError(complaint) from None
-            raise
+    return impostors.reading(source, partial(mismatch, wanted=wanted))
 
 
 def mismatch(source: Source, wanted: str) -> str | None:

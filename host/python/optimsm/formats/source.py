@@ -170,6 +170,6 @@ def _drained(name: str, pipe: io.FileIO) -> memoryview:
             select.select([pipe], [], [])
         elif (length := length + count) > MAX_PIPE_BYTES:
             raise InputError(f"{name}: is longer than the 64 GiB that a pipe may bring")
-        elif length == pages.size:
+        elif length == len(pages):
             pages.resize(length + max(length // 8, _PIPE_ROOM))
     return pages.view()[:length]
