@@ -97,7 +97,8 @@ enum {
   OPTIMSM_BIG_ENDIAN = 1,
   OPTIMSM_REDUCE = 2,     /* take a scalar modulo r, instead of refusing one that is not below it */
   OPTIMSM_MONTGOMERY = 4, /* each is stored times 2^(8 width) modulo r, in as many limbs as r has */
-  OPTIMSM_WITNESS = 8     /* a circuit's whole witness, which must suit the points' origin */
+  OPTIMSM_WITNESS = 8,    /* a circuit's whole witness, which must suit the points' origin */
+  OPTIMSM_PART = 16       /* fewer than the points' origin takes, on purpose */
 };
 
 /* The scalars of one MSM, with no gaps between them. */

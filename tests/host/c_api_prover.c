@@ -86,15 +86,35 @@ static void bad_layouts_are_refused(void) {
   REFUSED(once(points, kValues, 0), "2^32 points");
 }
 
+static void only_a_stated_part_is_taken(optimsm_points points, uint32_t flags) {
+  REFUSED(once(points, 4, flags), ". To use a part of the points, set the flag OPTIMSM_PART");
+  CHECK(once(points, 4, flags | OPTIMSM_PART) == OPTIMSM_OK && message.text[0] == 0);
+  unsigned char part[kPointBytes];
+  memcpy(part, sum, sizeof part);
+  points.origin = NULL;
+  points.count = 4;
+  CHECK(once(points, 4, 0) == OPTIMSM_OK && memcmp(part, sum, sizeof part) == 0);
+}
+
 static void origins_choose_the_scalars(void) {
   REFUSED(once(kKey, 4, OPTIMSM_WITNESS), "has 12");
-  CHECK(once(kKey, 4, 0) == OPTIMSM_OK && strstr(message.text, "another circuit's witness"));
+  REFUSED(once(kKey, 4, OPTIMSM_WITNESS | OPTIMSM_PART), "has 12");
+  REFUSED(once(kKey, 4, 0), "another circuit's witness");
+  only_a_stated_part_is_taken(kKey, 0);
 
   optimsm_origin origin = {.size = sizeof origin, .role = OPTIMSM_ROLE_QUOTIENT};
   optimsm_points points = kKey;
   points.origin = &origin;
   REFUSED(once(points, kPoints, OPTIMSM_WITNESS), "not a witness");
+  only_a_stated_part_is_taken(points, 0);
+  origin.role = OPTIMSM_ROLE_BLOB;
+  only_a_stated_part_is_taken(points, 0);
+  CHECK(once(points, 0, 0) == OPTIMSM_OK);
+  origin.role = OPTIMSM_ROLE_PLAIN;
+  only_a_stated_part_is_taken(points, OPTIMSM_WITNESS);
+  CHECK(once(points, 4, 0) == OPTIMSM_OK && message.text[0] == 0);
   origin.role = OPTIMSM_ROLE_LAGRANGE;
+  REFUSED(once(points, 4, OPTIMSM_PART), "Lagrange basis of size 9");
   REFUSED(once(points, 4, 0), "Lagrange basis of size 9");
   origin.section_points = 16;
   CHECK(once(points, 4, 0) == OPTIMSM_OK && message.text[0] == 0);
@@ -115,7 +135,8 @@ static void counts_are_checked_before_any_scalar_is_read(optimsm_engine* engine)
                                    {bad, 1U << 31, 0, 1024, OPTIMSM_BIG_ENDIAN}};
   REFUSED(optimsm_msm(engine, batch, 2, "xy", 0, results, sizeof results, &message),
           "MSM 1 of the batch: 2147483648 scalars are too many");
-  REFUSED(run(engine, (optimsm_scalars){bad, 1, 0, 16, kStored}, NULL), "width of 32");
+  REFUSED(run(engine, (optimsm_scalars){bad, 1, 0, 16, kStored | OPTIMSM_PART}, NULL),
+          "width of 32");
 
   const uint64_t plain[kValues][4] = {[5] = {0, 0, 0, UINT64_MAX}};
   REFUSED(run(engine, (optimsm_scalars){plain, kValues, 0, 32, 0}, NULL), "scalar 5 is not below");

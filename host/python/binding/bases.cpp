@@ -55,12 +55,12 @@ void bind_origin(py::module_& module) {
                  py::type::of<Origin>(),
                  py::make_tuple(format, section, role, size, first, witness_begin));
            })
-      .def("pair", [](const Origin& origin, std::uint64_t points, std::uint64_t offset,
-                      std::uint64_t count, bool is_witness, const py::str& name) {
-        const auto path = py::module_::import("os").attr("fsencode")(name).cast<std::string>();
-        const auto [skipped, warning] = origin.pair(points, {offset, count, is_witness}, path);
-        return py::make_tuple(skipped, decoded(warning));
-      });
+      .def("pair",
+           [](const Origin& origin, std::uint64_t points, std::uint64_t offset, std::uint64_t count,
+              bool is_witness, bool is_part, const py::str& name, Name advice) {
+             const auto path = py::module_::import("os").attr("fsencode")(name).cast<std::string>();
+             return origin.pair(points, {offset, count, is_witness, is_part}, path, advice);
+           });
 }
 
 }  // namespace

@@ -33,11 +33,6 @@ class Bytes {
   py::buffer_info view_;
 };
 
-/// Paths in messages need not be UTF-8.
-inline py::str decoded(const std::string& text) {
-  return py::reinterpret_steal<py::str>(PyUnicode_DecodeFSDefault(text.c_str()));
-}
-
 /// A bytes object, with its storage for filling before Python sees it.
 inline std::pair<py::bytes, std::span<std::byte>> new_bytes(std::size_t size) {
   const py::bytes object(nullptr, size);

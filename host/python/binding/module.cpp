@@ -7,6 +7,11 @@
 namespace optimsm::python {
 namespace {
 
+/// Paths in messages need not be UTF-8.
+py::str decoded(const std::string& text) {
+  return py::reinterpret_steal<py::str>(PyUnicode_DecodeFSDefault(text.c_str()));
+}
+
 void translate(std::exception_ptr thrown) {
   const auto type = [](const char* name) {
     return py::module_::import("optimsm.errors").attr(name);

@@ -14,6 +14,9 @@ static_assert(sizeof optimsm_origin::format == Origin::kNameBytes);
 constexpr std::uint32_t kMaxScalarBytes = 1024;
 constexpr std::size_t kMaxStride = std::size_t{1} << 20;
 
+/// The flags that say what scalars are for, and not how they are stored.
+constexpr std::uint32_t kIntentFlags = OPTIMSM_WITNESS | OPTIMSM_PART;
+
 Origin to_origin(const optimsm_origin* theirs, std::uint64_t points) {
   const optimsm_origin told = theirs != nullptr ? copy_in(theirs, "origin") : optimsm_origin{};
   Origin origin{.format = read_text(told.format),
@@ -63,7 +66,7 @@ std::vector<std::byte> apply_flags(const Group& group, Records records, const Po
 }
 
 bool is_limbs(const optimsm_scalars& scalars, const GroupInfo& group) {
-  return (scalars.flags & ~OPTIMSM_WITNESS) == 0 && scalars.width == group.scalar_bytes() &&
+  return (scalars.flags & ~kIntentFlags) == 0 && scalars.width == group.scalar_bytes() &&
          std::bit_cast<std::uintptr_t>(scalars.data) % alignof(Limb) == 0;
 }
 
@@ -118,7 +121,7 @@ Points to_points(const optimsm_points* points, const char* name, Validation vali
 
 ScalarLayout to_layout(const optimsm_scalars& scalars, const GroupInfo& group) {
   check_flags(scalars.flags,
-              OPTIMSM_BIG_ENDIAN | OPTIMSM_REDUCE | OPTIMSM_MONTGOMERY | OPTIMSM_WITNESS);
+              OPTIMSM_BIG_ENDIAN | OPTIMSM_REDUCE | OPTIMSM_MONTGOMERY | kIntentFlags);
   const ScalarLayout layout{.bytes = scalars.width,
                             .big_endian = (scalars.flags & OPTIMSM_BIG_ENDIAN) != 0,
                             .reduce = (scalars.flags & OPTIMSM_REDUCE) != 0,
@@ -148,11 +151,11 @@ Batch::Batch(const Bases& bases, std::span<const optimsm_scalars> items, Workers
   const Group& group = bases.table.group();
   std::vector<std::uint64_t> skipped;
   each_of_batch(items.size(), [&](std::size_t i) {
-    const Use use{items[i].offset, items[i].count, (items[i].flags & OPTIMSM_WITNESS) != 0};
-    const Pairing pairing = bases.origin.pair(bases.table.size(), use);
-    skipped.push_back(pairing.skipped);
-    // One is enough, and leaves room in the message for the devices' warnings.
-    if (!pairing.warning.empty() && warnings.empty()) warnings.push_back(pairing.warning);
+    const Use use{.offset = items[i].offset,
+                  .count = items[i].count,
+                  .is_witness = (items[i].flags & OPTIMSM_WITNESS) != 0,
+                  .is_part = (items[i].flags & OPTIMSM_PART) != 0};
+    skipped.push_back(bases.origin.pair(bases.table.size(), use, "", "set the flag OPTIMSM_PART"));
   });
 
   each_of_batch(items.size(), [&](std::size_t i) {

@@ -50,12 +50,11 @@ optimsm_origin from_origin(const Origin& origin);
 
 /// A caller's scalars, borrowed where they are limbs already, and else decoded.
 struct Batch {
-  /// Holds every count to the bases before it reads any scalar.
+  /// Checks every count against the bases before it reads any scalar.
   Batch(const Bases& bases, std::span<const optimsm_scalars> items, Workers workers);
 
   std::vector<Task> tasks;
   std::vector<LimbBuffer> decoded;
-  Warnings warnings;
 };
 
 }  // namespace optimsm::c_api

@@ -30,7 +30,7 @@ Warnings compute(Engine& engine, const optimsm_request& request) {
   Progress own;
   Progress& progress = progress_of(request.cancel, own);
   const Batch batch(engine.bases(), items, {engine.threads(), progress});
-  Warnings warnings = batch.warnings;
+  Warnings warnings;
   for (const Outcome& outcome : engine.run(batch.tasks, progress)) {
     encode_sum(group, outcome.sum, layout, results.first(layout.bytes()));
     results = results.subspan(layout.bytes());

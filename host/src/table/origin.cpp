@@ -22,21 +22,26 @@ std::string circuit(std::string_view name) {
   return "the circuit of " + std::string(name.empty() ? "these points" : name);
 }
 
-/// Why fewer scalars than the whole section takes may be a mistake. Empty if they are customary.
-std::string doubt(const Origin& origin, std::uint64_t count, std::string_view name) {
-  const std::string prefix = to_string(count) + " scalars use a part of the " +
-                             to_string(origin.size) + " points" + in(name);
+/// Why `use`, which has fewer scalars than the whole section has points, may be a mistake. Empty
+/// where a prefix is customary, as it is for powers of tau.
+std::string doubt(const Origin& origin, Use use, std::string_view name) {
+  const std::string points = to_string(origin.size) + " points" + in(name);
+  const std::string prefix = to_string(use.count) + " scalars use a part of the " + points;
   switch (origin.role) {
     case Role::kBlob:
       return prefix +
-             ", which are a Lagrange basis: the sum commits to a blob that ends in zeros, not to "
-             "a smaller blob or to coefficients";
+             ", which are a Lagrange basis: the sum would commit to a blob that ends in zeros, not "
+             "to a smaller blob or to coefficients";
     case Role::kQuotient:
       return prefix + ", and section h takes one value of the quotient for each";
     case Role::kWitness:
       return prefix + ", so they may be another circuit's witness: this one's has " +
              to_string(origin.witness_end()) + " values";
     case Role::kPlain:
+      // A bare array may be a key's section, while a setup is meant for any length.
+      if (!use.is_witness || !origin.section.empty()) break;
+      return "the witness has " + to_string(use.count) + " values for " + points +
+             ", so it may be another circuit's witness";
     case Role::kLagrange:
       break;
   }
@@ -90,7 +95,8 @@ void Origin::check_range(std::uint64_t points, std::uint64_t offset, std::uint64
   }
 }
 
-Pairing Origin::pair(std::uint64_t points, Use use, std::string_view name) const {
+std::uint64_t Origin::pair(std::uint64_t points, Use use, std::string_view name,
+                           std::string_view advice) const {
   if (use.is_witness && role == Role::kQuotient) {
     throw InputError("section h" + in(name) + " takes a quotient's values, not a witness");
   }
@@ -99,17 +105,12 @@ Pairing Origin::pair(std::uint64_t points, Use use, std::string_view name) const
                      " has " + to_string(witness_end()));
   }
   const bool from_start = is_whole(points) && use.offset == 0;
-  if (from_start && role == Role::kWitness && use.count == witness_end()) {
-    return {witness_begin, ""};
-  }
+  if (from_start && role == Role::kWitness && use.count == witness_end()) return witness_begin;
   check_range(points, use.offset, use.count, name);
-  if (!from_start || use.count == 0 || use.count == points) return {};
-  // A bare array may be a key's section, while a setup is meant for any length.
-  if (use.is_witness && role == Role::kPlain && section.empty()) {
-    return {0, "the witness has " + to_string(use.count) + " values for " + to_string(points) +
-                   " points" + in(name) + ", so it may be another circuit's witness"};
-  }
-  return {0, doubt(*this, use.count, name)};
+  if (!from_start || use.is_part || use.count == 0 || use.count == points) return 0;
+  const std::string cause = doubt(*this, use, name);
+  if (cause.empty()) return 0;
+  throw InputError(cause + ". To use a part of the points, " + std::string(advice));
 }
 
 }  // namespace optimsm

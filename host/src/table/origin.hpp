@@ -13,7 +13,7 @@ enum class Role : std::uint8_t {
   kLagrange,  // a Lagrange basis: an MSM over a part of it is refused
   kQuotient,  // a proving key's section h, which no witness multiplies
   kWitness,   // a proving key's section that a witness multiplies
-  kBlob,      // Ethereum's Lagrange basis, in a blob's order: a prefix draws a warning
+  kBlob,      // Ethereum's Lagrange basis, in a blob's order, which takes a whole blob
 };
 
 /// Throws InputError for a number that is no role.
@@ -24,11 +24,7 @@ struct Use {
   std::uint64_t offset = 0;
   std::uint64_t count = 0;
   bool is_witness = false;  // known to be a circuit's whole witness
-};
-
-struct Pairing {
-  std::uint64_t skipped = 0;  // leading scalars that multiply no point
-  std::string warning;
+  bool is_part = false;     // the caller means them to multiply only some of the points
 };
 
 /// Where bases came from, and so which scalars go with them.
@@ -64,8 +60,13 @@ struct Origin {
   void check_range(std::uint64_t points, std::uint64_t offset, std::uint64_t count,
                    std::string_view name = {}) const;
 
-  /// Which of a caller's scalars to use. Also throws InputError for a witness that does not belong.
-  [[nodiscard]] Pairing pair(std::uint64_t points, Use use, std::string_view name = {}) const;
+  /// The number of leading scalars that multiply no point: a witness's public part, for section c.
+  ///
+  /// Throws InputError as check_range() does, for a witness of another circuit, and for too few
+  /// scalars on a section that is meant to be used whole. That last message ends with `advice`,
+  /// which completes the sentence "To use a part of the points, ".
+  [[nodiscard]] std::uint64_t pair(std::uint64_t points, Use use, std::string_view name,
+                                   std::string_view advice) const;
 };
 
 }  // namespace optimsm
