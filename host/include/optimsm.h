@@ -197,7 +197,8 @@ optimsm_status optimsm_engine_create(const char* curve, const char* encoding, in
                                      const optimsm_options* options, optimsm_engine** engine,
                                      optimsm_message* message);
 
-/* The same from a table file, which is copied into memory. */
+/* The same from a table file, which is copied into memory. Its points get the subgroup check unless
+ * the file records that they have passed it, or the options skip it. */
 optimsm_status optimsm_engine_load(const char* path, const optimsm_options* options,
                                    optimsm_engine** engine, optimsm_message* message);
 

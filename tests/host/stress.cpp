@@ -124,7 +124,9 @@ void callers_share_an_engine_whose_table_was_saved(const Group& group, const std
   const Bases bare = Bases::bare(problem.bases());
   write_table(Engine(bare, options, progress).bases(), file, progress);
 
-  Engine engine(TableFile(path).load(0, problem.size(), true, {3, progress}), options, progress);
+  const Bases loaded =
+      TableFile(path).load(0, problem.size(), true, Validation::kSubgroup, {3, progress});
+  Engine engine(loaded, options, progress);
   check(engine.plan().shape.planes > 1);
   const auto call = [&](std::size_t offset) {
     problem.run_and_check(engine, {problem.task(offset, 200), problem.task(offset, 0)});
@@ -149,6 +151,17 @@ void verification_catches_a_wrong_plane(const Group& group) {
   damaged.table.planes[1] = damaged.table.planes[0];
   Engine wrong(damaged, options, progress);
   check(throws<DeviceError>([&] { wrong.run(tasks, progress); }));
+}
+
+void a_sum_off_the_curve_is_a_device_error(const Group& group) {
+  const Problem problem(group, 300);
+  Progress progress;
+  std::vector<Limb> memory(problem.points().begin(), problem.points().end());
+  Engine engine(Bases::bare({&group, memory, nullptr}), reference_options(2), progress);
+  const std::vector<Task> tasks{problem.task(0, 100), problem.task(100, 200)};
+  problem.run_and_check(engine, tasks);
+  memory[150 * group.info().point_limbs()] ^= 1;
+  check(throws<DeviceError>([&] { engine.run(tasks, progress); }));
 }
 
 void decoding_reports_the_lowest_fault(const Group& group) {
@@ -199,6 +212,8 @@ int main(int count, char** arguments) try {
   a_cancelled_backend_stays_usable(find_group("bn254"));
   callers_share_an_engine_whose_table_was_saved(find_group("bn254"), arguments[1]);
   verification_catches_a_wrong_plane(find_group("bn254"));
+  a_sum_off_the_curve_is_a_device_error(find_group("bn254"));
+  a_sum_off_the_curve_is_a_device_error(find_group("mnt4-298"));
 } catch (const std::exception& error) {
   std::cerr << error.what() << '\n';
   return 1;

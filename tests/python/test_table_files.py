@@ -1,6 +1,7 @@
 """Tables on disk: the format, and what happens to damaged ones."""
 
 import os
+import pickle
 import resource
 import struct
 import subprocess
@@ -15,7 +16,7 @@ import provers_files as files
 from optimsm import Engine, InputError, _native, workloads
 from provers_files import BLS, pair, some_points, some_scalars
 from reference import CURVES, GROUPS
-from release_tables import RELEASE, release_tables
+from release_tables import LATER_RELEASE, OUTSIDER, RELEASE, release_tables
 
 BN = CURVES["bn254"]
 VERSION_1 = Path(__file__).parent / "data" / "version-1.table"
@@ -31,26 +32,151 @@ def refusal(tmp_path, data):
     return str(caught.value)
 
 
-def test_version_1_is_as_documented_and_is_written_back_unchanged(tmp_path):
+def sealed(data):
+    return data + struct.pack("<I", zlib.crc32(data))
+
+
+def in_version_2(table):
+    """A table of version 1 and of the role plain, as docs/tables.md has it once it is checked."""
+    header = sealed(table[:8] + struct.pack("<I", 2) + table[12:48] + struct.pack("<I8x", 1))
+    (points,) = struct.unpack_from("<Q", table, 16)
+    return header + table[64:] + sealed(struct.pack("<64xQQ", points, 0) + header[60:])
+
+
+def with_point(table, plane, index, change):
+    """The table with change(bytes) for one point, and with that block's checksum to match."""
+    version, _, points, _, planes = struct.unpack_from("<IIQII", table, 8)
+    blocks = -(-points // 4096)
+    checksums = len(table) - 88 * (version == 2) - 4 * planes * blocks
+    size = (checksums - 64) // (planes * points)
+    data, start = bytearray(table), 64 + plane * points * size
+    point = slice(start + index * size, start + (index + 1) * size)
+    data[point] = change(table[point])
+    block = index // 4096
+    covered = data[start : start + points * size][block * 4096 * size :][: 4096 * size]
+    struct.pack_into("<I", data, checksums + 4 * (plane * blocks + block), zlib.crc32(covered))
+    return data
+
+
+def test_version_1_is_as_documented_and_is_written_back_as_version_2(tmp_path):
     assert VERSION_1.read_bytes() == files.table(BN, 2, some_points(BN, 6), 16, 4, 2)
     with Engine.load(VERSION_1, "cpu") as engine:
         assert pair(engine.msm(some_scalars(BN, 6))) == files.expected(BN, 6)
         plan = engine.stats.plan
         assert (engine.curve, plan.window, plan.planes, plan.rounds) == ("bn254", 16, 4, 2)
         engine.save(tmp_path / "again")
-    assert (tmp_path / "again").read_bytes() == VERSION_1.read_bytes()
+    assert (tmp_path / "again").read_bytes() == in_version_2(VERSION_1.read_bytes())
 
 
-@pytest.mark.parametrize("table", list(release_tables()), ids=lambda table: table[0].stem)
-def test_a_table_of_the_release_opens_whole(table, tmp_path):
-    path, curve, points = table
+@pytest.mark.parametrize("table", list(release_tables()), ids=str)
+def test_a_table_of_a_release_gives_its_sum_and_is_saved_whole(cli, table, tmp_path):
+    path, version, curve, points = table
     scalars = some_scalars(curve)[: len(points)]
     with Engine.load(path, "cpu") as engine:
         assert pair(engine.msm(scalars)) == curve.msm(scalars, points)
         engine.save(tmp_path / "again")
-    # Version 1 cannot say that it holds a part of a section.
-    assert (tmp_path / "again").read_bytes() == path.read_bytes() or path.stem == "c-prefix"
+    old, new = (cli("inspect", each, "--json").json for each in (path, tmp_path / "again"))
+    assert (old["version"], old["checked"], new["version"], new["checked"]) == (
+        version,
+        False,
+        2,
+        True,
+    )
+    assert new["origin"] == old["origin"]
+    planes = (tmp_path / "again").read_bytes()[64:-88]
+    assert planes == path.read_bytes()[64 : -88 if version == 2 else None]
     assert files.pairs(optimsm.read_points(tmp_path / "again")) == points
+
+
+@pytest.mark.parametrize("name", ["bls12-381", "bn254", "bls12-377"])
+def test_the_tables_of_the_releases_give_their_sums_on_a_simulated_card(name):
+    """One table for each release and version, since a card takes a second for each."""
+    tables = {(t.path.parent, t.version): t for t in release_tables() if t.curve.name == name}
+    assert {folder for folder, _ in tables} == {RELEASE, LATER_RELEASE}
+    for path, _, curve, points in tables.values():
+        scalars = some_scalars(curve)[: len(points)]
+        with Engine.load(path, "sim") as engine:
+            assert pair(engine.msm(scalars)) == curve.msm(scalars, points), path
+
+
+def test_a_point_outside_the_subgroup_is_found_when_its_table_is_loaded(cli, tmp_path):
+    points = [*some_points(BLS, 2), files.outside_subgroup(), BLS.generator]
+    source, scalars = tmp_path / "points", tmp_path / "scalars.txt"
+    source.write_bytes(files.points_file(BLS, points, "zcash"))
+    scalars.write_text("5\n6\n0\n7\n")
+    built, saved, resaved = (tmp_path / name for name in ("built", "saved", "resaved"))
+    cli("precompute", source, "--points-format", "zcash", "--no-validate", "-o", built)
+    unchecked = optimsm.read_points(source, format="zcash", validate=False)
+    Engine(pickle.loads(pickle.dumps(unchecked[:3])), "cpu").save(saved)
+    Engine.load(built, "cpu", validate=False).save(resaved)
+
+    for path in (built, saved, resaved, OUTSIDER):
+        for load in (Engine.load, optimsm.read_points):
+            with pytest.raises(InputError, match=f"^{path}: point 2 is not in the prime-order"):
+                load(path)
+        assert cli("inspect", path, "--json").json["checked"] is False
+    assert "point 2 is not in the prime" in cli("msm", built, scalars, "--verify").refusal()
+    want = BLS.msm([5, 6, 0, 7], points)
+    assert cli("msm", built, scalars, "--no-validate", "--json").point == want
+
+
+@pytest.mark.parametrize("validate", [False, True])
+def test_a_table_records_whether_its_points_were_checked(cli, tmp_path, validate):
+    source, table = tmp_path / "points", tmp_path / "table"
+    source.write_bytes(files.points_file(BLS, some_points(BLS), "zcash"))
+    points = optimsm.read_points(source, format="zcash", validate=validate)
+    for each in (points, points[2:], pickle.loads(pickle.dumps(points))):
+        Engine(each, "cpu").save(table)
+        assert cli("inspect", table, "--json").json["checked"] is validate
+    Engine.load(table, "cpu", validate=False).save(table)
+    assert cli("inspect", table, "--json").json["checked"] is validate
+    with Engine.load(table, "cpu") as engine:
+        assert pair(engine.msm(some_scalars(BLS))) == files.expected(BLS)
+        engine.save(table)
+    assert cli("inspect", table, "--json").json["checked"] is True
+
+
+def flipped(point):
+    return bytes([point[0] ^ 1]) + point[1:]
+
+
+def without_y(point):
+    """Doubling such a point gives infinity, so a check of the result would miss it."""
+    return point[:48] + bytes(48)
+
+
+def unreduced(point):
+    return (int.from_bytes(point[:48], "little") + BLS.p).to_bytes(48, "little") + point[48:]
+
+
+@pytest.mark.parametrize("plane", [0, 1, 7])
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        (flipped, "is not on the curve"),
+        (without_y, "is not on the curve"),
+        (unreduced, "has a coordinate that is not below"),
+    ],
+)
+def test_a_bad_point_under_a_good_checksum_is_named(cli, tmp_path, plane, change, cause):
+    old = (LATER_RELEASE / "bls12-381.table").read_bytes()
+    cause = f"the table is corrupt: point 2 of plane {plane} {cause}"
+    for table in (old, in_version_2(old)):
+        assert cause in refusal(tmp_path, with_point(table, plane, 2, change))
+        with pytest.raises(InputError, match=cause):
+            Engine.load(tmp_path / "damaged.table", "cpu", validate=False)
+        assert cause in cli("inspect", tmp_path / "damaged.table").refusal()
+
+
+@pytest.mark.parametrize(("plane", "named"), [(0, 1), (3, 3)])
+def test_a_point_that_is_zeroed_in_one_plane_is_named(tmp_path, plane, named):
+    zeroed = with_point(VERSION_1.read_bytes(), plane, 4, lambda point: bytes(len(point)))
+    assert f"point 4 of plane {named} is no multiple" in refusal(tmp_path, zeroed)
+
+
+def test_a_bad_point_of_g2_is_named(tmp_path):
+    table = with_point((LATER_RELEASE / "bn254-g2.table").read_bytes(), 5, 3, flipped)
+    assert "point 3 of plane 5 is not on the curve" in refusal(tmp_path, table)
 
 
 def test_a_table_of_the_release_keeps_what_it_knew_of_its_section(cli, tmp_path):
@@ -94,6 +220,9 @@ def test_every_block_of_a_long_table_is_verified(tmp_path, cli):
     values = workloads.scalars("bn254", 10)
     assert Engine.load(path).msm(values, offset=4090) == bases.msm(values, 4090)
 
+    off_the_curve = with_point(path.read_bytes(), 1, 4099, flipped)
+    assert "point 4099 of plane 1 is not on the curve" in refusal(tmp_path, off_the_curve)
+
     damaged = bytearray(path.read_bytes())
     damaged[64 + 2 * 4101 * 64 - 1] ^= 4
     assert "plane 1 fails its checksum in the block from point 4096" in refusal(tmp_path, damaged)
@@ -133,7 +262,7 @@ def test_the_window_is_the_tables():
 
 
 def overwrite(path):
-    """With a sound table of the same length, in place."""
+    """Writes another sound table of the same length over the file, in place."""
     with path.open("r+b") as file:
         file.write(files.table(BN, 2, some_points(BN, 12)[6:], 17, 4, 2))
 
@@ -157,7 +286,7 @@ def test_what_happens_to_the_file_later_changes_no_result(tmp_path, change):
     assert pair(engine.msm(some_scalars(BN, 6))) == files.expected(BN, 6)
     assert files.pairs(points) == some_points(BN, 6)
     engine.save(tmp_path / "again")
-    assert (tmp_path / "again").read_bytes() == VERSION_1.read_bytes()
+    assert (tmp_path / "again").read_bytes() == in_version_2(VERSION_1.read_bytes())
 
 
 @pytest.mark.parametrize("change", [overwrite, cut, damage])
@@ -168,7 +297,7 @@ def test_a_change_between_the_header_and_the_points_is_refused(tmp_path, change)
     opened = _native.TableFile(bytes(path))
     change(path)
     with pytest.raises(InputError, match="table: changed while it was being read"):
-        opened.load(0, 6, True, 1, None)
+        opened.load(0, 6, True, True, 1, None)
 
 
 def test_another_table_with_the_same_time_of_change_is_refused(tmp_path):
@@ -179,7 +308,7 @@ def test_another_table_with_the_same_time_of_change_is_refused(tmp_path):
     overwrite(path)
     os.utime(path, (0, 0))
     with pytest.raises(InputError, match="table: changed while it was being read"):
-        opened.load(0, 6, True, 1, None)
+        opened.load(0, 6, True, True, 1, None)
 
 
 def test_a_table_that_memory_cannot_hold_is_not_called_a_bad_file(tmp_path):

@@ -14,7 +14,7 @@ import optimsm
 import provers_files as files
 from provers_files import BLS, some_points, some_scalars
 from reference import CURVES
-from release_tables import release_tables
+from release_tables import OUTSIDER, release_tables
 from sample_files import write_groth16
 
 BN = CURVES["bn254"]
@@ -68,20 +68,23 @@ def commits(cli, tmp_path):
     return check
 
 
-@pytest.mark.parametrize("header", ["host/include", "tests/host/release-0.1"])
-def test_the_interface(root, tmp_path, compile_c, header):
-    source = root / "tests/host/c_api_test.c"
-    program = compile_c(source, optimsm.library_prefix(), f"-I{root / header}")
+def test_the_interface(root, tmp_path, compile_c):
+    program = compile_c(root / "tests/host/c_api_test.c", optimsm.library_prefix())
     want = files.encode(BN, BN.multiply(7, BN.generator), "gnark")
     assert run(program, tmp_path / "table") == want.hex()
 
 
-def test_a_caller_of_the_release_runs_on_the_releases_tables(root, compile_c):
-    program = compile_c(root / "tests/host/release-0.1/caller.c", optimsm.library_prefix())
-    for path, curve, points in release_tables():
-        x, y = curve.msm(range(1, len(points) + 1), points)
-        size = files.width(curve.p)
-        assert run(program, "cpu", path) == (x.to_bytes(size) + y.to_bytes(size)).hex()
+def test_the_releases_tables_load_unless_a_point_is_outside_the_subgroup(root, compile_c):
+    program = compile_c(root / "tests/host/c_api_table.c", optimsm.library_prefix())
+    for path, _, curve, points in release_tables():
+        want = curve.msm(range(1, len(points) + 1), points)
+        assert run(program, "cpu", path, 0) == files.encode(curve, want, "xy").hex()
+
+    done = subprocess.run([program, "cpu", OUTSIDER, "0"], capture_output=True, text=True)
+    assert (done.returncode, done.stdout) == (2, "")
+    assert done.stderr == f"{OUTSIDER}: point 2 is not in the prime-order subgroup"
+    skip_subgroup_check = 1
+    assert run(program, "cpu", OUTSIDER, skip_subgroup_check)
 
 
 def test_a_prover_passes_its_own_memory(root, tmp_path, compile_c):

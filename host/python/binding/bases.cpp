@@ -7,7 +7,7 @@
 namespace optimsm::python {
 namespace {
 
-/// Bare, whatever planes the bases have.
+/// Points [begin, end) of the bases, without their precomputed planes.
 Bases slice(const Bases& bases, std::uint64_t begin, std::uint64_t end) {
   if (begin > end || end > bases.table.size()) throw py::index_error();
   const std::size_t limbs = bases.table.group().info().point_limbs();
@@ -80,6 +80,7 @@ void bind_bases(py::module_& module) {
       .def_property_readonly("curve",
                              [](const Bases& bases) { return bases.table.group().info().name; })
       .def_property_readonly("origin", [](const Bases& bases) { return bases.origin; })
+      .def_property_readonly("is_checked", &Bases::is_checked)
       .def("with_origin",
            [](const Bases& bases, const Origin& origin) {
              origin.check(bases.table.size());
@@ -107,7 +108,7 @@ void bind_bases(py::module_& module) {
     watched(report, [&](Progress& progress) {
       group.progression(start.limbs(), stride.limbs(), points.limbs, {threads, progress});
     });
-    return Bases::bare({&group, points.limbs, points.owner});
+    return Bases::bare({&group, points.limbs, points.owner, true});
   });
   module.def("progression_msm", [](Name curve, const py::buffer& first, const py::buffer& step,
                                    const py::buffer& scalars) {

@@ -33,6 +33,10 @@ class Bytes {
   py::buffer_info view_;
 };
 
+inline Validation to_validation(bool checks_subgroup) {
+  return checks_subgroup ? Validation::kSubgroup : Validation::kCurve;
+}
+
 /// A bytes object, with its storage for filling before Python sees it.
 inline std::pair<py::bytes, std::span<std::byte>> new_bytes(std::size_t size) {
   const py::bytes object(nullptr, size);

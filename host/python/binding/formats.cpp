@@ -29,17 +29,19 @@ void bind_points(py::module_& module) {
   module.def(
       "decode_points",
       [](Name curve, const py::buffer& buffer, std::size_t stride, Name encoding, bool compressed,
-         bool validate, unsigned threads, Report report) {
+         bool validate, unsigned threads, Report report, bool is_checked) {
         const Group& group = find_group(curve);
         const Bytes input(buffer);
         return watched(report, [&](Progress& progress) {
-          return Bases::bare(decode_points(
+          Points points = decode_points(
               group, {input.bytes(), stride}, point_layout(group.info(), encoding, compressed),
-              validate ? Validation::kSubgroup : Validation::kCurve, {threads, progress}));
+              to_validation(validate && !is_checked), {threads, progress});
+          points.is_checked |= is_checked;
+          return Bases::bare(points);
         });
       },
       "curve"_a, "records"_a, "stride"_a, "encoding"_a, "compressed"_a = false, "validate"_a = true,
-      "threads"_a = 1, "report"_a = py::none());
+      "threads"_a = 1, "report"_a = py::none(), "is_checked"_a = false);
 }
 
 void bind_scalars(py::module_& module) {

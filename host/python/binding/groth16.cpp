@@ -64,8 +64,7 @@ void bind_groth16(py::module_& module) {
   py::class_<Key>(module, "Key")
       .def(py::init([](Name path, bool validate, unsigned threads, Report report) {
         return watched(report, [&](Progress& progress) {
-          return read_key(path, validate ? Validation::kSubgroup : Validation::kCurve,
-                          {threads, progress});
+          return read_key(path, to_validation(validate), {threads, progress});
         });
       }))
       .def_property_readonly("curve", [](const Key& key) { return key.a.group->info().name; })

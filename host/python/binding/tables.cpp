@@ -22,11 +22,13 @@ void bind_tables(py::module_& module) {
       .def_property_readonly("shape", &TableFile::shape)
       .def_property_readonly("version", &TableFile::version)
       .def_property_readonly("origin", [](const TableFile& file) { return file.origin(); })
+      .def_property_readonly("is_checked", &TableFile::is_checked)
       .def("load",
            [](const TableFile& file, std::uint64_t begin, std::uint64_t end, bool with_planes,
-              unsigned threads, Report report) {
+              bool validate, unsigned threads, Report report) {
              return watched(report, [&](Progress& progress) {
-               return file.load(begin, end, with_planes, {threads, progress});
+               return file.load(begin, end, with_planes, to_validation(validate),
+                                {threads, progress});
              });
            })
       .def("verify", [](const TableFile& file, unsigned threads, Report report) {

@@ -74,9 +74,9 @@ optimsm_status optimsm_engine_create(const char* curve, const char* encoding, in
 
 optimsm_status optimsm_engine_load(const char* path, const optimsm_options* options,
                                    optimsm_engine** engine, optimsm_message* message) {
-  return start(options, engine, "engine", message, [&](Validation /*validation*/, Workers workers) {
+  return start(options, engine, "engine", message, [&](Validation validation, Workers workers) {
     const TableFile file(given(path, "path"));
-    return file.load(0, file.size(), true, workers);
+    return file.load(0, file.size(), true, validation, workers);
   });
 }
 

@@ -74,6 +74,8 @@ class Group {
   /// reduced. Nothing if that is (0 : 0 : 0) or off the curve.
   [[nodiscard]] virtual std::optional<Sum> from_homogeneous(std::span<const Limb> xyz) const = 0;
 
+  [[nodiscard]] virtual bool is_on_curve(const Sum& sum) const = 0;
+
   /// Whether it lies on the curve and in the subgroup.
   [[nodiscard]] virtual bool contains(const Sum& sum) const = 0;
 
@@ -98,6 +100,15 @@ class Group {
   [[nodiscard]] virtual std::optional<Rejection> decode_points(
       std::span<const std::byte> bytes, std::size_t stride, const PointLayout& layout,
       Validation validation, std::span<Limb> points, Workers workers) const = 0;
+
+  /// The first of these points in memory form that is off the curve or has a coordinate that is not
+  /// below p.
+  [[nodiscard]] virtual std::optional<Rejection> check_curve(
+      std::span<const Limb> points) const = 0;
+
+  /// The first of these points of the curve that is outside the subgroup.
+  [[nodiscard]] virtual std::optional<Rejection> check_subgroup(std::span<const Limb> points,
+                                                                Workers workers) const = 0;
 
   /// The inverse of decode_points(). Bytes between the records stay as they are.
   virtual void encode_points(std::span<const Limb> points, const PointLayout& layout,

@@ -58,6 +58,13 @@ class GroupOf final : public Group {
     return Jacobian<C>{x * z, y * zz, z}.to_sum();
   }
 
+  [[nodiscard]] bool is_on_curve(const Sum& sum) const override {
+    const auto [x, y, z] = Jacobian<C>::from(sum);
+    const Fp zz = z.square();
+    const Fp lower_terms = Fp::from_montgomery(C::kA) * x + Fp::from_montgomery(C::kB) * zz;
+    return z.is_zero() || y.square() == x.square() * x + lower_terms * zz.square();
+  }
+
   [[nodiscard]] bool contains(const Sum& sum) const override {
     const auto point = Jacobian<C>::from(sum);
     if (point.is_infinity()) return true;
@@ -104,8 +111,8 @@ class GroupOf final : public Group {
     const PointCodec<C> codec(layout);
     const std::size_t count = points.size() / kPointLimbs;
     require_records(bytes.size(), count, stride, layout.bytes());
-    const bool check_subgroup = validation == Validation::kSubgroup && !C::kPrimeOrder;
-    workers.progress.expect(check_subgroup ? 2 * count : count);
+    const bool tests_subgroup = validation == Validation::kSubgroup && !C::kPrimeOrder;
+    workers.progress.expect(tests_subgroup ? 2 * count : count);
 
     constexpr std::size_t kGrain = 64;  // 40 ms of square roots on the widest curve
     const auto bad = first_rejection(count, kGrain, workers.threads, [&](auto begin, auto end) {
@@ -113,10 +120,32 @@ class GroupOf final : public Group {
       return codec.decode(bytes.subspan(begin * stride), stride,
                           points.subspan(begin * kPointLimbs, (end - begin) * kPointLimbs));
     });
-    if (!check_subgroup) return bad;
+    if (!tests_subgroup) return bad;
     const auto decoded = points.first((bad ? bad->index : count) * kPointLimbs);
     const std::optional<std::uint64_t> outsider = first_outsider<C>(decoded, workers);
     return outsider ? Rejection{*outsider, Fault::kOutsideSubgroup} : bad;
+  }
+
+  [[nodiscard]] std::optional<Rejection> check_curve(std::span<const Limb> points) const override {
+    using Base = Field<typename C::Base>;
+    constexpr std::size_t kElements = kPointLimbs / Base::kLimbs;
+    for (std::size_t i = 0; i < points.size() / kPointLimbs; ++i) {
+      for (std::size_t element = i * kElements; element < (i + 1) * kElements; ++element) {
+        if (Base::in_range(load_limbs<Base::kLimbs>(points, element))) continue;
+        return Rejection{i, Fault::kCoordinateRange};
+      }
+      const auto point = Affine<C>::load(points, i);
+      if (!point.is_infinity() && !point.satisfies_equation())
+        return Rejection{i, Fault::kOffCurve};
+    }
+    return std::nullopt;
+  }
+
+  [[nodiscard]] std::optional<Rejection> check_subgroup(std::span<const Limb> points,
+                                                        Workers workers) const override {
+    if (!C::kPrimeOrder) workers.progress.expect(points.size() / kPointLimbs);
+    const std::optional<std::uint64_t> outsider = first_outsider<C>(points, workers);
+    return outsider ? std::optional(Rejection{*outsider, Fault::kOutsideSubgroup}) : std::nullopt;
   }
 
   void encode_points(std::span<const Limb> points, const PointLayout& layout,

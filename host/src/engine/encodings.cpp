@@ -36,7 +36,7 @@ Points decode_points(const Group& group, Records records, const PointLayout& lay
           records.bytes, records.stride, layout, validation, points.limbs, workers)) {
     throw RejectedValue("point", *bad);
   }
-  return {&group, points.limbs, points.owner};
+  return {&group, points.limbs, points.owner, validation == Validation::kSubgroup};
 }
 
 LimbBuffer decode_scalars(const Group& group, Records records, const ScalarLayout& layout,

@@ -38,6 +38,10 @@ Table build_table(const Points& bases, FanOut& devices, const PlanRequest& reque
   }
 }
 
+std::string in_batch(std::size_t index, std::size_t count) {
+  return count > 1 ? ", in MSM " + std::to_string(index) + " of the batch" : "";
+}
+
 }  // namespace
 
 EngineOptions reference_options(unsigned threads) {
@@ -120,9 +124,18 @@ Bases Engine::table(Progress& progress) const {
 std::vector<Outcome> Engine::run(std::span<const Task> tasks, Progress& progress) {
   return scrubbed([&] {
     std::vector<Outcome> outcomes = check_and_compute(tasks, progress);
+    check_on_curve(outcomes);
     if (verifier_) verify(tasks, outcomes, progress);
     return outcomes;
   });
+}
+
+void Engine::check_on_curve(std::span<const Outcome> outcomes) const {
+  for (std::size_t i = 0; i < outcomes.size(); ++i) {
+    if (bases_.table.group().is_on_curve(outcomes[i].sum)) continue;
+    throw DeviceError(std::string(backend_->name) + " gave a point that is not on the curve" +
+                      in_batch(i, outcomes.size()) + ": its arithmetic or its memory is faulty");
+  }
 }
 
 void Engine::verify(std::span<const Task> tasks, std::span<const Outcome> outcomes,
@@ -132,7 +145,7 @@ void Engine::verify(std::span<const Task> tasks, std::span<const Outcome> outcom
     if (same_point(bases_.table.group(), outcomes[i].sum, expected[i].sum)) continue;
     throw DeviceError("verification failed: " + std::string(backend_->name) +
                       " gave another point than the CPU does from the bare points" +
-                      (tasks.size() > 1 ? ", in MSM " + std::to_string(i) + " of the batch" : ""));
+                      in_batch(i, tasks.size()));
   }
 }
 

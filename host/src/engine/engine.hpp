@@ -23,7 +23,7 @@ Plan plan_for(const Group& group, std::uint64_t count, const EngineOptions& opti
 std::uint64_t least_memory(const OpenBackend& opened, const Group& group, std::uint64_t count,
                            const EngineOptions& options, Progress& progress);
 
-/// For bare points on the backend that others are checked against.
+/// Options for an engine with no table, on the backend that others are checked against.
 EngineOptions reference_options(unsigned threads);
 
 /// Calls check(i) for each MSM of a batch, and names the one that it throws an InputError for.
@@ -50,7 +50,7 @@ class Engine {
   /// Precomputes a table for the bases, unless they come with one or the backend builds its own.
   Engine(Bases bases, EngineOptions options, Progress& progress);
 
-  /// The same on devices that have been chosen already, some of which may have failed since.
+  /// Starts on devices that have been chosen already, some of which may have failed since.
   Engine(Bases bases, EngineOptions options, const OpenBackend& opened, Progress& progress);
 
   Engine(const Engine&) = delete;
@@ -60,7 +60,7 @@ class Engine {
   /// Checks the tasks, then gives one outcome for each. Leaves nothing of them on the stack.
   std::vector<Outcome> run(std::span<const Task> tasks, Progress& progress);
 
-  /// The same without waiting. The engine, the scalars and the progress must outlive the future.
+  /// Starts run() without waiting for it. The engine, the scalars and the progress must outlive the future.
   [[nodiscard]] std::future<std::vector<Outcome>> submit(std::vector<Task> tasks,
                                                          Progress& progress);
 
@@ -77,6 +77,11 @@ class Engine {
   void start(const OpenBackend& opened, Progress& progress);
   std::vector<Outcome> check_and_compute(std::span<const Task> tasks, Progress& progress);
   std::vector<Outcome> compute(std::span<const Task> tasks, Progress& progress);
+
+  /// Throws DeviceError for a sum that is off the curve. The input cannot be at fault, since every
+  /// point of the table was on the curve when it was decoded or loaded.
+  void check_on_curve(std::span<const Outcome> outcomes) const;
+
   void verify(std::span<const Task> tasks, std::span<const Outcome> outcomes, Progress& progress);
 
   Bases bases_;

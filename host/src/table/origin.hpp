@@ -29,8 +29,8 @@ struct Use {
 
 /// Where bases came from, and so which scalars go with them.
 ///
-/// A slice keeps all of it but `first`. Whoever cuts a section means to use a part, so the rules
-/// about parts bind only bases that are the whole section.
+/// A slice has the same origin, except for `first`. Whoever cuts a section means to use a part, so
+/// too few scalars are refused only for bases that are the whole section.
 struct Origin {
   static constexpr std::size_t kNameBytes = 32;  // with the zero byte that ends a stored name
 

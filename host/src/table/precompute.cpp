@@ -9,7 +9,7 @@ Table precompute(const Points& bases, Shape shape, Workers workers) {
     const LimbBuffer plane(bases.limbs.size());
     bases.group->shift(table.planes.back().limbs, plane.limbs, shape.rounds * shape.window,
                        workers);
-    table.planes.push_back({bases.group, plane.limbs, plane.owner});
+    table.planes.push_back({bases.group, plane.limbs, plane.owner, bases.is_checked});
   }
   return table;
 }

@@ -21,11 +21,12 @@ struct LimbBuffer {
   std::span<Limb> limbs;
 };
 
-/// Checked points in memory form. `owner` keeps them alive.
+/// Points of the curve, in memory form. `owner` keeps them alive.
 struct Points {
   const Group* group = nullptr;
   std::span<const Limb> limbs;
   std::shared_ptr<const void> owner;
+  bool is_checked = false;  // they are known to lie in the subgroup
 
   [[nodiscard]] std::uint64_t size() const { return limbs.size() / group->info().point_limbs(); }
 
@@ -33,7 +34,10 @@ struct Points {
     return limbs.subspan(index * group->info().point_limbs(), group->info().point_limbs());
   }
 
-  [[nodiscard]] Points only(std::uint64_t index) const { return {group, at(index), owner}; }
+  [[nodiscard]] Points only(std::uint64_t index) const {
+    return {group, at(index), owner, is_checked};
+  }
+
   [[nodiscard]] Sum sum(std::uint64_t index) const { return group->from_affine(at(index)); }
 };
 
@@ -51,11 +55,12 @@ struct Bases {
   Table table;
   Origin origin;
 
-  /// Of unknown origin.
+  /// Points with no planes, whose origin is unknown.
   static Bases bare(const Points& points) {
     return {{Shape{}, {points}}, {"", "", Role::kPlain, points.size()}};
   }
 
+  [[nodiscard]] bool is_checked() const { return table.planes.front().is_checked; }
   [[nodiscard]] bool precomputed() const { return table.shape != Shape{}; }
 };
 

@@ -50,10 +50,8 @@ void write_table(const Bases& bases, AtomicFile& file, Progress& progress) {
     }
   }
   file.write(std::as_bytes(std::span(checksums)));
-  if (header.has_trailer()) {
-    TableTrailer trailer = TableTrailer::of(bases.origin, header);
-    file.write(bytes_of(trailer));
-  }
+  TableTrailer trailer = TableTrailer::of(bases.origin, header);
+  file.write(bytes_of(trailer));
   file.commit();
 }
 
@@ -111,40 +109,50 @@ void TableFile::read_origin() {
 }
 
 Bases TableFile::load(std::uint64_t begin, std::uint64_t end, bool with_planes,
-                      Workers workers) const {
+                      Validation validation, Workers workers) const {
   if (begin > end || end > size()) {
     refuse("the table holds " + std::to_string(size()) + " points, not " + std::to_string(end));
   }
   const std::uint64_t first = begin / kBlockPoints;
-  const std::size_t stride = (bytes_before(blocks_of(end)) - bytes_before(first)) / sizeof(Limb);
+  const std::size_t stride = limbs_between(first, blocks_of(end));
   const unsigned planes = with_planes ? header_.planes : 1;
   // Asked for at once, more than the machine has is refused before any of it is filled.
   const LimbBuffer memory(planes * stride);
-  read_blocks(first, blocks_of(end) - first, std::as_writable_bytes(memory.limbs), workers);
+  read_blocks(first, blocks_of(end) - first, memory.limbs, workers);
 
   const std::size_t limbs = group_->info().point_limbs();
+  const bool checked = is_checked() || validation == Validation::kSubgroup;
   Bases bases{{with_planes ? shape() : Shape{}, {}}, origin_.from(begin)};
   for (unsigned plane = 0; plane < planes; ++plane) {
     const std::size_t start = plane * stride + begin % kBlockPoints * limbs;
     bases.table.planes.push_back(
-        {group_, memory.limbs.subspan(start, (end - begin) * limbs), memory.owner});
+        {group_, memory.limbs.subspan(start, (end - begin) * limbs), memory.owner, checked});
   }
+  if (checked && !is_checked()) {
+    if (const auto bad = group_->check_subgroup(bases.table.planes.front().limbs, workers)) {
+      refuse("point " + std::to_string(begin + bad->index) + " " +
+             std::string(describe(bad->fault)));
+    }
+  }
+  if (checked) check_infinities(bases.table, begin, workers);
   return bases;
 }
 
 void TableFile::verify(Workers workers) const { read_blocks(0, blocks_of(size()), {}, workers); }
 
-void TableFile::read_blocks(std::uint64_t first, std::uint64_t count, std::span<std::byte> kept,
+void TableFile::read_blocks(std::uint64_t first, std::uint64_t count, std::span<Limb> kept,
                             Workers workers) const {
-  const std::size_t stride = bytes_before(first + count) - bytes_before(first);
+  const std::size_t stride = limbs_between(first, first + count);
   workers.progress.expect(header_.planes * count);
   parallel_for(header_.planes * count, 1, workers, [&](std::size_t job, std::size_t /*end*/) {
     const unsigned plane = job / count;
     const std::uint64_t block = first + job % count;
-    const std::size_t length = bytes_before(block + 1) - bytes_before(block);
-    const std::size_t place = plane * stride + bytes_before(block) - bytes_before(first);
-    const Buffer<std::byte> scratch(place < kept.size() ? 0 : length);
-    const std::span bytes = place < kept.size() ? kept.subspan(place, length) : scratch.span();
+    const std::size_t length = limbs_between(block, block + 1);
+    const std::size_t place = plane * stride + limbs_between(first, block);
+    const bool is_kept = place < kept.size();
+    const Buffer<Limb> scratch(is_kept ? 0 : length);
+    const std::span limbs = is_kept ? kept.subspan(place, length) : scratch.span();
+    const std::span bytes = std::as_writable_bytes(limbs);
     std::uint32_t checksum = 0;
     file_.read(plane_offset(plane) + bytes_before(block), bytes);
     file_.read(checksum_offset(plane, block), bytes_of(checksum));
@@ -153,12 +161,34 @@ void TableFile::read_blocks(std::uint64_t first, std::uint64_t count, std::span<
       refuse("the table is corrupt: plane " + std::to_string(plane) +
              " fails its checksum in the block from point " + std::to_string(block * kBlockPoints));
     }
+    if (!is_kept && !kept.empty()) return;
+    if (const std::optional<Rejection> bad = group_->check_curve(limbs)) {
+      refuse_point(plane, block * kBlockPoints + bad->index, describe(bad->fault));
+    }
   });
   // Another table of the same length would pass its own checksums.
   TableHeader again{};
   file_.read(0, bytes_of(again));
   if (again.checksum != header_.checksum) file_.refuse_as_changed();
   file_.check_unchanged();
+}
+
+void TableFile::check_infinities(const Table& table, std::uint64_t begin, Workers workers) const {
+  workers.progress.expect(table.size());
+  parallel_for(table.size(), kBlockPoints, workers, [&](std::size_t from, std::size_t to) {
+    for (unsigned plane = 1; plane < table.planes.size(); ++plane) {
+      for (std::size_t i = from; i < to; ++i) {
+        if (all_zero(table.planes[plane].at(i)) == all_zero(table.planes.front().at(i))) continue;
+        refuse_point(plane, begin + i,
+                     "is no multiple of that point of plane 0: only one is infinity");
+      }
+    }
+  });
+}
+
+void TableFile::refuse_point(unsigned plane, std::uint64_t index, std::string_view cause) const {
+  refuse("the table is corrupt: point " + std::to_string(index) + " of plane " +
+         std::to_string(plane) + " " + std::string(cause));
 }
 
 void TableFile::refuse(const std::string& cause) const { throw InputError(path_ + ": " + cause); }
@@ -173,6 +203,10 @@ std::uint64_t TableFile::checksum_offset(unsigned plane, std::uint64_t block) co
 
 std::uint64_t TableFile::bytes_before(std::uint64_t block) const {
   return std::min(block * kBlockPoints, size()) * group_->info().point_bytes();
+}
+
+std::size_t TableFile::limbs_between(std::uint64_t block, std::uint64_t later) const {
+  return (bytes_before(later) - bytes_before(block)) / sizeof(Limb);
 }
 
 }  // namespace optimsm

@@ -14,28 +14,21 @@ std::uint32_t checksum_of(const Part& part) {
   return crc32(std::as_bytes(std::span(&part, 1)).first(offsetof(Part, checksum)));
 }
 
-bool fits_version_1(const Origin& origin, std::uint64_t points) {
-  if (!origin.format.empty() || !origin.section.empty() || origin.role == Role::kBlob) return false;
-  return origin.role == Role::kPlain || origin.is_whole(points);
-}
-
 }  // namespace
 
 TableHeader TableHeader::of(const Bases& bases) {
   const auto& [table, origin] = bases;
-  const bool is_first = fits_version_1(origin, table.size());
-  // Version 1 shows this role by the witness's length alone.
-  const Role role = is_first && origin.role == Role::kWitness ? Role::kPlain : origin.role;
   TableHeader header{.magic = {},
-                     .version = is_first ? 1 : kTableVersion,
+                     .version = kTableVersion,
                      .curve = table.group().info().id,
                      .points = table.size(),
                      .window = table.shape.window,
                      .planes = table.shape.planes,
                      .rounds = table.shape.rounds,
-                     .role = static_cast<std::uint32_t>(role),
+                     .role = static_cast<std::uint32_t>(origin.role),
                      .witness_begin = static_cast<std::uint32_t>(origin.witness_begin),
                      .witness_end = static_cast<std::uint32_t>(origin.witness_end()),
+                     .checked = bases.is_checked() ? 1U : 0U,
                      .reserved = {},
                      .checksum = 0};
   std::ranges::copy(kTableMagic, header.magic.begin());

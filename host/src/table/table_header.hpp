@@ -11,7 +11,7 @@
 namespace optimsm {
 
 inline constexpr std::string_view kTableMagic = "OPTIMSM\x1a";
-inline constexpr std::uint32_t kTableVersion = 2;  // the newest
+inline constexpr std::uint32_t kTableVersion = 2;  // what is written; version 1 is still read
 
 struct TableHeader {
   std::array<char, 8> magic;
@@ -24,16 +24,17 @@ struct TableHeader {
   std::uint32_t role;
   std::uint32_t witness_begin;
   std::uint32_t witness_end;
-  std::array<std::uint32_t, 3> reserved;
+  std::uint32_t checked;  // 1 if the points have passed the subgroup check
+  std::array<std::uint32_t, 2> reserved;
   std::uint32_t checksum;
 
-  /// Of the oldest version that can hold the bases' origin.
   static TableHeader of(const Bases& bases);
 
   [[nodiscard]] bool is_intact() const;
   [[nodiscard]] bool has_trailer() const { return version >= 2; }
 
-  /// As version 1 tells it. Throws InputError if the fields make no sense.
+  /// The origin of a table of version 1, which has no trailer.
+  /// Throws InputError if the fields make no sense.
   [[nodiscard]] Origin origin() const;
 };
 static_assert(sizeof(TableHeader) == 64);
