@@ -110,8 +110,8 @@ int main(int count, char** paths) {
   expect(optimsm_groth16_prove(prover, &request, &message), OPTIMSM_OK, "");
   optimsm_groth16_free(prover);
 
-  const optimsm_groth16_key of_the_first_release = {.size = offsetof(optimsm_groth16_key, gamma)};
-  expect(optimsm_groth16_new(&of_the_first_release, NULL, &prover, &message), OPTIMSM_INPUT_ERROR,
+  const optimsm_groth16_key incomplete = {.size = sizeof incomplete};
+  expect(optimsm_groth16_new(&incomplete, NULL, &prover, &message), OPTIMSM_INPUT_ERROR,
          "needs gamma and ic");
 
   optimsm_groth16_verifier* verifier = NULL;

@@ -1,5 +1,5 @@
 /* Calls the C interface rightly and wrongly. Takes a scratch path, and prints 5 G + 2 G on BN254.
- * It is also built against the header of 0.1.0, so it uses nothing newer. */
+ */
 
 #include <optimsm.h>
 #include <stdio.h>
@@ -44,6 +44,7 @@ static void bad_engines_are_refused(void) {
 
   const size_t size = sizeof(optimsm_options);
   REFUSED(create(&(optimsm_options){.size = 0}, &engine), "options.size");
+  REFUSED(create(&(optimsm_options){.size = size - 8}, &engine), "or rebuild");
   REFUSED(create(&(optimsm_options){.size = size, .backend = "gpu"}, &engine), "unknown backend");
   REFUSED(create(&(optimsm_options){.size = size, .flags = 64}, &engine), "unknown flags");
   REFUSED(create(&(optimsm_options){.size = size, .devices = ~0U}, &engine), "devices");
@@ -53,6 +54,15 @@ static void bad_engines_are_refused(void) {
   points[2][kPointBytes - 1] = 3;
   REFUSED(create(NULL, &engine), "point 2 is not on the curve");
   points[2][kPointBytes - 1] = 2;
+}
+
+/* Programs are not rebuilt for a newer library. One of these structs may grow only if the library
+ * goes on taking it at this size. */
+static void structs_keep_their_sizes(void) {
+  CHECK(sizeof(optimsm_options) == 80 && sizeof(optimsm_origin) == 104);
+  CHECK(sizeof(optimsm_points) == 72 && sizeof(optimsm_scalars) == 32);
+  CHECK(sizeof(optimsm_request) == 64 && sizeof(optimsm_groth16_request) == 64);
+  CHECK(sizeof(optimsm_groth16_key) == 80 && sizeof(optimsm_groth16_verifying_key) == 48);
 }
 
 static void bad_scalars_are_refused(optimsm_engine* engine) {
@@ -79,6 +89,7 @@ int main(int argc, char** argv) {
   CHECK(optimsm_point_size("bn254", "zcash", 1) == 0 && optimsm_point_size(NULL, NULL, 0) == 0);
   points[0][31] = points[2][31] = 1;
   points[0][63] = points[2][63] = 2;
+  structs_keep_their_sizes();
   bad_engines_are_refused();
 
   optimsm_engine* engine = NULL;

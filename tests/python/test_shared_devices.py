@@ -98,16 +98,17 @@ def test_a_child_that_was_forked_in_mid_call_opens_its_own_devices(backend):
 
 
 @pytest.mark.parametrize(
-    ("source", "version"),
-    [("void optimsm_open_gpus() {}", 1), ("int optimsm_plugin_version() { return 999; }", 999)],
+    ("source", "cause"),
+    [
+        ("void optimsm_open_gpus() {}", "has no function optimsm_plugin_version: rebuild it"),
+        ("int optimsm_plugin_version() { return 999; }", "is from another build .* version 999,"),
+    ],
 )
-def test_a_plugin_of_another_build_is_refused_by_name(tmp_path, monkeypatch, source, version):
+def test_a_plugin_of_another_build_is_refused_by_name(tmp_path, monkeypatch, source, cause):
     plugin = tmp_path / "liboptimsm_cuda-emu.so"
     subprocess.run(["cc", "-shared", "-xc", "-o", plugin, "-"], input=source.encode(), check=True)
     monkeypatch.setenv("OPTIMSM_PLUGIN_PATH", str(tmp_path))
-    with pytest.raises(
-        optimsm.DeviceError, match=f"{re.escape(str(plugin))} .* version {version},"
-    ):
+    with pytest.raises(optimsm.DeviceError, match=f"{re.escape(str(plugin))} {cause}"):
         Key("cuda-emu", 1)
 
 

@@ -39,10 +39,7 @@ Plugin::Plugin(const std::string& name, const std::string& advice) {
     if (std::error_code ignored; fs::exists(path_, ignored)) {
       handle_ = dlopen(path_.c_str(), RTLD_NOW | RTLD_LOCAL);
       if (handle_ == nullptr) throw advised("cannot load " + file + ": " + dlerror());
-      // The plugins of the first version have no such function.
-      const auto version = reinterpret_cast<decltype(&optimsm_plugin_version)>(
-          dlsym(handle_, "optimsm_plugin_version"));
-      const unsigned found = version != nullptr ? version() : 1;
+      const unsigned found = function<decltype(optimsm_plugin_version)>("optimsm_plugin_version")();
       if (found == kPluginVersion) return;
       throw DeviceError(path_ + " is from another build of optimsm: it is a plugin of version " +
                         std::to_string(found) + ", and this library takes version " +

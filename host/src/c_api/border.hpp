@@ -73,46 +73,39 @@ inline void check_flags(std::uint32_t flags, std::uint32_t known) {
   if ((flags & ~known) != 0) throw InputError("unknown flags " + std::to_string(flags & ~known));
 }
 
-/// A struct's size in the first release that had it. It must end in no padding, since callers need
-/// not zero that and a later field could lie there.
-template <class Struct>
-inline constexpr std::size_t kFirstSize = sizeof(Struct);
-template <>
-inline constexpr std::size_t kFirstSize<optimsm_options> = offsetof(optimsm_options, cancel);
-template <>
-inline constexpr std::size_t kFirstSize<optimsm_groth16_key> = offsetof(optimsm_groth16_key, gamma);
-
-/// The caller's `size`, which comes from its own header: an older one, this one, or a later one.
+/// The caller's `size`, which comes from this header or from a later one. A struct must have no
+/// padding, since callers need not zero that and a later field could lie there.
 template <class Struct>
 std::size_t size_of(const Struct* theirs, const char* name) {
   static_assert(std::has_unique_object_representations_v<Struct>, "it has padding");
   constexpr std::size_t kLongest = 1024;
   std::size_t size = 0;
   std::memcpy(&size, given(theirs, name), sizeof size);
-  if (size < kFirstSize<Struct> || size > kLongest) {
-    throw InputError(std::string(name) + ".size must be sizeof(optimsm_" + name + ")");
+  if (size < sizeof(Struct) || size > kLongest) {
+    throw InputError(std::string(name) + ".size must be sizeof(optimsm_" + name + "), which is " +
+                     std::to_string(sizeof(Struct)) +
+                     ": set it, or rebuild a program that has an earlier header");
   }
   return size;
 }
 
-/// The fields that the caller's struct lacks are zero. Those that ours lacks must be.
+/// Copies the caller's struct. Any fields that it has beyond ours must be zero.
 template <class Struct>
 Struct copy_in(const Struct* theirs, const char* name) {
   const std::span bytes(reinterpret_cast<const char*>(theirs), size_of(theirs, name));
-  const std::size_t shared = std::min(bytes.size(), sizeof(Struct));
   Struct ours{};
-  std::memcpy(&ours, bytes.data(), shared);
-  bool has_newer = std::ranges::any_of(bytes.subspan(shared), std::identity());
+  std::memcpy(&ours, bytes.data(), sizeof ours);
+  bool has_newer = std::ranges::any_of(bytes.subspan(sizeof ours), std::identity());
   if constexpr (requires { ours.reserved; }) has_newer |= ours.reserved != 0;
   if (has_newer) throw InputError(std::string(name) + " sets a field that this release lacks");
   return ours;
 }
 
-/// Writes the fields that both structs have.
+/// Fills the caller's struct, and leaves any fields that it has beyond ours.
 template <class Struct>
 void copy_out(Struct ours, Struct* theirs, const char* name) {
   ours.size = size_of(theirs, name);
-  std::memcpy(theirs, &ours, std::min(ours.size, sizeof ours));
+  std::memcpy(theirs, &ours, sizeof ours);
 }
 
 /// What a call reports to: the caller's token, or else `own`. Throws if that is cancelled already.
