@@ -23,8 +23,8 @@ type Options struct {
 	Verify            bool // the CPU computes each sum again, and a mismatch is ErrDevice
 	FixedWork         bool // a GPU does the same additions for any scalars; other backends refuse
 
-	// Warn takes trouble that a call survived, such as a card that others stood in for. If it is
-	// nil, warnings go to the standard logger.
+	// Warn receives warnings, such as that a card failed and others took over. The result is still
+	// right. If it is nil, warnings go to the standard logger.
 	Warn func(message string)
 }
 

@@ -1,7 +1,10 @@
 """The crate in host/rust: its own tests, its linters, and a user's project outside the checkout."""
 
+import hashlib
 import re
 import shutil
+
+import pytest
 
 import manual
 from reference import GROUPS
@@ -10,6 +13,18 @@ from reference import GROUPS
 def test_the_crate_knows_every_group(root):
     source = (root / "host/rust/src/point.rs").read_text()
     assert set(re.findall(r'^    c"(.+)",$', source, re.MULTILINE)) == set(GROUPS)
+
+
+def test_the_declarations_were_generated_from_this_header(root):
+    digest = hashlib.sha256((root / "host/include/optimsm.h").read_bytes()).hexdigest()
+    is_current = digest in (root / "host/rust/src/ffi.rs").read_text()
+    assert is_current, "optimsm.h has changed: run `make rust-bindings`"
+
+
+@pytest.mark.long
+def test_the_declarations_are_what_bindgen_gives(root, tmp_path, tool):
+    tool(root, "make", "rust-bindings", f"RUST_BINDINGS={tmp_path / 'ffi.rs'}")
+    assert (tmp_path / "ffi.rs").read_text() == (root / "host/rust/src/ffi.rs").read_text()
 
 
 def test_cargo_test_clippy_and_a_project_of_its_own(root, tmp_path, tool):

@@ -1,11 +1,10 @@
 //! MSMs, with or without bases that stay resident.
 
-use std::ffi::{CStr, c_void};
-use std::ptr;
+use std::{ffi::CStr, ptr};
 
 use crate::error::checked;
 use crate::point::Group;
-use crate::{Error, Options, Point, Result, Warn, ffi};
+use crate::{Cancel, Error, Options, Point, Result, Warn, ffi};
 
 /// The sum of `scalars[i] * bases[i]`, on the first backend that is usable. Builds no table.
 ///
@@ -20,7 +19,7 @@ pub fn msm<P: Point>(bases: &[P], scalars: &[P::Scalar]) -> Result<P::Sum> {
 
 /// Bases with their table, resident on a backend. Threads may share it, and their calls take turns.
 pub struct Engine<P: Point> {
-    raw: *mut c_void,
+    raw: *mut ffi::optimsm_engine,
     group: Group<P>,
     warn: Warn,
 }
@@ -59,16 +58,43 @@ impl<P: Point> Engine<P> {
         Ok(self.msm_batch(&[(scalars, 0)])?.remove(0))
     }
 
-    /// One sum for each pair of scalars and the index of the base that the first multiplies.
+    /// Like [`Self::msm`], but stops soon after `cancel` is triggered. The engine stays usable.
+    pub fn msm_cancellable(&self, scalars: &[P::Scalar], cancel: &Cancel) -> Result<P::Sum> {
+        Ok(self.msm_batch_cancellable(&[(scalars, 0)], cancel)?.remove(0))
+    }
+
+    /// For each item `(scalars, offset)`, the sum of `scalars[i] * bases[offset + i]`.
     pub fn msm_batch(&self, batch: &[(&[P::Scalar], usize)]) -> Result<Vec<P::Sum>> {
+        self.run(batch, None)
+    }
+
+    /// Like [`Self::msm_batch`], but stops soon after `cancel` is triggered.
+    pub fn msm_batch_cancellable(
+        &self,
+        batch: &[(&[P::Scalar], usize)],
+        cancel: &Cancel,
+    ) -> Result<Vec<P::Sum>> {
+        self.run(batch, Some(cancel))
+    }
+
+    fn run(&self, batch: &[(&[P::Scalar], usize)], cancel: Option<&Cancel>) -> Result<Vec<P::Sum>> {
         let items: Vec<_> =
             batch.iter().map(|&(scalars, offset)| self.group.scalars(scalars, offset)).collect();
-        let mut sums = vec![0; items.len() * self.group.size()];
-        // SAFETY: the items point into `batch`, and each length is that of its array.
+        let mut sums = vec![0u8; items.len() * self.group.size()];
+        let request = ffi::optimsm_request {
+            size: size_of::<ffi::optimsm_request>(),
+            batch: items.as_ptr(),
+            batch_count: items.len(),
+            encoding: P::ENCODING.as_ptr(),
+            results: sums.as_mut_ptr().cast(),
+            results_size: sums.len(),
+            cancel: Cancel::raw(cancel),
+            compressed: 0,
+            reserved: 0,
+        };
+        // SAFETY: the request, and all that it points to, outlives the call.
         checked(&self.warn, |message| unsafe {
-            let (encoding, room) = (P::ENCODING.as_ptr(), sums.len());
-            let (first, results) = (items.as_ptr(), sums.as_mut_ptr());
-            ffi::optimsm_msm(self.raw, first, items.len(), encoding, 0, results, room, message)
+            ffi::optimsm_engine_run(self.raw, &request, message)
         })?;
         Ok(sums.chunks(self.group.size()).map(|bytes| P::decode(bytes).into()).collect())
     }

@@ -19,6 +19,8 @@ pub enum Error {
     Device(String),
     /// The host's memory ran out.
     OutOfMemory,
+    /// The call was stopped through its [`crate::Cancel`].
+    Cancelled,
     /// The circuit could not be synthesised, or its witness does not satisfy it.
     Synthesis(SynthesisError),
     /// A bug in the library.
@@ -30,6 +32,7 @@ impl fmt::Display for Error {
         match self {
             Self::Input(text) | Self::Device(text) | Self::Internal(text) => text.fmt(formatter),
             Self::OutOfMemory => "out of memory".fmt(formatter),
+            Self::Cancelled => "cancelled".fmt(formatter),
             Self::Synthesis(error) => error.fmt(formatter),
         }
     }
@@ -44,16 +47,21 @@ impl From<SynthesisError> for Error {
 }
 
 /// Gives `call` a message to fill, and turns its status into a result.
-pub(crate) fn checked(warn: &Warn, call: impl FnOnce(*mut ffi::Message) -> i32) -> Result<()> {
-    let mut message: ffi::Message = [0; _];
+pub(crate) fn checked(
+    warn: &Warn,
+    call: impl FnOnce(*mut ffi::optimsm_message) -> ffi::optimsm_status,
+) -> Result<()> {
+    let mut message = ffi::optimsm_message { text: [0; _] };
     let status = call(&mut message);
-    let text = CStr::from_bytes_until_nul(&message).unwrap_or_default().to_string_lossy();
-    match status {
-        ffi::OK if text.is_empty() => {}
-        ffi::OK => warn(&text),
-        ffi::INPUT_ERROR => return Err(Error::Input(text.into())),
-        ffi::DEVICE_ERROR => return Err(Error::Device(text.into())),
-        ffi::OUT_OF_MEMORY => return Err(Error::OutOfMemory),
+    // SAFETY: the text was all zeros, and the library ends whatever it writes with a zero byte.
+    let text = unsafe { CStr::from_ptr(message.text.as_ptr()) }.to_string_lossy();
+    match status.cast_unsigned() {
+        ffi::OPTIMSM_OK if text.is_empty() => {}
+        ffi::OPTIMSM_OK => warn(&text),
+        ffi::OPTIMSM_INPUT_ERROR => return Err(Error::Input(text.into())),
+        ffi::OPTIMSM_DEVICE_ERROR => return Err(Error::Device(text.into())),
+        ffi::OPTIMSM_OUT_OF_MEMORY => return Err(Error::OutOfMemory),
+        ffi::OPTIMSM_CANCELLED => return Err(Error::Cancelled),
         _ => return Err(Error::Internal(text.into())),
     }
     Ok(())

@@ -1,6 +1,6 @@
 //! Groth16 proofs for the keys and circuits of ark-groth16.
 
-use std::{ffi::c_void, marker::PhantomData, ptr, slice};
+use std::{marker::PhantomData, ptr, slice};
 
 use ark_ec::pairing::Pairing;
 use ark_ff::Zero;
@@ -16,13 +16,13 @@ use zeroize::{Zeroize, Zeroizing};
 
 use crate::error::checked;
 use crate::point::{Encoded, Group};
-use crate::{Error, Options, Point, Result, Warn, ffi};
+use crate::{Cancel, Error, Options, Point, Result, Warn, ffi};
 
 /// A proving key with its tables, resident on a backend. Threads may use it at once.
 ///
 /// `Q` is the reduction to a QAP that the key was made for.
 pub struct Prover<E: Pairing, Q = LibsnarkReduction> {
-    raw: *mut c_void,
+    raw: *mut ffi::optimsm_groth16,
     g1: Group<E::G1Affine>,
     g2: Group<E::G2Affine>,
     verifying_key: VerifyingKey<E>,
@@ -76,9 +76,19 @@ where
             prover.g2.points(slice::from_ref(&key.vk.gamma_g2)),
             prover.g1.points(&key.vk.gamma_abc_g1),
         ];
-        let described = ffi::Groth16Key {
-            size: size_of::<ffi::Groth16Key>(),
-            parts: arrays.each_ref().map(|array| &raw const array.described),
+        let [fixed_g1, fixed_g2, a, b1, b2, c, h, gamma, ic] =
+            arrays.each_ref().map(|array| &raw const array.described);
+        let described = ffi::optimsm_groth16_key {
+            size: size_of::<ffi::optimsm_groth16_key>(),
+            fixed_g1,
+            fixed_g2,
+            a,
+            b1,
+            b2,
+            c,
+            h,
+            gamma,
+            ic,
         };
         options.lend(|native| {
             // SAFETY: both structs, and all that they point to, outlive the call.
@@ -98,6 +108,26 @@ where
         &self,
         circuit: impl ConstraintSynthesizer<E::ScalarField>,
         rng: &mut impl Rng,
+    ) -> Result<Proof<E>> {
+        self.prove_circuit(circuit, rng, None)
+    }
+
+    /// Like [`Self::prove`], but the MSMs stop soon after `cancel` is triggered. arkworks first
+    /// finishes the synthesis and the quotient. The prover stays usable.
+    pub fn prove_cancellable(
+        &self,
+        circuit: impl ConstraintSynthesizer<E::ScalarField>,
+        rng: &mut impl Rng,
+        cancel: &Cancel,
+    ) -> Result<Proof<E>> {
+        self.prove_circuit(circuit, rng, Some(cancel))
+    }
+
+    fn prove_circuit(
+        &self,
+        circuit: impl ConstraintSynthesizer<E::ScalarField>,
+        rng: &mut impl Rng,
+        cancel: Option<&Cancel>,
     ) -> Result<Proof<E>> {
         let system = ConstraintSystem::new_ref();
         system.set_optimization_goal(OptimizationGoal::Constraints);
@@ -119,13 +149,18 @@ where
             system.num_constraints(),
             &witness,
         )?);
-        let proof = self.prove_values(&witness, &h)?;
+        let proof = self.prove_values(&witness, &h, cancel)?;
         // arkworks draws until it has factors that it can use, which a stuck generator never gives.
         let mut stream = StdRng::from_seed(rng.r#gen());
         Ok(Groth16::<E, Q>::rerandomize_proof(&self.verifying_key, &proof, &mut stream))
     }
 
-    fn prove_values(&self, witness: &[E::ScalarField], h: &[E::ScalarField]) -> Result<Proof<E>> {
+    fn prove_values(
+        &self,
+        witness: &[E::ScalarField],
+        h: &[E::ScalarField],
+        cancel: Option<&Cancel>,
+    ) -> Result<Proof<E>> {
         // arkworks's own reduction gives one coefficient more than the key has points.
         let (h, top) = h
             .split_at_checked(self.quotient_len)
@@ -134,16 +169,16 @@ where
         if !top.iter().all(Zero::is_zero) {
             return Err(SynthesisError::Unsatisfiable.into());
         }
-        let mut bytes = vec![0; 2 * self.g1.size() + self.g2.size()];
+        let mut bytes = vec![0u8; 2 * self.g1.size() + self.g2.size()];
         let (witness, h) = (self.g1.scalars(witness, 0), self.g1.scalars(h, 0));
-        let request = ffi::Groth16Request {
-            size: size_of::<ffi::Groth16Request>(),
+        let request = ffi::optimsm_groth16_request {
+            size: size_of::<ffi::optimsm_groth16_request>(),
             witness: &witness,
             h: &h,
             encoding: E::G1Affine::ENCODING.as_ptr(),
-            proof: bytes.as_mut_ptr(),
+            proof: bytes.as_mut_ptr().cast(),
             proof_size: bytes.len(),
-            cancel: ptr::null_mut(),
+            cancel: Cancel::raw(cancel),
             compressed: 0,
             reserved: 0,
         };

@@ -14,8 +14,10 @@
 #![warn(missing_docs, clippy::undocumented_unsafe_blocks)]
 
 mod arkworks;
+mod cancel;
 mod engine;
 mod error;
+#[allow(dead_code, non_camel_case_types)] // generated from all of optimsm.h, with its names
 mod ffi;
 pub mod groth16;
 #[cfg(feature = "halo2")]
@@ -23,6 +25,7 @@ mod halo2;
 mod options;
 mod point;
 
+pub use cancel::Cancel;
 pub use engine::{Engine, msm};
 pub use error::{Error, Result};
 pub use options::{Options, Warn};

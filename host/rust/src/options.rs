@@ -2,9 +2,9 @@
 
 use std::{ffi::CString, os::unix::ffi::OsStrExt, path::PathBuf, ptr, sync::Arc};
 
-use crate::{Error, Result, ffi};
+use crate::{Cancel, Error, Result, ffi};
 
-/// Takes a warning: trouble that a call survived, such as a card that others stood in for.
+/// Receives a warning, such as that a card failed and others took over. The result is still right.
 pub type Warn = Arc<dyn Fn(&str) + Send + Sync>;
 
 /// The choices of the command line's flags. Later releases may add some, so end a literal with
@@ -37,6 +37,8 @@ pub struct Options {
     pub verify: bool,
     /// Whether a GPU does the same additions for any scalars. Other backends refuse this.
     pub fixed_work: bool,
+    /// Stops the making of the engine or the prover, and none of its later calls.
+    pub cancel: Option<Cancel>,
     /// By default, warnings go to standard error.
     pub warn: Warn,
 }
@@ -57,6 +59,7 @@ impl Default for Options {
             validate: true,
             verify: false,
             fixed_work: false,
+            cancel: None,
             warn: Arc::new(|text| eprintln!("optimsm: warning: {text}")),
         }
     }
@@ -64,7 +67,10 @@ impl Default for Options {
 
 impl Options {
     /// Lends `call` the library's struct, whose strings live until it returns.
-    pub(crate) fn lend(&self, call: impl FnOnce(&ffi::Options) -> Result<()>) -> Result<()> {
+    pub(crate) fn lend(
+        &self,
+        call: impl FnOnce(&ffi::optimsm_options) -> Result<()>,
+    ) -> Result<()> {
         let text = |bytes: &[u8]| {
             CString::new(bytes).map_err(|_| Error::Input("an option has a zero byte".into()))
         };
@@ -77,8 +83,8 @@ impl Options {
             count => (self.device_ids.as_ptr(), count.try_into().unwrap_or(u32::MAX)),
         };
         let flag = |is_set: bool, bit: u32| u32::from(is_set) * bit;
-        call(&ffi::Options {
-            size: size_of::<ffi::Options>(),
+        call(&ffi::optimsm_options {
+            size: size_of::<ffi::optimsm_options>(),
             backend: backend.as_ptr(),
             profile: profile.as_ptr(),
             xclbin: xclbin.as_ptr(),
@@ -87,12 +93,12 @@ impl Options {
             devices,
             threads: self.threads,
             window: self.window,
-            flags: flag(!self.validate, ffi::SKIP_SUBGROUP_CHECK)
-                | flag(!self.precompute, ffi::NO_PRECOMPUTE)
-                | flag(self.verify, ffi::VERIFY)
-                | flag(self.fixed_work, ffi::FIXED_WORK),
+            flags: flag(!self.validate, ffi::OPTIMSM_SKIP_SUBGROUP_CHECK)
+                | flag(!self.precompute, ffi::OPTIMSM_NO_PRECOMPUTE)
+                | flag(self.verify, ffi::OPTIMSM_VERIFY)
+                | flag(self.fixed_work, ffi::OPTIMSM_FIXED_WORK),
             memory: self.memory,
-            cancel: ptr::null_mut(),
+            cancel: Cancel::raw(self.cancel.as_ref()),
         })
     }
 }

@@ -72,13 +72,14 @@ fn reads_samples(name: &CStr, encoding: &CStr, bytes: &[u8]) -> bool {
     if bytes.len() != 3 * size {
         return false;
     }
-    let (once, mut sum) = (bytes[size..].as_ptr(), vec![0; size]);
-    let (name, encoding) = (name.as_ptr(), encoding.as_ptr());
+    let (once, mut sum) = (bytes[size..].as_ptr().cast(), vec![0u8; size]);
+    let (name, encoding, result) = (name.as_ptr(), encoding.as_ptr(), sum.as_mut_ptr().cast());
     // SAFETY: each operand and the result have the size of a point.
-    let status = unsafe {
-        ffi::optimsm_point_add(name, encoding, 0, once, once, sum.as_mut_ptr(), ptr::null_mut())
-    };
-    status == ffi::OK && sum == bytes[2 * size..] && bytes[..size].iter().all(|&byte| byte == 0)
+    let status =
+        unsafe { ffi::optimsm_point_add(name, encoding, 0, once, once, result, ptr::null_mut()) };
+    status.cast_unsigned() == ffi::OPTIMSM_OK
+        && sum == bytes[2 * size..]
+        && bytes[..size].iter().all(|&byte| byte == 0)
 }
 
 /// The library's group for `P`, once the layouts of its points and scalars have been checked.
@@ -116,7 +117,7 @@ impl<P: Point> Group<P> {
         point_size(self.name, P::ENCODING)
     }
 
-    /// Copies the points only if the library cannot read them where they are.
+    /// Describes the points to the library, and copies them only if it cannot read them in place.
     pub fn points<'a>(&self, points: &'a [P]) -> Array<'a> {
         let (encoding, bytes) = if self.is_read_in_place {
             // SAFETY: `find` has seen that there is no padding.
@@ -124,8 +125,8 @@ impl<P: Point> Group<P> {
         } else {
             (P::ENCODING, Cow::Owned(encoded(points)))
         };
-        let described = ffi::Points {
-            size: size_of::<ffi::Points>(),
+        let described = ffi::optimsm_points {
+            size: size_of::<ffi::optimsm_points>(),
             curve: self.name.as_ptr(),
             encoding: encoding.as_ptr(),
             data: bytes.as_ptr().cast(),
@@ -139,21 +140,21 @@ impl<P: Point> Group<P> {
         Array { described, _bytes: bytes }
     }
 
-    /// The result points into `scalars`.
-    pub fn scalars(&self, scalars: &[P::Scalar], offset: usize) -> ffi::Scalars {
-        ffi::Scalars {
+    /// Describes the scalars to the library. The description points into the slice.
+    pub fn scalars(&self, scalars: &[P::Scalar], offset: usize) -> ffi::optimsm_scalars {
+        ffi::optimsm_scalars {
             data: scalars.as_ptr().cast(),
             count: scalars.len(),
             offset: offset as u64,
             width: size_of::<P::Scalar>() as u32,
-            flags: ffi::MONTGOMERY,
+            flags: ffi::OPTIMSM_MONTGOMERY,
         }
     }
 }
 
 /// Points as the library takes them, with the bytes that the description points to.
 pub(crate) struct Array<'a> {
-    pub described: ffi::Points,
+    pub described: ffi::optimsm_points,
     _bytes: Cow<'a, [u8]>,
 }
 

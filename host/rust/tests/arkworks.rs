@@ -1,6 +1,7 @@
 //! Sums and proofs against arkworks's own.
 
 use std::sync::{Arc, Mutex};
+use std::{thread, time::Duration};
 
 use ark_bn254::{Bn254, Fr, G1Affine};
 use ark_ec::short_weierstrass::{Affine, Projective, SWCurveConfig};
@@ -10,7 +11,7 @@ use ark_groth16::{Groth16, ProvingKey, prepare_verifying_key};
 use ark_relations::gr1cs::{ConstraintSynthesizer, ConstraintSystemRef, SynthesisError};
 use ark_std::rand::{self, RngCore};
 use ark_std::test_rng;
-use optimsm::{Engine, Error, Options, Point, groth16::Prover};
+use optimsm::{Cancel, Engine, Error, Options, Point, groth16::Prover};
 
 fn on(backend: &str) -> Options {
     Options { backend: backend.into(), ..Options::default() }
@@ -84,9 +85,31 @@ fn threads_share_an_engine() {
     let engine = Arc::new(Engine::new(&[g], &on("cpu")).unwrap());
     let threads = [2, 3, 4].map(Fr::from).map(|k| {
         let engine = engine.clone();
-        std::thread::spawn(move || assert_eq!(engine.msm(&[k]), Ok(g * k)))
+        thread::spawn(move || assert_eq!(engine.msm(&[k]), Ok(g * k)))
     });
     threads.into_iter().for_each(|thread| thread.join().unwrap());
+}
+
+#[test]
+fn another_thread_cancels_and_the_engine_stays_usable() {
+    let g = G1Affine::generator();
+    let engine = Engine::new(&[g; 1000], &on("cpu")).unwrap();
+    let cancel = Cancel::new();
+    assert_eq!(engine.msm_cancellable(&[2.into()], &cancel), Ok(g + g));
+
+    let rng = &mut test_rng();
+    let scalars = [(); 1000].map(|()| Fr::rand(rng));
+    let many_seconds = vec![(&scalars[..], 0); 10_000];
+    let shared = cancel.clone();
+    thread::spawn(move || {
+        thread::sleep(Duration::from_millis(20));
+        shared.trigger();
+    });
+    assert_eq!(engine.msm_batch_cancellable(&many_seconds, &cancel), Err(Error::Cancelled));
+    assert_eq!(engine.msm_cancellable(&scalars, &cancel), Err(Error::Cancelled));
+    assert_eq!(engine.msm(&[2.into()]), Ok(g + g));
+    let options = Options { cancel: Some(cancel), ..on("cpu") };
+    assert_eq!(Engine::new(&[g], &options).err(), Some(Error::Cancelled));
 }
 
 /// Says `times` times that 3 is the root of the public `square`.
@@ -144,6 +167,18 @@ fn another_circuit_and_a_damaged_key_are_refused() {
     assert!(says(prove(Root { times: 40, ..NINE }), "of another size"));
     key.b_g2_query.pop();
     assert!(says(Prover::new(&key, &on("cpu")), "equally long"));
+}
+
+#[test]
+fn a_cancelled_prover_stays_usable() {
+    let (key, cancel) = (key::<Bn254>(), Cancel::new());
+    let options = Options { cancel: Some(cancel.clone()), ..on("cpu") };
+    let prover = Prover::new(&key, &options).unwrap();
+    assert!(prover.prove_cancellable(NINE, &mut test_rng(), &cancel).is_ok());
+    cancel.trigger();
+    assert_eq!(prover.prove_cancellable(NINE, &mut test_rng(), &cancel), Err(Error::Cancelled));
+    assert!(prover.prove(NINE, &mut test_rng()).is_ok());
+    assert_eq!(Prover::new(&key, &options).err(), Some(Error::Cancelled));
 }
 
 #[test]
