@@ -1,5 +1,6 @@
 """Writes the setups and keys of other provers."""
 
+import hashlib
 import random
 import struct
 from functools import partial
@@ -60,7 +61,8 @@ def universal_params(curve, tau, compressed=False):
 
 def aztec(curve, tau):
     manifest = struct.pack(">7I", 0, 1, len(tau), 1, len(tau), 2, 0)
-    return manifest + array(curve, tau, "aztec") + g2(curve, 2, "aztec") + noise(64)
+    data = manifest + array(curve, tau, "aztec") + g2(curve, 2, "aztec")
+    return data + hashlib.blake2b(data).digest()
 
 
 def bellman_crs(curve, tau):

@@ -104,7 +104,7 @@ def test_each_item_may_have_its_own_offset(engine, form):
         ([0, 1, 2, 3], "more offsets than items"),
         (itertools.count(), "more offsets than items"),
         ([0, 10, 0], "MSM 1 of the batch: 3 scalars at offset 10 are too many"),
-        ([0, None, 0], "MSM 1 of the batch: offset must be"),
+        ([0, "1", 0], "MSM 1 of the batch: offset must be"),
         (np.ma.array([0, 1, 2], mask=[0, 1, 0]), "MSM 1 of the batch: offset must be"),
         (np.zeros((3, 2), int), "offset must be"),
         ({0, 1, 2}, "no order"),
@@ -169,10 +169,11 @@ def test_what_could_be_taken_for_something_else_is_refused(engine, scalars, caus
         engine.msm(scalars)
 
 
-def test_bytes_from_ctypes_are_packed_scalars_with_a_warning(engine):
-    with pytest.warns(RuntimeWarning, match="packed bytes") as caught:
-        result = engine.msm((ctypes.c_uint8 * 64).from_buffer_copy(packed([1, 2])))
-    assert (pair(result), caught[0].filename) == (expected([1, 2]), __file__)
+def test_bytes_from_ctypes_are_refused_until_their_meaning_is_given(engine):
+    data = (ctypes.c_uint8 * 64).from_buffer_copy(packed([1, 2]))
+    with pytest.raises(InputError, match=r"c_uint8 can be read in two ways.*memoryview"):
+        engine.msm(data)
+    assert pair(engine.msm(memoryview(data))) == expected([1, 2])
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,7 @@
 """The commands, on files that the tests write themselves."""
 
 import os
+import re
 
 import pytest
 
@@ -24,7 +25,10 @@ def test_the_json_of_an_msm(cli):
     done = cli("msm", "points", "scalars", "--backend", "cpu", "--json")
     assert (done.point, done.err) == (files.expected(BLS), "")
     document = done.json
-    assert list(document) == ["curve", "n", "backend", "x", "y", "compressed", "plan", "seconds"]
+    read = {"points_format": "gnark", "section": None, "scalars_format": "wtns"}
+    results = ["x", "y", "compressed", "plan", "seconds"]
+    assert list(document) == ["curve", "n", "backend", *read, *results]
+    assert read.items() <= document.items()
     assert (document["curve"], document["n"], document["backend"]) == ("bls12-381", 12, "cpu")
     assert document["compressed"] == files.encode(BLS, done.point, "zcash", True).hex()
     assert list(document["seconds"]) == ["load", "precompute", "msm"]
@@ -32,11 +36,32 @@ def test_the_json_of_an_msm(cli):
     assert list(document["plan"]) == plan
 
 
-def test_an_empty_file_of_scalars_gives_infinity_and_a_warning(cli, folder):
-    (folder / "scalars").write_bytes(b"")
-    done = cli("msm", "points", "scalars", "--backend", "cpu", "--json")
-    assert done.point is None
-    assert done.err == "warning: scalars: holds no scalars, so the sum is infinity\n"
+def test_the_result_names_the_formats_and_the_section(cli, folder):
+    (folder / "key").write_bytes(files.groth16(BLS))
+    done = cli("msm", "key", "scalars", "--section", "b1")
+    assert "points as zkey, section b1; scalars as wtns" in done.out
+    cli("precompute", "key", "--section", "b1", "-o", "table")
+    document = cli("msm", "table", "scalars", "--json").json
+    assert (document["points_format"], document["section"]) == ("table", "b1")
+
+
+@pytest.mark.parametrize(
+    ("data", "format"),
+    [
+        (b"", "le"),
+        (b"\xef\xbb\xbf", "text"),
+        (b"scalar\n\n", "text"),
+        (b"[]", "text"),
+        (bytes(8), "arkworks"),
+    ],
+)
+def test_a_file_of_no_scalars_needs_its_format(cli, folder, data, format):
+    (folder / "scalars").write_bytes(data)
+    assert re.search(
+        "scalars: is empty .*--scalars-format", cli("msm", "points", "scalars").refusal()
+    )
+    done = cli("msm", "points", "scalars", "--scalars-format", format, "--json")
+    assert (done.point, done.err) == (None, "")
 
 
 def test_an_output_format_that_the_curve_lacks_is_refused_before_the_work(cli, monkeypatch):
@@ -120,7 +145,8 @@ def test_a_witness_names_the_curve_and_section_c_takes_its_private_part(cli, fol
     (folder / "key").write_bytes(files.groth16(BN))
     (folder / "points").write_bytes(files.points_file(BN, points, "montgomery"))
     (folder / "scalars").write_bytes(files.wtns(BN, scalars))
-    assert cli("msm", "points", "scalars", "--json").point == BN.msm(scalars, points[:12])
+    done = cli("msm", "points", "scalars", "--count", 12, "--json")
+    assert done.point == BN.msm(scalars, points[:12])
     done = cli("msm", "key", "scalars", "--section", "c", "--json")
     assert (done.point, done.json["n"]) == (BN.msm(scalars[3:], points[3:12]), 9)
 
@@ -141,8 +167,8 @@ def test_wide_scalars_suggest_their_curve(cli, folder):
 
 
 def test_the_scalars_choose_the_lagrange_basis(cli, folder):
-    points = some_points(BLS, 15)
-    (folder / "ptau").write_bytes(files.ptau(BLS, 2, points[8:], points))
+    points = files.powers(BLS, 15)
+    (folder / "ptau").write_bytes(files.ptau(BLS, 2, points[:7], points))
     (folder / "four").write_text("1\n2\n3\n4\n")
     (folder / "three").write_text("1\n2\n3\n")
     lagrange = ["--section", "lagrange", "--json"]
@@ -155,6 +181,7 @@ def test_the_scalars_choose_the_lagrange_basis(cli, folder):
 def test_points_beyond_the_scalars_are_not_read(cli, folder):
     points = [*some_points(BLS), files.outside_subgroup()]
     (folder / "points").write_bytes(files.points_file(BLS, points, "zcash", True))
+    (folder / "scalars").write_bytes(files.scalars_file(BLS, some_scalars(BLS), "gnark"))
     assert cli("msm", "points", "scalars", "--json").point == files.expected(BLS)
     done = cli("msm", "points", "scalars", "--count", 13)
     assert done.status == 2 and "error: points: point 12" in done.err

@@ -34,7 +34,11 @@ def test_arrays_of_points_are_read_and_detected(curve):
     for format, compressed in encodings(curve):
         data = files.points_file(curve, points, format, compressed)
         assert pairs(read_points(data, curve=curve.name, format=format)) == points
-        assert pairs(read_points(data, curve=curve.name, count=5)) == points[:5]
+        if (format, compressed) == ("arkworks", True) and curve.name in ("bn254", "grumpkin"):
+            with pytest.raises(InputError, match=r"halo2curves.*--points-format"):
+                read_points(data, curve=curve.name)
+        else:
+            assert pairs(read_points(data, curve=curve.name, count=5)) == points[:5]
 
 
 @every_curve
@@ -106,13 +110,13 @@ def test_eip2537_takes_any_256_bit_scalar():
 
 @every_curve
 def test_ptau_sections(curve):
-    points = some_points(curve, 15)
-    data = files.ptau(curve, 2, points[8:], points)
+    points = files.powers(curve, 15)
+    data = files.ptau(curve, 2, points[:7], points[::-1])
     assert read_points(data).curve == curve.name
-    assert pairs(read_points(data)) == points[8:]
+    assert pairs(read_points(data)) == points[:7]
     for size in (1, 2, 4):
         basis = read_points(data, section="lagrange", count=size)
-        assert pairs(basis) == points[size - 1 : 2 * size - 1]
+        assert pairs(basis) == points[::-1][size - 1 : 2 * size - 1]
 
 
 @pytest.mark.parametrize(
@@ -125,8 +129,8 @@ def test_a_lagrange_basis_needs_its_exact_size(count, cause):
 
 
 def test_a_prefix_of_a_lagrange_basis_is_refused_also_from_a_table(tmp_path):
-    points = some_points(BLS, 15)
-    basis = read_points(files.ptau(BLS, 2, points[8:], points), section="lagrange", count=4)
+    points = files.powers(BLS, 15)
+    basis = read_points(files.ptau(BLS, 2, points[:7], points), section="lagrange", count=4)
     optimsm.Engine(basis).save(tmp_path / "table")
     loaded = optimsm.Engine.load(tmp_path / "table")
     for msm in (optimsm.Engine(basis).msm, loaded.msm, lambda k: optimsm.msm(basis, k)):
@@ -140,7 +144,8 @@ def test_zkey_sections(curve):
     p = some_points(curve, 15)
     for section, points in {"a": p[:12], "b1": p[1:13], "c": p[3:12], "h": p[6:14]}.items():
         assert pairs(read_points(files.groth16(curve), section=section)) == points
-    assert pairs(read_points(files.zkey(curve, 2, 5, 1, 4, {14: p[:10]}))) == p[:10]
+    tau = files.powers(curve, 10)
+    assert pairs(read_points(files.zkey(curve, 2, 5, 1, 4, {14: tau}))) == tau
 
 
 def test_the_kzg_lagrange_points_are_bit_reversed():
@@ -236,27 +241,10 @@ def test_points_and_scalars_slice_and_pickle():
         points[::2]
 
 
-@pytest.mark.parametrize("is_basis", [False, True])
-def test_older_pickles_have_a_flag_for_their_origin(is_basis):
-    encoded = files.points_file(BN, some_points(BN, 2), "montgomery")
-    flag = pickle.NEWTRUE if is_basis else pickle.NEWFALSE
-    stored = b"coptimsm.points\n_unpickle\n(Vbn254\nC\x80" + encoded + flag + b"tR."
-    points = pickle.loads(stored)
-    assert pairs(points) == some_points(BN, 2)
-    if is_basis:
-        with pytest.raises(InputError, match="Lagrange basis"):
-            optimsm.msm(points, [1])
-    else:
-        assert optimsm.msm(points, [1]) == points[0]
-
-
-def test_holes_of_zeros_draw_a_warning():
-    bare = files.points_file(BN, [BN.generator, None], "montgomery")
-    with pytest.warns(RuntimeWarning, match="point 1 is infinity.*hole"):
-        read_points(bare, curve="bn254")
-    key = files.zkey(BN, 1, 2, 0, 2, dict.fromkeys((5, 6, 9), [None] * 2) | {8: [None]})
-    with pytest.warns(RuntimeWarning, match="section c.*hole"):
-        read_points(key, section="c")
+def test_points_and_scalars_know_their_file():
+    points, scalars = read_points(files.groth16(BN), section="h"), read_scalars(b"5\n6\n")
+    points, scalars = pickle.loads(pickle.dumps((points[1:], scalars[1:])))
+    assert (points.format, points.section, scalars.format) == ("zkey", "h", "text")
 
 
 @pytest.mark.parametrize("values", [[0, 5], [2, 5], [1 + 2**64], []])

@@ -28,7 +28,8 @@ def test_arrays_are_read_detected_and_written(group, format):
         read = read_points(data, curve=group.name, format=format)
         assert pairs(read) == points
         assert data.endswith(b"".join(point.to_bytes(format, compressed) for point in read))
-        assert format == "xy" or pairs(read_points(data, curve=group.name)) == points
+        is_doubtful = format == "xy" or (group, format, compressed) == (BN_G2, "arkworks", True)
+        assert is_doubtful or pairs(read_points(data, curve=group.name)) == points
 
 
 @each_group
@@ -42,7 +43,7 @@ def test_text(group):
         "\n".join(files.encode(group, p, "arkworks").hex() for p in points),
     ):
         assert pairs(read_points(text.encode(), curve=group.name)) == points
-    with pytest.raises(InputError, match="has 2 fields, where c0 and c1 of x and of y should be"):
+    with pytest.raises(InputError, match="has 2 fields, where x and y take 4"):
         read_points(b"1,2\n3,4\n", curve=group.name)
 
 

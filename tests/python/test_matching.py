@@ -2,6 +2,7 @@
 
 from functools import partial
 
+import numpy as np
 import pytest
 
 import optimsm
@@ -28,7 +29,7 @@ def msm_on(request, tmp_path):
             engine.save(tmp_path / section)
             engine = Engine.load(tmp_path / section, "cpu")
         if request.param == "batch":
-            return lambda scalars: engine.msm_batch([scalars])[0]
+            return lambda scalars, **more: engine.msm_batch([scalars], **more)[0]
         return engine.msm
 
     return opened
@@ -46,19 +47,71 @@ def test_section_c_takes_a_whole_witness_or_its_private_part(msm_on):
     assert set(map(pair, results)) == {BLS.msm(SCALARS[3:], POINTS[3:12])}
 
 
-def test_what_may_be_another_circuits_witness_draws_one_warning(msm_on):
-    ones = read_scalars(b"1\n" * 9)
-    for section, scalars in [("a", SCALARS[:4]), ("c", ones)]:
-        with pytest.warns(RuntimeWarning, match="another circuit's") as caught:
-            msm_on(section)(scalars)
-        assert [warning.filename for warning in caught] == [__file__]
-    private = read_scalars(b"1\n" * 12)[3:]
-    assert pair(msm_on("c")(private)) == BLS.msm([1] * 9, POINTS[3:12])
+@pytest.mark.parametrize(("section", "first"), [("a", 0), ("b1", 1), ("c", 3), ("h", 6)])
+def test_a_part_of_a_section_needs_an_offset(msm_on, section, first):
+    with pytest.raises(InputError, match=r"4 scalars use a part .* a slice, or give an offset"):
+        msm_on(section)(SCALARS[:4])
+    for offset in (0, 2):
+        want = BLS.msm(SCALARS[:4], POINTS[first + offset :][:4])
+        assert pair(msm_on(section)(SCALARS[:4], offset=offset)) == want
 
 
-def test_a_file_that_the_command_cuts_to_the_scalars_is_held_to_the_whole(cli, tmp_path):
-    (tmp_path / "key").write_bytes(files.groth16(BLS))
-    (tmp_path / "two").write_text("5\n6\n")
-    arguments = ["msm", tmp_path / "key", tmp_path / "two", "--section", "a"]
-    assert cli(*arguments).err.count("another circuit's witness") == 1
-    assert cli(*arguments, "--count", 2).err == ""
+def test_a_slice_of_a_section_takes_any_number_of_scalars():
+    points = read_points(files.groth16(BLS), section="a")[:5]
+    assert pair(optimsm.msm(points, SCALARS[:4])) == BLS.msm(SCALARS[:4], POINTS[:4])
+
+
+def test_a_file_as_long_as_section_c_that_begins_with_1_must_be_called_private(msm_on):
+    with pytest.raises(InputError, match=r"another circuit's whole witness.*private_part"):
+        msm_on("c")(read_scalars(b"1\n" * 9))
+    for private in (read_scalars(b"1\n" * 12)[3:], read_scalars(b"1\n" * 9, private_part=True)):
+        assert pair(msm_on("c")(private)) == BLS.msm([1] * 9, POINTS[3:12])
+    with pytest.raises(InputError, match="whole witness and no private part"):
+        read_scalars(files.wtns(BLS, SCALARS), private_part=True)
+
+
+def test_the_command_holds_scalars_to_the_whole_section(cli, tmp_path):
+    (key := tmp_path / "key").write_bytes(files.groth16(BLS))
+    (two := tmp_path / "two").write_text("5\n6\n")
+    for section, first in [("a", 0), ("h", 6)]:
+        assert "--count" in cli("msm", key, two, "--section", section).refusal()
+        done = cli("msm", key, two, "--section", section, "--count", 2, "--json")
+        assert (done.point, done.err) == (BLS.msm([5, 6], POINTS[first:][:2]), "")
+    (ones := tmp_path / "ones").write_text("1\n" * 9)
+    assert "--private-part" in cli("msm", key, ones, "--section", "c").refusal()
+    done = cli("msm", key, ones, "--section", "c", "--private-part", "--json")
+    assert (done.point, done.err) == (BLS.msm([1] * 9, POINTS[3:12]), "")
+
+
+@pytest.mark.parametrize("format", ["montgomery", "gnark", "text", "table"])
+def test_a_bare_array_refuses_a_shorter_wtns(cli, tmp_path, format):
+    (wtns := tmp_path / "wtns").write_bytes(files.wtns(BLS, SCALARS))
+    text = "".join("{},{}\n".format(*point or (0, 0)) for point in POINTS).encode()
+    data = text if format in ("text", "table") else files.points_file(BLS, POINTS, format)
+    (array := tmp_path / "array").write_bytes(data)
+    if format == "table":
+        Engine(read_points(data), "cpu").save(array, force=True)
+    assert "has 12 values for 15 points" in cli("msm", array, wtns).refusal()
+    with pytest.raises(InputError, match="has 12 values for 15 points"):
+        optimsm.msm(read_points(array), WITNESS)
+    assert cli("msm", array, wtns, "--count", 12, "--json").point == BLS.msm(SCALARS, POINTS[:12])
+
+
+def test_bare_powers_of_tau_take_a_shorter_wtns():
+    tau = files.powers(BLS, 15)
+    points = read_points(files.points_file(BLS, tau, "montgomery"))
+    assert pair(optimsm.msm(points, WITNESS)) == BLS.msm(SCALARS, tau[:12])
+
+
+def test_a_blob_as_bytes_is_refused_until_its_order_is_named():
+    basis = read_points(files.kzg_setup(POINTS[6:10], []).encode())
+    values = [1 << 240, 2 << 240, 3 << 240, 4 << 240]  # below r in either order
+    blob, ordered = files.scalars_file(BLS, values, "be"), [POINTS[i] for i in (6, 8, 7, 9)]
+    rows = np.frombuffer(blob, np.uint8).reshape(4, 32)
+    for buffer in (blob, bytearray(blob), memoryview(blob), rows):
+        for points in (basis, basis[:]):
+            with pytest.raises(InputError, match=r'big-endian.*format="be"'):
+                optimsm.msm(points, buffer)
+    assert pair(optimsm.msm(basis, read_scalars(blob, format="be"))) == BLS.msm(values, ordered)
+    small = np.array([[1], [2], [3], [4]], np.uint8)
+    assert pair(optimsm.msm(basis, small)) == BLS.msm([1, 2, 3, 4], ordered)

@@ -11,14 +11,14 @@ import provers_files as files
 from optimsm import Engine, InputError, read_points
 from provers_files import BLS, pair, some_points, some_scalars
 
-POINTS, SCALARS = some_points(BLS, 15), some_scalars(BLS)
+POINTS, POWERS, SCALARS = some_points(BLS, 15), files.powers(BLS, 15), some_scalars(BLS)
 
 
 @pytest.fixture(autouse=True)
 def inputs(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "key").write_bytes(files.groth16(BLS))
-    (tmp_path / "ptau").write_bytes(files.ptau(BLS, 2, POINTS[:7], POINTS))
+    (tmp_path / "ptau").write_bytes(files.ptau(BLS, 2, POWERS[:7], POWERS))
     (tmp_path / "setup").write_text(files.kzg_setup(POINTS[:4], POINTS[:4]))
     (tmp_path / "witness").write_bytes(files.wtns(BLS, SCALARS))
     (tmp_path / "other").write_bytes(files.wtns(BLS, SCALARS[:4]))
@@ -54,7 +54,7 @@ def test_a_saved_engine_takes_the_scalars_that_its_section_takes(cli, route):
 
     route(read_points("key", section="a"))
     assert "the circuit of table has 12" in cli("msm", "table", "other").refusal()
-    assert "another circuit's witness" in cli("msm", "table", "two.txt").err
+    assert "another circuit's witness" in cli("msm", "table", "two.txt").refusal()
 
     route(read_points("key", section="c"))
     assert cli("msm", "table", "witness", "--json").point == BLS.msm(SCALARS[3:], POINTS[3:12])
@@ -63,13 +63,14 @@ def test_a_saved_engine_takes_the_scalars_that_its_section_takes(cli, route):
     assert "part of a Lagrange basis of size 4" in cli("msm", "table", "two.txt").refusal()
 
     route(read_points("setup"))
-    done = cli("msm", "table", "two.txt", "--json")
-    assert done.point == BLS.msm([5, 6], [POINTS[0], POINTS[2]]) and "Lagrange basis" in done.err
+    assert "Lagrange basis" in cli("msm", "table", "two.txt").refusal()
+    done = cli("msm", "table", "two.txt", "--count", 2, "--json")
+    assert (done.point, done.err) == (BLS.msm([5, 6], [POINTS[0], POINTS[2]]), "")
 
 
 def test_a_slice_knows_its_place_and_takes_any_part(cli):
     saved(read_points("ptau", section="lagrange", count=4)[1:][1:])
-    assert pair(Engine.load("table", "cpu").msm([7])) == BLS.multiply(7, POINTS[5])
+    assert pair(Engine.load("table", "cpu").msm([7])) == BLS.multiply(7, POWERS[5])
     assert cli("inspect", "table", "--json").json["origin"] == {
         "format": "ptau",
         "section": "lagrange",
@@ -103,7 +104,7 @@ def sealed(data):
 def version_2(role=3, witness=(3, 12), names=(b"zkey", b"c"), size=9, first=0):
     """As docs/tables.md has it, for section c of the key, with one plane."""
     plain = files.table(BLS, 1, POINTS[3:12], 16, 1, 8, version=2)
-    header = sealed(plain[:36] + struct.pack("<III12x", role, *witness))
+    header = sealed(plain[:36] + struct.pack("<IIII8x", role, *witness, 1))
     return header + plain[64:] + sealed(struct.pack("<32s32sQQ", *names, size, first) + header[60:])
 
 

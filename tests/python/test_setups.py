@@ -1,5 +1,6 @@
 """Other provers' setups, keys and witnesses, and files that only look like them."""
 
+import base64
 import gzip
 import json
 import struct
@@ -10,7 +11,7 @@ import optimsm
 import provers_files as files
 import setup_files
 from optimsm import InputError, read_points, read_scalars
-from optimsm.formats import POINT_FORMATS
+from optimsm.formats.registry import POINTS
 from provers_files import BLS, pairs, powers, some_points, some_scalars
 from reference import CURVES
 
@@ -74,16 +75,42 @@ def test_no_monomial_point_of_ethereums_setup_is_infinity():
         read_points(setup.encode(), section="monomial")
 
 
-def test_infinity_draws_a_warning_where_it_is_only_unlikely():
-    points = some_points(BN, 7)
-    with pytest.warns(RuntimeWarning, match="point 3 is infinity"):
-        assert pairs(read_points(files.ptau(BN, 2, points))) == points
-    key = files.zkey(BN, 1, 7, 0, 7, {5: points, 6: points, 8: points[1:], 9: points})
-    assert pairs(read_points(key, section="a")) == points
-    with pytest.warns(RuntimeWarning, match="point 3 is infinity"):
-        read_points(key, section="h")
-    with pytest.warns(RuntimeWarning, match="may be a hole"):
-        read_points(bytes(8192), curve="bn254")
+def unlikely_infinities():
+    points, blank = some_points(BN, 7), (None,) * 7
+    key = {5: points, 6: points, 8: points[1:], 9: points}
+    bare = (BN.generator, *points[1:])
+    yield files.ptau(BN, 2, points), {}, points
+    yield files.zkey(BN, 1, 7, 0, 7, key), {"section": "h"}, points
+    yield files.zkey(BN, 1, 7, 0, 7, key | {5: blank}), {"section": "a"}, blank
+    yield (
+        setup_files.bellman_key(BN, 1, dict.fromkeys(("a", "b1", "c", "h"), points)),
+        {"section": "h"},
+        points,
+    )
+    for format in ("montgomery", "xy"):
+        yield setup_files.array(BN, bare, format), {"format": format}, bare
+
+
+@pytest.mark.parametrize(
+    ("data", "choice", "points"), list(unlikely_infinities()), ids=lambda _: ""
+)
+def test_infinity_must_be_allowed_where_it_is_only_unlikely(cli, tmp_path, data, choice, points):
+    with pytest.raises(InputError, match=r"point \d is infinity.* hole.*--allow-infinity"):
+        read_points(data, curve="bn254", **choice)
+    assert pairs(read_points(data, curve="bn254", allow_infinity=True, **choice)) == points
+
+    (path := tmp_path / "points").write_bytes(data)
+    (scalars := tmp_path / "scalars").write_text("2\n" * 7)
+    flags = ["--curve=bn254", *(f"--section={choice[key]}" for key in choice.keys() & {"section"})]
+    assert "is infinity" in cli("msm", path, scalars, *flags).refusal()
+    assert "is infinity" in cli("precompute", path, "-o", tmp_path / "table", *flags).refusal()
+    done = cli("msm", path, scalars, *flags, "--allow-infinity", "--json")
+    assert (done.point, done.err) == (BN.msm([2] * 7, points), "")
+
+
+def test_no_flag_allows_infinity_among_the_powers_of_a_ceremony():
+    with pytest.raises(InputError, match="point 2 is infinity"):
+        read_points(files.ptau(BN, 1, [*powers(BN, 2), None]), allow_infinity=True)
 
 
 def test_gnarks_setup_on_a_curve_with_a_wider_g2():
@@ -110,10 +137,19 @@ def test_halo2s_lagrange_basis_is_used_whole(compressed):
         read_points(data, curve="bn254", section="lagrange", count=2)
 
 
-def test_a_sealed_transcript_says_that_it_lacks_the_generator():
+def test_a_sealed_transcript_needs_its_section_named():
     tau = powers(BN, 5)[1:]
-    with pytest.warns(RuntimeWarning, match="begins after the generator"):
-        assert pairs(read_points(setup_files.aztec(BN, tau), curve="bn254")) == tau
+    data = setup_files.aztec(BN, tau)
+    with pytest.raises(InputError, match=r"begins after the generator.*--section tau "):
+        read_points(data, curve="bn254", format="aztec")
+    assert pairs(read_points(data, curve="bn254", section="tau")) == tau
+
+
+def test_a_transcript_with_two_points_swapped_fails_its_checksum():
+    tau = powers(BN, 5)
+    swapped = setup_files.aztec(BN, (*tau[:3], tau[4], tau[3]))[:-64]
+    with pytest.raises(InputError, match="BLAKE2b"):
+        read_points(swapped + setup_files.aztec(BN, tau)[-64:], curve="bn254", count=2)
 
 
 @both_curves
@@ -144,12 +180,22 @@ def test_arrays_of_other_programs_are_detected(curve):
             assert pairs(read_points(data, curve=curve.name)) == points[:count]
 
 
-def test_an_array_that_may_be_something_else_draws_a_warning():
-    points = some_points(BLS)
-    with pytest.warns(RuntimeWarning, match="hole in a zcash file"):
-        assert pairs(read_points(setup_files.array(BLS, points, "xy"))) == points
-    with pytest.warns(RuntimeWarning, match="too short"):
-        read_points(files.encode(BN, some_points(BN)[0], "gnark", True), curve="bn254")
+@pytest.mark.parametrize(
+    ("curve", "points", "format", "cause"),
+    [
+        (BLS, some_points(BLS), "xy", "hole in a zcash file"),
+        (BN, some_points(BN)[6:], "eigenda", "too short"),
+        (BN, (None,) * 8 + some_points(BN), "montgomery", "begins with zeros"),
+        (BN, (None,) * 8 + some_points(BN), "xy", "begins with zeros"),
+    ],
+    ids=["xy", "eigenda", "zeros", "zeros in xy"],
+)
+def test_an_array_that_may_be_something_else_needs_its_format(curve, points, format, cause):
+    form = ("gnark", True) if format == "eigenda" else (format,)
+    data = setup_files.array(curve, points, *form)
+    with pytest.raises(InputError, match=f"{cause}.*--points-format"):
+        read_points(data, curve=curve.name)
+    assert pairs(read_points(data, curve=curve.name, format=format)) == points
 
 
 @both_curves
@@ -169,13 +215,13 @@ def test_the_flags_of_each_release_of_halo2curves(odd, infinity):
         assert pairs(read_points(data, curve="bn254", format="halo2curves")) == points
 
 
-def test_halo2curvess_points_are_never_taken_for_arkworkss_in_silence():
+def test_halo2curvess_points_are_never_taken_for_arkworkss():
     points = some_points(BN)
     data = files.points_file(BN, points, "arkworks", True)
     as_json = json.dumps(data[8:].hex(" ", 32).split()).encode()
     for format, file in [("arkworks", data), ("text", as_json)]:
-        with pytest.warns(RuntimeWarning, match="halo2curves.*--points-format"):
-            assert pairs(read_points(file, curve="bn254")) == points
+        with pytest.raises(InputError, match=r"halo2curves.*--points-format"):
+            read_points(file, curve="bn254")
         assert pairs(read_points(file, curve="bn254", format=format)) == points
     older = data[:8] + b"".join((x | 1 << 254).to_bytes(32, "little") for x, _ in powers(BN, 12))
     with pytest.raises(InputError, match="may be halo2curves points: say so"):
@@ -261,15 +307,23 @@ def test_hex_spells_the_bytes_of_a_binary_format(spell):
     assert list(read_scalars(call, format="eip2537")) == scalars
 
 
-def test_text_is_never_summed_as_its_characters_in_silence():
-    for text in (b"1234567\n" * 8, b"0x1\n" * 8, b"ab" * 48):
-        with pytest.raises(InputError, match="cut short"):
-            read_scalars(text, format="be")
-    with pytest.raises(InputError, match="more than hex"):
-        read_scalars(b'{"blob": "0x%064x"}' % 5 + b" " * 18, format="be")
-    for text in (b"1" * 32, b"a message of just thirty-two bytes"[:32] * 2):
-        with pytest.warns(RuntimeWarning, match="its characters are read as bytes"):
-            assert read_scalars(text, format="be")[0] == int.from_bytes(text[:32])
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        (b"1234567\n" * 8, "cut short"),
+        (b"0x1\n" * 8, "cut short"),
+        (b"ab" * 48, "cut short"),
+        (b"1" * 32, "cut short"),
+        (("1\n" * 8).encode("utf-16-le"), "cut short"),
+        (b'{"blob": "0x%064x"}' % 5 + b" " * 18, "JSON object"),
+        (b"0x%064x\nand some more words here    \n" % 5, "more than hex"),
+        (b"a message of thirty-two letters." * 2, "has no values"),
+    ],
+)
+def test_text_is_never_summed_as_its_characters(text, cause):
+    assert len(text) % 32 == 0
+    with pytest.raises(InputError, match=f"is text.*{cause}"):
+        read_scalars(text, format="be", reduce=True)
 
 
 def misnamed():
@@ -279,7 +333,13 @@ def misnamed():
     yield b'<?xml version="1.0"?><Error/>', "is XML"
     yield b'{"message": "Not Found"}', "message in JSON"
     yield b"404: Not Found", "HTTP error"
-    yield gzip.compress(files.wtns(BN, [1, 2, 3]), mtime=0) + b"!", "gzip"
+    yield gzip.compress(files.wtns(BN, [1, 2, 3]), mtime=0).ljust(256, b"\0"), "gzip"
+    yield b"scalars.bin".ljust(257, b"\0") + b"ustar".ljust(255, b"\0"), "tar archive"
+    yield files.container(b"r1cs", 1, {1: bytes(40)}), "is a circuit's r1cs"
+    yield b"\0asm\1\0\0\0\1".ljust(64, b"\0"), "WebAssembly"
+    yield files.container(b"zkyf", 1, {1: bytes(40)}), "one chunk of a key"
+    yield base64.b64encode(files.wtns(BN, [1, 2, 3])), "base64"
+    yield b'{"protocol": "groth16", "nPublic": 1}', "verification key"
 
 
 @pytest.mark.parametrize(("data", "cause"), list(misnamed()), ids=lambda each: str(each)[:20])
@@ -290,6 +350,18 @@ def test_what_is_no_input_is_named(data, cause):
     for format in (None, "le", "wtns"):
         with pytest.raises(InputError, match=cause):
             read_scalars(data, format=format)
+
+
+def test_a_file_with_a_signature_is_not_read_as_bare_scalars():
+    with pytest.raises(InputError, match="is a wtns, and not in the format le"):
+        read_scalars(files.wtns(BN, [1, 2]) + bytes(20), format="le", reduce=True)
+
+
+@pytest.mark.parametrize(
+    "start", [b"\x1f\x8b\x08", b"\x28\xb5\x2f\xfd", b"PK\3\4", b"r1cs", b"\xff\xfe"]
+)
+def test_a_small_scalar_is_not_taken_for_a_signature(start):
+    assert read_scalars(start.ljust(32, b"\0"), format="le")[0] == int.from_bytes(start, "little")
 
 
 def test_section_headers_that_were_not_filled_in_are_named():
@@ -318,4 +390,4 @@ def test_impossible_flags_are_named(flags, count):
 def test_an_unknown_layout_says_so_and_lists_the_known(curve, size):
     with pytest.raises(InputError, match="layout is unknown") as caught:
         read_points(setup_files.noise(size), curve=curve.name)
-    assert ", ".join(POINT_FORMATS) in str(caught.value) and "cut short" not in str(caught.value)
+    assert ", ".join(POINTS) in str(caught.value) and "cut short" not in str(caught.value)

@@ -1,16 +1,22 @@
 """Text as people save it gives the clean file's values, or a message that names the cause."""
 
 import json
+import pickle
 import random
+import re
 import subprocess
 import sys
 import traceback
+from copy import copy
 from functools import partial
+from operator import itemgetter
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+import optimsm
 import provers_files as files
 from optimsm import InputError, read_points, read_scalars
 from provers_files import BLS, pairs, some_points, some_scalars
@@ -18,6 +24,8 @@ from reference import CURVES
 
 SCALARS = list(some_scalars(BLS))
 POINTS = some_points(BLS)
+
+pytestmark = pytest.mark.filterwarnings("error")
 
 SPELLINGS = {
     "decimal": str,
@@ -45,14 +53,13 @@ SAVINGS = {
 }
 
 
-@pytest.mark.filterwarnings("ignore:.*(empty cell|as a comment)")
 @pytest.mark.parametrize("save", SAVINGS.values(), ids=SAVINGS)
 def test_each_spelling_survives_each_way_of_saving(save):
     for spell in SPELLINGS.values():
-        assert list(read_scalars(save(list(map(spell, SCALARS))))) == SCALARS
-        for separator in (",", " ; ", "\t", " "):
+        assert list(read_scalars(save(list(map(spell, SCALARS))), count=12)) == SCALARS
+        for separator in (",", " ; ", "\t", " ", "|"):
             lines = [separator.join(map(spell, point or (0, 0))) for point in POINTS]
-            assert pairs(read_points(save(lines), validate=False)) == POINTS
+            assert pairs(read_points(save(lines), count=12, validate=False)) == POINTS
 
 
 @pytest.mark.parametrize("curve", CURVES.values(), ids=CURVES)
@@ -87,10 +94,11 @@ def test_json_pairs(item):
 @pytest.mark.parametrize(
     ("text", "values"),
     [
-        ("", []),
-        ("[]", []),
         ("wtns_value\n5\n", [5]),
-        ("# none yet\n", []),
+        ("2024 export\n\nScalars\n5\n", [5]),
+        (",value\n,5\n,6\n", [5, 6]),
+        ("5\n\ufeff6\n", [5, 6]),
+        ("5;6;\n\n", [5, 6]),
         ("10\n0x10\n007\n", [10, 16, 7]),
         ("1, 2, 30", [1, 2, 30]),
         ("ff\n1A\n", [255, 26]),
@@ -101,24 +109,24 @@ def test_json_pairs(item):
         ('Export of 2024-05-01;\n"";\nValue (hex);\n0x5;\n', [5]),
         ("Witness\nof circuit 7\n\nw\n5\n\n\n", [5]),
         ("## Scalars\n5 #five\n# and\n6\n", [5, 6]),
-        ("\u30b9\u30ab\u30e9\u30fc\u306e\u5024\n1\n", [1]),
         ("1234567890123450\n1234567890123451\n", [1234567890123450, 1234567890123451]),
     ],
 )
-@pytest.mark.filterwarnings("error")
 def test_small_files(text, values):
     assert list(read_scalars(text.encode())) == values
 
 
-@pytest.mark.filterwarnings("error")
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "cp1251"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "utf-32", "utf-16-le", "shift_jis"])
 def test_a_header_in_another_script(encoding):
-    header = "\u0421\u043a\u0430\u043b\u044f\u0440\u044b"
-    assert list(read_scalars(f"{header}\n1\n2\n".encode(encoding))) == [1, 2]
+    text = "# saved by a spreadsheet\n\u30b9\u30ab\u30e9\u30fc\n1\n2\n"
+    assert list(read_scalars(text.encode(encoding), count=2)) == [1, 2]
 
 
 FAILURES = [
     "Err:502",
+    "NaN",
+    "l23",
+    "Ox1f",
     "WAHR",
     "n.d.",
     "Error",
@@ -126,40 +134,95 @@ FAILURES = [
     "Invalid Number",
     "no value",
     "NaT",
-    "xff",
 ]
 MARKS = ["#NV", "#", "########", "#\u0417\u041d\u0410\u0427!", "#\xa1VALOR!", "#N/D", "#SPILL_"]
 
 
+WITH_GAPS = [
+    *(
+        (f"5\n{mark}\n7\n", "line 2 may be an error mark")
+        for mark in [*MARKS, "#VALUE!", '"#N/A";']
+    ),
+    *((f"{word}\n5\n7\n", "line 1 is a title or an unknown header") for word in FAILURES),
+    ("O1234567\n5\n7\n", "line 1 is a title"),
+    ("Scalars of run 7\n5\n7\n", "line 1 is a title"),
+    ("w\nErr:502\n5\n7\n", "line 2 is a title"),
+    ("5\n7\n#NV\n\n", "line 3 may be an error mark"),
+    ("w\r\n5\r\n\r\n7\r\n", "line 3 is empty"),
+    ("w;\n;\n5;\n7;\n", "line 2 is empty"),
+    ('w\n5\n""\n7\n', "line 3 is empty"),
+    ("\n5\n7\n", "line 1 is empty"),
+]
+
+
+@pytest.fixture
+def msm(cli, tmp_path):
+    """msm(points, scalars, *flags) runs the command on those two texts."""
+
+    def run(points, scalars, *flags):
+        (tmp_path / "points").write_text(points)
+        (tmp_path / "scalars").write_text(scalars)
+        return cli("msm", tmp_path / "points", tmp_path / "scalars", "--json", *flags)
+
+    return run
+
+
+def rows(*indices):
+    """Those of POINTS as pairs. None gives an empty row."""
+    return "".join(";\n" if i is None else "{};{}\n".format(*POINTS[i]) for i in indices)
+
+
+@pytest.mark.parametrize(("text", "cause"), WITH_GAPS, ids=lambda value: ascii(value)[:24])
+def test_a_row_that_may_stand_for_a_value_is_skipped_only_if_none_is_missing(msm, text, cause):
+    want = BLS.msm([5, 7], POINTS[:2])
+    for done in (msm(rows(0, 1), text), msm(rows(0, 1, 2), text, "--count", 2)):
+        assert (done.point, done.err) == (want, "")
+    assert re.search(f"scalars: {cause}.* are 2, not 3", msm(rows(0, 1, 2), text).refusal())
+
+    points, scalars = read_points(rows(0, 1, 2).encode()), read_scalars(text.encode())
+    assert files.pair(optimsm.msm(points[:2], pickle.loads(pickle.dumps(scalars)))) == want
+    with pytest.raises(InputError, match=f"^the buffer: {cause}"):
+        optimsm.msm(points, scalars)
+
+
 @pytest.mark.parametrize(
-    ("text", "values", "cause"),
-    [
-        *((f"5\n{mark}\n7\n", [5, 7], "line 2 .* error mark") for mark in MARKS),
-        ("5;#NV;7", [5], "line 1 .* error mark"),
-        *((f"{word}\n6\n", [6], "line 1 .* header") for word in FAILURES),
-        ("w\nkaputt\n6\n", [6], "line 2 .* header"),
-        ("w\r\n5\r\n\r\n7\r\n", [5, 7], "line 3 has an empty cell"),
-        ("w;\n;\n6;\n", [6], "line 2 has an empty cell"),
-        ("\n6\n7\n", [6, 7], "line 1 has an empty cell"),
-        (",6,7", [6, 7], "line 1 has an empty cell"),
-        ("0b101\n0b11\n", [0xB101, 0xB11], "scalar 0 .* may be binary"),
-        ("5\n(3)\n7\n", [5, 3, 7], "line 2 .* may be negative"),
-        ("5,\n,6\n", [5, 6], "line 2 begins in another column"),
-        (f"5\n{123457 * 10**70}\n", [5, 123457 * 10**70], r"scalar 1 \(line 2\) .* rounded"),
-        (f"{2**64 - 2}\n18446744073709500000\n", [2**64 - 2, 18446744073709500000], "rounded"),
-        ("[9007199254740990, 12]", [9007199254740990, 12], "scalar 0 .* rounded"),
-        ("[18446744073709552000]", [18446744073709552000], "rounded"),
-        (f"0x{0:064x}{5:064x}", [5], "may be 2 scalars in one hex string"),
-    ],
-    ids=lambda value: ascii(value)[:24],
+    "use", [list, np.asarray, itemgetter(0), itemgetter(slice(1)), lambda s: list(copy(s))]
 )
-def test_nothing_that_could_be_a_value_is_skipped_or_used_in_silence(text, values, cause):
-    with pytest.warns(RuntimeWarning, match=f"^the buffer: .*{cause}") as caught:
-        assert list(read_scalars(text.encode())) == values
-    assert len(caught) == 1
+def test_scalars_with_a_gap_give_out_no_value_until_they_are_counted(use):
+    with pytest.raises(InputError, match=r"line 2 is empty.*count="):
+        use(read_scalars(b"5\n\n7\n"))
+    assert list(read_scalars(b"5\n\n7\n", count=2)) == [5, 7]
+    with pytest.raises(InputError, match="line 2 is empty"):
+        read_scalars(b"5\n\n7\n", count=3)
+    with pytest.raises(InputError, match="holds 2 scalars, not 3"):
+        read_scalars(b"5\n7\n", count=3)
 
 
-@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("top", ["Identity\n", "error,error\n", ";\n", "#NV;#NV\n"])
+def test_the_rule_holds_for_points_too(msm, top):
+    assert msm(top + rows(0, 1), "5\n7\n").point == BLS.msm([5, 7], POINTS[:2])
+    for scalars in ("5\n", "5\n6\n7\n"):
+        assert "points: line 1 " in msm(top + rows(0, 1), scalars).refusal()
+    with pytest.raises(InputError, match=r"line 1 .*count="):
+        read_points((top + rows(0, 1)).encode())
+
+
+def test_a_gap_below_the_points_that_are_used_does_no_harm(msm):
+    assert msm(rows(0, 1, None, 2), "5\n7\n").point == BLS.msm([5, 7], POINTS[:2])
+
+
+def test_two_files_with_gaps_must_have_them_in_the_same_places(msm):
+    assert msm(rows(0, None, 1), "5\n\n7\n").point == BLS.msm([5, 7], POINTS[:2])
+    assert "may lack another" in msm(rows(None, 0, 1), "5\n\n7\n").refusal()
+
+
+def test_scalars_with_a_gap_do_not_choose_a_lagrange_basis(cli, tmp_path):
+    tau = files.powers(BLS, 15)
+    (ptau := tmp_path / "ptau").write_bytes(files.ptau(BLS, 2, tau[:7], tau))
+    (scalars := tmp_path / "scalars").write_text("5\n#NV\n#NV\n7\n")
+    assert "line 2 " in cli("msm", ptau, scalars, "--section", "lagrange").refusal()
+
+
 @pytest.mark.parametrize("bits", [53, 64, 254])
 def test_random_numbers_are_not_called_rounded(bits):
     rng = random.Random(bits)
@@ -167,36 +230,35 @@ def test_random_numbers_are_not_called_rounded(bits):
     assert list(read_scalars("\n".join(map(str, values)).encode())) == values
 
 
-@pytest.mark.parametrize("words", ["Identity", "error,error"])
-def test_a_failed_first_point_draws_a_warning(words):
-    with pytest.warns(RuntimeWarning, match="line 1 .* header"):
-        assert pairs(read_points(f"{words}\n1,2\n".encode(), curve="bn254")) == ((1, 2),)
-
-
 @pytest.mark.parametrize("text", ['["0x{}","","0x{}"]', "0x{},,0x{}", "0x{}\n0x\n0x{}", ",{},{}"])
 def test_an_empty_field_in_hex_is_refused(text):
-    with pytest.raises(InputError, match=r"line [12] has an empty field"):
+    with pytest.raises(InputError, match=r"string [01] .*has an empty field"):
         read_scalars(text.format(f"{5:064x}", f"{6:064x}").encode(), format="be")
 
 
-def test_an_empty_line_in_hex_draws_a_warning():
-    with pytest.warns(RuntimeWarning, match="line 2 is empty"):
-        assert list(read_scalars(f"{5:064x}\n\n{6:064x}\n".encode(), format="be")) == [5, 6]
+def test_an_empty_line_in_hex_is_a_gap():
+    text = f"{5:064x}\n\n{6:064x}\n".encode()
+    assert list(read_scalars(text, format="be", count=2)) == [5, 6]
+    with pytest.raises(InputError, match="line 2 is empty"):
+        list(read_scalars(text, format="be"))
 
 
-def test_a_missing_point_draws_a_warning():
-    with pytest.warns(RuntimeWarning, match="line 3 has an empty cell"):
-        assert len(read_points(b"x;y\n1;2\n;\n1;2\n", curve="bn254")) == 2
+def test_a_line_of_hex_may_be_longer_than_any_other():
+    count = 2**18 + 1
+    scalars = read_scalars(b'"0x' + b"%064x" % 5 * count + b'"\n', format="be")
+    assert (len(scalars), scalars[-1]) == (count, 5)
 
 
-@pytest.mark.filterwarnings("ignore:.*rounded")
-@given(st.lists(st.integers(0, BLS.r - 1), max_size=4), st.sampled_from(["{}", "{:#x}", "{:064x}"]))
+@given(
+    st.lists(st.integers(0, BLS.r - 1), min_size=1, max_size=4),
+    st.sampled_from(["{}", "{:#x}", "{:064x}"]),
+)
 def test_no_file_is_misread(values, spelling):
     text = "".join(spelling.format(value) + "\n" for value in values)
     try:
         assert list(read_scalars(text.encode())) == values
     except InputError as error:
-        assert "may be" in str(error) and not spelling.startswith("{:#")
+        assert re.search("may be|rounded", str(error)) and not spelling.startswith("{:#")
 
 
 @pytest.mark.parametrize(
@@ -205,9 +267,8 @@ def test_no_file_is_misread(values, spelling):
         ("5\n1.2E+76\n", r"scalar 1 \(line 2\) .* spreadsheet has rounded"),
         ("1,2E+76\n5\n", "spreadsheet has rounded"),
         ("1e76\n", "spreadsheet has rounded"),
-        ("[1, 1.2e76]", "scalar 1 has a decimal point"),
+        ("[1, 1.2e76]", "scalar 1 has a point or an exponent"),
         ("524358751751262" + "0" * 61 + "\n", "spreadsheet has rounded"),
-        ("1\n#VALUE!\n2\n", "line 2 is a spreadsheet's error mark"),
         ("1,234,567\n", r"\(line 1\) .* columns or groups of digits"),
         ("12 345\n", r"\(line 1\) .* columns or groups of digits"),
         ('"1,234","5,678"', "not an integer, .* groups of digits"),
@@ -216,17 +277,30 @@ def test_no_file_is_misread(values, spelling):
         ("1\n2\nabc\n", r"scalar 2 \(line 3\) is not decimal"),
         ("a\n0\n1\n", "put 0x before hex"),
         ("0" * 62 + "10\n", "may be decimal or hex"),
-        ("O1234567\n2\n", r"scalar 0 \(line 1\) is not an integer"),
-        ("Ox1f\n0x1\n", "scalar 0 .* not an integer"),
-        ("l23\n5\n", "scalar 0 .* not an integer"),
         ("a\n0x5\n0x7\n", "scalar 0 .* may be a header"),
         (f"b1\n{2**250 - 1:064x}\n", "scalar 0 .* may be a header"),
-        ('w\n1\n""\n3\n', r"scalar 1 \(line 3\) is an empty field"),
-        ("NaN\n2\n", "not an integer"),
         ("1\nvalue\n2\n", r"scalar 1 \(line 2\) is not an integer"),
         ("hello\n", "has no values"),
-        ("w\nErr:502\n6\n", r"scalar 0 \(line 2\) is not an integer"),
-        ('",5"\n6\n', "not an integer"),
+        ('",5"\n6\n', "line 2 begins in another column"),
+        ("5,6" + "\n" * 99 + "7", "may be columns"),
+        ("5,\n,6\n", "line 2 begins in another column"),
+        ("5\n6\nscalar\n7\n", r"scalar 2 \(line 3\) is not an integer"),
+        ("5;#NV;7", r"scalar 1 \(line 1\) is not an integer"),
+        ("4\n5,#NV\n6,#NV\n", r"\(line 2\) .* may be columns"),
+        (",6,7", "scalar 0 .* empty field"),
+        ("xff\n6\n", "scalar 0 .* not an integer"),
+        ('"5"\n"6', "line 2 ends inside quotes"),
+        ('"1,5"', "not an integer"),
+        ("16#FF\n", "not an integer"),
+        ("0b101\n0b11\n", "scalar 0 .* may be binary"),
+        ("5\n(3)\n7\n", r"\(line 2\) .* may be negative"),
+        (f"5\n{123457 * 10**70}\n", r"scalar 1 \(line 2\) .* rounded"),
+        (f"{2**64 - 2}\n18446744073709500000\n", "rounded"),
+        ("[9007199254740990, 12]", "scalar 0 .* rounded"),
+        ("[18446744073709552000]", "rounded"),
+        (f"0x{0:064x}{5:064x}", "may be 2 scalars in one hex string"),
+        ("# exported today\n[5, 6]\n", "line 2 begins JSON, which can have no comment"),
+        ("// note\n[\n5\n]\n", "line 2 begins JSON"),
         ("sep=;\n1,5\n", "not an integer"),
         ("0x" + "ab" * 32 * 40, "may be 40 scalars in one hex string"),
         ("1\n\uff11\n", "not an integer"),
@@ -235,7 +309,7 @@ def test_no_file_is_misread(values, spelling):
         ("9" * 5000, "limit of 1024 digits"),
         ("1" * (2**24 + 1), "line 1 is longer than the limit"),
         ("[1, 2", "not valid JSON at line 1"),
-        ("[1, true]", "item 1 is neither"),
+        ("[1, true]", "scalar 1 is not an integer"),
         ("[1, null]", "scalar 1 is not an integer"),
         ("[[[1]]]", "nested deeper"),
         ("[" * 100_000, "nested deeper"),
@@ -291,10 +365,14 @@ HEX = files.encode(BLS, BLS.generator, "zcash", True).hex()
     [
         (f"x,y\n{GOOD}# next\n1,1\n", r"point 1 \(line 4\) is not on the curve"),
         (f"{GOOD}0,2\n", "point 1 .* not in the prime-order subgroup"),
-        (f"{GOOD}3.7E+114,1.3E+114\n", "x of point 1 .* spreadsheet"),
+        (f"{GOOD}3.7E+114,1.3E+114\n", "point 1 .* spreadsheet"),
         (f"{GOOD}{BLS.p},2\n", "outside the field"),
         (f"7,{GOOD}", "does not end in a z of 1"),
-        (f",2\n{GOOD}", "point 0 .* has 1 fields, where x and y"),
+        (f",2\n{GOOD}", "line 2 begins in another column"),
+        (GOOD.replace(",", ",,"), r"point 0 \(line 1\) has an empty column"),
+        ("y,x\n{1},{0}\n".format(*BLS.generator), "line 1 is a header with y before x"),
+        ("Point_Y;Point_X\n{1};{0}\n".format(*BLS.generator), "y before x"),
+        (GOOD.replace("\n", ",0\n"), "does not end in a z of 1"),
         (f"{GOOD}{HEX}\n", "point 1 .* has 1 fields"),
         (f"{HEX}\n{HEX[:-2]}\n", "point 1 .* has 94 hex digits, not 96"),
     ],

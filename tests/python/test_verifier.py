@@ -152,7 +152,7 @@ def test_the_cause_of_an_invalid_proof(run, curve, claim):
         (claim._replace(public=[first]), "takes 2 public values, not 1"),
         (claim._replace(public=[second, first]), "fails the pairing check"),
         (with_points(claim, pi_a=[y, x, z]), "point A is not on the curve"),
-        (with_points(claim, pi_a=[int(x) + curve.p, y, z]), "pi_a has a coordinate that is not"),
+        (with_points(claim, pi_a=[int(x) + curve.p, y, z]), "pi_a has a coordinate outside the"),
     ]:
         done = run(changed, "--json")
         assert (done.status, done.err) == (1, "")

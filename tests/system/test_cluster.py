@@ -2,6 +2,7 @@
 
 import gc
 import json
+import os
 import signal
 import socket
 import subprocess
@@ -15,6 +16,8 @@ import provers_files as files
 from loopback_cluster import loopback_cluster
 from optimsm import DeviceError, Engine, InputError, workloads
 from optimsm.cluster import link, members, worker
+from optimsm.formats.reading import open_points
+from optimsm.formats.source import Source
 from optimsm.options import Options
 from provers_files import BLS, some_points, some_scalars
 from waiting import eventually
@@ -139,6 +142,30 @@ def test_workers_read_their_own_range_of_a_shared_file(mixed, cli, tmp_path):
             assert engine.msm(scalars(30)) == BASES.msm(scalars(30), 10)
         assert {each.read_file for each in engine.stats.workers} == {is_unchanged}
         cli("gen", "--size", 90, "--points", points, "--seed", 1)
+
+
+@pytest.mark.parametrize("kind", ["file", "table", "points"])
+def test_a_worker_does_not_use_a_copy_that_differs_in_the_middle(mixed, cli, tmp_path, kind):
+    """The client has the file open while a copy of the same size, ends and time takes its name."""
+    count, path, copy = 3000, tmp_path / "points", tmp_path / "copy"
+    data = bytearray(b"".join(point.to_bytes("montgomery") for point in BASES.points(count)))
+    path.write_bytes(data)
+    data[1500 * 96 : 1501 * 96] = data[:96]
+    copy.write_bytes(data)
+    for each in (path, copy) if kind == "table" else ():
+        Engine(optimsm.read_points(each.read_bytes()), "cpu", precompute=False).save(
+            each, force=True
+        )
+    os.utime(copy, ns=(0, path.stat().st_mtime_ns))
+    points = optimsm.read_points(path) if kind == "points" else open_points(Source.of(path))
+    copy.replace(path)
+    with Engine._of(points, Options.of(backend="cpu"), mixed.client) as engine:
+        assert engine.msm(scalars(count)) == BASES.msm(scalars(count))
+    assert [each.read_file for each in engine.stats.workers] == [
+        kind != "table",
+        False,
+        kind != "table",
+    ]
 
 
 def test_the_client_verifies_and_does_not_trust_a_worker(mixed):

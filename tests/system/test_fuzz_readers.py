@@ -10,7 +10,7 @@ import pytest
 import provers_files as files
 import setup_files
 from optimsm import InputError, read_points, read_scalars
-from optimsm.formats import POINT_FORMATS, SCALAR_FORMATS
+from optimsm.formats.registry import POINTS, SCALARS
 from provers_files import BLS, pairs, powers, some_points, some_scalars
 from reference import CURVES
 
@@ -83,8 +83,8 @@ def seeds():
 def test_every_format_has_a_seed():
     formats = {(read, arguments["format"]) for read, _, arguments in seeds()}
     assert formats == {
-        *((read_points, format) for format in POINT_FORMATS),
-        *((read_scalars, format) for format in SCALAR_FORMATS),
+        *((read_points, format) for format in POINTS),
+        *((read_scalars, format) for format in SCALARS),
     }
 
 
@@ -122,7 +122,7 @@ def deadline():
     signal.signal(signal.SIGPROF, previous)
 
 
-@pytest.mark.filterwarnings("ignore::RuntimeWarning")
+@pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize(
     "rounds",
     [100, pytest.param(500, marks=pytest.mark.full), pytest.param(3000, marks=pytest.mark.long)],

@@ -45,14 +45,15 @@ def huge_ptau(path, power, missing=0):
     """A sparse file: all but its first points are infinity."""
     length = (2 ** (power + 1) - 1) * 96
     start = files.ptau(BLS, power, [])[:-8] + struct.pack("<Q", length)
-    path.write_bytes(start + files.points_file(BLS, some_points(BLS), "montgomery"))
+    path.write_bytes(start + files.points_file(BLS, files.powers(BLS, 12), "montgomery"))
     os.truncate(path, len(start) + length - missing)
 
 
 def test_the_start_of_a_huge_ptau_opens_at_once(folder):
     huge_ptau(folder / "ptau", 28)
     done = in_a_second_and_a_gibibyte("msm ptau scalars --backend cpu --threads 2")
-    assert files.encode(BLS, files.expected(BLS), "zcash", True).hex() in done.stdout, done.stderr
+    want = BLS.msm(some_scalars(BLS), files.powers(BLS, 12))
+    assert files.encode(BLS, want, "zcash", True).hex() in done.stdout, done.stderr
     huge_ptau(folder / "ptau", 28, missing=1)
     done = in_a_second_and_a_gibibyte("msm ptau scalars")
     assert done.returncode == 2 and "ptau: is cut short" in done.stderr
@@ -106,6 +107,38 @@ def test_points_that_are_cut_short_are_refused_before_many_scalars_are_read(fold
     os.truncate(folder / "scalars", 32 * 2**26)
     done = in_a_second_and_a_gibibyte("msm bad scalars --scalars-format be")
     assert done.returncode == 2 and done.stderr.startswith("error: bad: "), done.stderr
+
+
+@pytest.mark.parametrize(
+    ("start", "arguments"),
+    [
+        (b"[" + b'"1",' * 2000, "msm points big"),
+        (b'{"g1_lagrange": [' + b" " * 8000, "msm big scalars"),
+        (b"ab" * 4000, "msm points big --scalars-format be"),
+        (b"[" + b'"1",' * 2000, "verify big big big"),
+    ],
+    ids=["array", "setup", "hex", "verify"],
+)
+def test_json_and_hex_beyond_their_limit_cost_nothing(folder, start, arguments):
+    (folder / "points").write_bytes(files.points_file(BLS, some_points(BLS), "gnark"))
+    (folder / "big").write_bytes(start)
+    os.truncate(folder / "big", 2 * GIB + 1)
+    done = in_a_second_and_a_gibibyte(arguments)
+    assert done.returncode == 2, done.stderr
+    assert done.stderr.startswith("error: big: ") and "limit of 2 GiB" in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("memory", "cause"),
+    [
+        (GIB, "limit on this process's memory"),
+        pytest.param(6 * GIB, "limit of 4 GiB on a pipe", marks=pytest.mark.full),
+    ],
+)
+def test_an_endless_pipe_is_refused(memory, cause):
+    limits = f"ulimit -v {memory // 1024} -t 30"
+    done = in_a_shell(f"{{ cat /dev/zero || true; }} | ({limits}; optimsm msm - scalars)")
+    assert done.returncode == 2 and cause in done.stderr, done.stderr
 
 
 @pytest.fixture

@@ -35,12 +35,11 @@ def arguments(vectors, case):
     return ["msm", vectors / case["points"], vectors / case["scalars"], "--json", *given]
 
 
-def check(done, case, warning=None):
+def check(done, case):
     document = done.json
     assert (document["x"], document["y"]) == (case["expected_x"], case["expected_y"])
     assert (document["n"], document["curve"]) == (case["n"], case["curve"])
-    warning = warning if case["n"] else "holds no scalars"
-    assert warning in done.err if warning else done.err == ""
+    assert done.err == ""
 
 
 @pytest.mark.parametrize("case", cases("manifest.json"))
@@ -76,21 +75,21 @@ def test_formats_are_detected(cli, vectors, case):
     unsaid = {"points_format": None}
     unsaid |= {} if bare else {"scalars_format": None}
     unsaid |= {"curve": None} if named else {}
-    has_twin = case["points"] == "arkworks/bn254/points_compressed.bin"
     done = cli(*arguments(vectors, case | unsaid), "--backend", "cpu")
-    check(done, case, "halo2curves" if has_twin else None)
+    if case["points"] == "arkworks/bn254/points_compressed.bin":
+        assert re.search("arkworks or of halo2curves.*--points-format", done.refusal())
+    else:
+        check(done, case)
 
 
-@pytest.mark.parametrize("case", cases("field/cases.json"))
+@pytest.mark.parametrize("case", cases("field/strict.json"))
 def test_files_from_the_field(cli, vectors, monkeypatch, case):
     monkeypatch.chdir(vectors / "field")
     done = cli("msm", *case["args"], "--json")
     if case["expect"] == "point":
         assert (done.point, done.err) == ((int(case["x"]), int(case["y"])), "")
-    elif case["expect"] == "refusal" or done.status:
-        assert re.search(case.get("says", ""), done.refusal())
     else:
-        assert done.err.startswith(tuple(f"warning: {name}: " for name in case["args"][:2]))
+        assert re.search(case.get("says", ""), done.refusal())
 
 
 @pytest.mark.parametrize("backend", ["cpu", "cuda-emu", *["cuda"] * bool(gpu_count())])
@@ -160,7 +159,8 @@ def test_results_are_written_as_the_library_wrote_them(cli, vectors, tmp_path, l
     assert len(inputs) >= 8
     for points in inputs:
         scalars, curve = points.with_name("scalars.bin"), points.parent.name
-        assert cli("msm", points, scalars, "--curve", curve, "-o", tmp_path / "out").status == 0
+        flags = "--curve", curve, "--points-format", library, "-o", tmp_path / "out"
+        assert cli("msm", points, scalars, *flags).status == 0
         result = points.with_name(points.name.replace("points", "result"))
         assert (tmp_path / "out").read_bytes() == result.read_bytes()
 

@@ -72,8 +72,8 @@ def test_a_stream_that_is_needed_and_unusable_is_an_error(arguments, message):
 
 @pytest.mark.parametrize("errors", ["2>&-", "2>/dev/full"])
 def test_a_message_that_cannot_be_written_changes_nothing(errors):
-    done = shell(f"msm points empty --json <&- {errors}")  # which warns
-    assert (done.returncode, json.loads(done.stdout)["x"]) == (0, None)
+    done = shell(f"msm points scalars --backend cpu --devices 2 --json <&- {errors}")  # it warns
+    assert (done.returncode, json.loads(done.stdout)["x"]) == (0, str(files.expected(BLS)[0]))
     done = shell(f"msm points {errors}")
     assert (done.returncode, done.stdout) == (2, "")
 

@@ -5,7 +5,7 @@ The names below are the public interface. The modules that define them are not.
 
 from .engine import Engine, msm
 from .errors import DeviceError, Error, InputError
-from .formats import read_points, read_scalars
+from .formats.reading import read_points, read_scalars
 from .groth16 import Groth16
 from .library import library_prefix
 from .points import Point, Points

@@ -1,10 +1,12 @@
 from collections.abc import Callable, Sequence
 from enum import Enum
-from typing import TypeAlias
+from typing import Protocol, TypeAlias
 
 from _typeshed import ReadableBuffer
 
-from .formats.source import Source
+class Source(Protocol):
+    size: int
+    def read(self, offset: int, length: int) -> memoryview: ...
 
 Report: TypeAlias = Callable[[int, int], None] | None
 
@@ -44,12 +46,21 @@ class Origin:
     ) -> None: ...
     def skipping(self, points: int, /) -> Origin: ...
     def pair(
-        self, points: int, offset: int, count: int, is_witness: bool, name: str, /
-    ) -> tuple[int, str]: ...
+        self,
+        points: int,
+        offset: int,
+        count: int,
+        is_witness: bool,
+        is_part: bool,
+        name: str,
+        advice: str,
+        /,
+    ) -> int: ...
 
 class Bases:
     curve: str
     origin: Origin
+    is_checked: bool
     def __len__(self) -> int: ...
     def with_origin(self, origin: Origin, /) -> Bases: ...
     def slice(self, begin: int, end: int, /) -> Bases: ...
@@ -66,6 +77,7 @@ def decode_points(
     validate: bool = True,
     threads: int = 1,
     report: Report = None,
+    is_checked: bool = False,
 ) -> Bases: ...
 def progression(
     curve: str,
@@ -141,11 +153,19 @@ class TableFile:
     curve: str
     shape: Shape
     version: int
+    is_checked: bool
     origin: Origin
     def __init__(self, path: bytes, /) -> None: ...
     def __len__(self) -> int: ...
     def load(
-        self, begin: int, end: int, with_planes: bool, threads: int, report: Report, /
+        self,
+        begin: int,
+        end: int,
+        with_planes: bool,
+        validate: bool,
+        threads: int,
+        report: Report,
+        /,
     ) -> Bases: ...
     def verify(self, threads: int, report: Report, /) -> None: ...
 

@@ -12,10 +12,11 @@ from typing import Any, TypeVar
 
 import numpy as np
 
+from .arguments import thread_count
 from .curves import Curve
 from .engine import Engine
 from .errors import DeviceError
-from .options import BACKENDS, Options, thread_count
+from .options import BACKENDS, Options
 from .points import Point, Points
 from .scalars import Scalars, as_scalars
 

@@ -10,12 +10,14 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Self, TypeAlias, Unpack
 
 from . import _native
+from .arguments import thread_count
 from .errors import DeviceError, InputError, warn
-from .formats import PointFile, open_points
-from .formats.location import Location
+from .formats.point_file import PointFile
+from .formats.reading import open_points
 from .formats.source import Source
+from .location import Location
 from .matching import Intake
-from .options import EngineArguments, Options, thread_count
+from .options import EngineArguments, Options
 from .outputs import output_file
 from .points import Point, Points, as_points
 from .progress import stage
@@ -68,11 +70,16 @@ class Engine:
         path: str | os.PathLike[str],
         backend: str = "auto",
         *,
+        validate: bool = True,
         cluster: Cluster = None,
         **options: Unpack[EngineArguments],
     ) -> Self:
-        """An engine for a table that `save` or `optimsm precompute` wrote."""
-        table = open_points(Source.of(path), format="table")
+        """An engine for a table that `save` or `optimsm precompute` wrote.
+
+        Points that the table does not record as checked pass the subgroup check now, unless
+        `validate` is False.
+        """
+        table = replace(open_points(Source.of(path), format="table"), validate=bool(validate))
         return cls._of(table, Options.of(backend=backend, precompute=True, **options), cluster)
 
     @classmethod
@@ -106,22 +113,29 @@ class Engine:
 
     @property
     def stats(self) -> Stats:
-        """Of the last call that returned. The backend and the plan are there from the start."""
+        """Describes the last call that returned. The backend and plan are there from the start."""
         return self._stats
 
     def __len__(self) -> int:
         return self._intake.size
 
-    def msm(self, scalars: ScalarsLike, *, offset: int = 0, reduce: bool = False) -> Point:
+    def msm(
+        self, scalars: ScalarsLike, *, offset: int | None = None, reduce: bool = False
+    ) -> Point:
         """The sum of scalars[i] * points[offset + i].
 
         `scalars` is what `read_scalars` gives, integers, a little-endian buffer or an (n, limbs)
-        uint64 array. Each must be below r, unless `reduce` is set.
+        uint64 array. Each must be below r, unless `reduce` is set. Any `offset`, also 0, says that
+        a part is meant of points that are normally used whole, such as a key's section.
         """
         return self._run(self._intake.task(each, offset, reduce) for each in [scalars])[0]
 
     def msm_batch(
-        self, batch: Iterable[ScalarsLike], *, offset: int | Iterable[int] = 0, reduce: bool = False
+        self,
+        batch: Iterable[ScalarsLike],
+        *,
+        offset: int | Iterable[int] | None = None,
+        reduce: bool = False,
     ) -> list[Point]:
         """One MSM for each item. A device works on one while the next is uploaded.
 
@@ -185,7 +199,7 @@ def msm(
     scalars: ScalarsLike,
     backend: str = "auto",
     *,
-    offset: int = 0,
+    offset: int | None = None,
     reduce: bool = False,
     cluster: Cluster = None,
     **options: Unpack[EngineArguments],
@@ -193,9 +207,9 @@ def msm(
     """One MSM, with no table. The arguments are those of `Engine` and `Engine.msm`."""
     points = as_points(points, options.get("threads"))
     intake = Intake.of(points)
-    checked, offset = intake.task(scalars, offset, reduce)
-    native_batch([(checked, offset)]).check(points.curve, len(points), intake.origin)
-    used = points[offset : offset + len(checked)]
+    checked, first = intake.task(scalars, offset, reduce)
+    native_batch([(checked, first)]).check(points.curve, len(points), intake.origin)
+    used = points[first : first + len(checked)]
     with Engine(used, backend, precompute=False, cluster=cluster, **options) as engine:
         return engine._run([(checked, 0)])[0]
 

@@ -2,8 +2,15 @@
 
 import inspect
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from typing import TypeAlias
+
+Gaps: TypeAlias = dict[int, str]
+"""The skipped rows of a text that may stand for values.
+
+Each key is the number of values above such a row, and its entry reads like "line 3 is empty".
+"""
 
 
 def printable(text: str) -> str:
@@ -12,7 +19,7 @@ def printable(text: str) -> str:
 
 
 def warn(message: str) -> None:
-    """A RuntimeWarning at the line that called into the package."""
+    """Issues a RuntimeWarning at the line that called into the package. The result is right."""
     frame, level = inspect.currentframe(), 1
     while frame and frame.f_globals.get("__name__", "").partition(".")[0] == __package__:
         frame, level = frame.f_back, level + 1
@@ -52,3 +59,16 @@ def blaming(subject: str) -> Iterator[None]:
         if str(error).startswith(f"{printable(subject)}: "):
             raise
         raise InputError(f"{subject}: {error}") from None
+
+
+def subject(noun: str, index: int, lines: Sequence[int]) -> str:
+    """What a message calls one value: "point 7", with its line if the file has lines."""
+    return f"{noun} {index}" + (f" (line {lines[index]})" if lines else "")
+
+
+def missing_value(name: str, gaps: Gaps, reason: str) -> InputError:
+    """The refusal of a text that has gaps, where `reason` says why no count rules out a loss."""
+    return InputError(
+        f"{name}: {gaps[min(gaps)]}, and may stand for a missing value: {reason}. Remove that "
+        "line, or give the number of values with --count (count=)"
+    )

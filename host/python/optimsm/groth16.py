@@ -6,13 +6,16 @@ import time
 from typing import Any, Self, TypeAlias, Unpack, cast
 
 from . import _native
+from .arguments import path_bytes, thread_count
 from .curves import find_curve
 from .errors import InputError, warn
-from .formats import check_key, misplaced
+from .formats import impostors
+from .formats.iden3 import Wtns
+from .formats.proving import check_key
 from .formats.source import Source, StandardInput
-from .options import EngineArguments, Options, path_bytes, thread_count
+from .options import EngineArguments, Options
 from .progress import stage
-from .scalars import ScalarsLike, as_scalars
+from .scalars import Scalars, ScalarsLike, as_scalars
 from .sequences import view_of
 
 Witness: TypeAlias = "str | os.PathLike[str] | ScalarsLike"
@@ -111,8 +114,9 @@ class Groth16:
         if source := _as_file(witness):
             values = _read(prover, source, by_name=not isinstance(witness, StandardInput))
         else:
-            given = cast("ScalarsLike", witness)
-            values = as_scalars(given, self._curve, wanted=self._stats["variables"])._limbs
+            given, wanted = cast("ScalarsLike", witness), self._stats["variables"]
+            given = given._counted(wanted) if isinstance(given, Scalars) else given
+            values = as_scalars(given, self._curve, wanted=wanted)._limbs
         name = source.name if source and isinstance(witness, str | os.PathLike) else "the witness"
         read = time.perf_counter()
         with stage(f"Proving on {prover.backend}") as report:
@@ -128,7 +132,7 @@ class Groth16:
 
 
 def _as_file(witness: Witness) -> Source | None:
-    """None for values, which begin with 1 and so with no file's signature."""
+    """The witness's file, or None for values: those begin with 1, and so with no signature."""
     if isinstance(witness, str | os.PathLike):
         return Source.of(witness)
     view = view_of(witness)
@@ -137,12 +141,12 @@ def _as_file(witness: Witness) -> Source | None:
     source = Source.of(view)
     if source.size == 0 or source.read(0, 1)[0] == 1:
         return None
-    is_wtns = source.read(0, 4) == misplaced.WTNS.encode()
-    return source if is_wtns or misplaced.mismatch(source, misplaced.WTNS) else None
+    is_wtns = source.read(0, 4) == Wtns.signature
+    return source if is_wtns or impostors.mismatch(source, impostors.WTNS) else None
 
 
 def _read(prover: _native.Prover, wtns: Source, by_name: bool) -> memoryview:
-    with misplaced.expecting(wtns, misplaced.WTNS):
+    with impostors.reading(wtns, impostors.WTNS):
         if wtns.path and by_name:
             return memoryview(prover.read_witness(path_bytes(wtns.name)))
         return memoryview(prover.decode_witness(wtns.read(0, wtns.size)))

@@ -1,19 +1,20 @@
 """Which of a caller's scalars multiply which points. The points' origin has the rules."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice, repeat
 from typing import Any
 
 from . import _native
+from .arguments import is_many, whole_number
 from .curves import Curve, find_curve
-from .errors import InputError, blaming, warn
-from .formats import PointFile
-from .options import is_many, whole_number
+from .errors import InputError, blaming, missing_value
+from .formats.point_file import PointFile
+from .formats.reading import whole_size
 from .points import Points
 from .runner import Task
 from .scalars import Scalars, ScalarsLike, as_scalars
-from .sequences import is_array, values_of
+from .sequences import is_array, values_of, view_of
 
 
 @dataclass(frozen=True)
@@ -26,27 +27,35 @@ class Intake:
 
     @staticmethod
     def of(points: Points | PointFile) -> "Intake":
-        """For those points."""
+        """The intake of an engine for those points."""
         if isinstance(points, Points):
             return Intake(find_curve(points.curve), points._bases.origin, len(points))
         return Intake(points.curve, points.origin, points.size)
 
-    def task(self, scalars: ScalarsLike, offset: int, reduce: bool, borrow: bool = True) -> Task:
-        """One MSM. `borrow` is that of `as_scalars`."""
-        offset = whole_number("offset", offset, 0, self.size)
+    def task(
+        self, scalars: ScalarsLike, offset: int | None, reduce: bool, borrow: bool = True
+    ) -> Task:
+        """One MSM. Any offset says that a part is meant. `borrow` is that of `as_scalars`."""
+        first = 0 if offset is None else whole_number("offset", offset, 0, self.size)
+        if isinstance(scalars, Scalars):
+            scalars = scalars._counted(self.size - first, self.origin.witness_end)
         wanted = max(self.size, self.origin.witness_end)
         read = as_scalars(scalars, self.curve, reduce, wanted=wanted, borrow=borrow)
-        used, doubt = _matched(self.origin, self.size, read, offset)
-        if doubt:
-            warn(doubt)
-        return used, offset
+        if self.origin.role == _native.Role.blob and _are_bytes(scalars):
+            raise InputError(
+                "a buffer is read as little-endian, and an Ethereum blob is big-endian: name the "
+                'byte order, as in read_scalars(blob, format="be")'
+            )
+        stated, advice = None if offset is None else first, "take a slice, or give an offset"
+        return _matched(self.origin, self.size, read, stated, "", advice), first
 
     def tasks(self, batch: Iterable[ScalarsLike], offset: Any, reduce: bool) -> Iterator[Task]:
-        """Reads each item before it asks for the next, which may reuse the same memory."""
+        """A task for each item. Each is read before the next, which may reuse its memory."""
         is_stored = type(batch) in (list, tuple) or is_array(batch)
+        offsets: Iterator[int | None] = repeat(None)
         if is_many(offset):
             offsets = values_of(offset, "the offsets")
-        else:
+        elif offset is not None:
             offsets = repeat(whole_number("offset", offset, 0, self.size))
         for index, scalars in enumerate(values_of(batch, "a batch")):
             with blaming(f"MSM {index} of the batch"):
@@ -58,35 +67,53 @@ class Intake:
             raise InputError("there are more offsets than items in the batch")
 
 
-def _matched(
-    origin: _native.Origin, points: int, scalars: Scalars, offset: int = 0, name: str = ""
-) -> tuple[Scalars, str]:
-    """The scalars that take a point, and any doubt about them. `name` is the points' file's.
+def _are_bytes(scalars: ScalarsLike) -> bool:
+    """Whether they are a buffer in which several single bytes make a scalar."""
+    view = view_of(scalars)
+    return bool(view and view.format[-1] in "Bc" and view.shape and view.shape[1:] != (1,))
 
-    Raises InputError for scalars that the points cannot take.
+
+def _matched(
+    origin: _native.Origin,
+    points: int,
+    scalars: Scalars,
+    offset: int | None,
+    name: str,
+    advice: str,
+) -> Scalars:
+    """The scalars that multiply a point. Raises InputError for those that the points cannot take.
+
+    `name` is that of the points' file, and `advice` tells the caller how to ask for a part.
     """
-    skipped, doubt = origin.pair(points, offset, len(scalars), bool(scalars._witness), name)
+    is_witness, is_part = bool(scalars._witness), offset is not None
+    skipped = origin.pair(points, offset or 0, len(scalars), is_witness, is_part, name, advice)
     fills_private_part = origin.witness_begin and len(scalars) == points == origin.size
     if fills_private_part and scalars._witness is None and scalars and scalars[0] == 1:
-        doubt = (
-            f"these {points} values are taken for the private part of a witness of "
-            f"{origin.witness_end}, but they begin with 1, as another circuit's whole witness would"
+        raise InputError(
+            f"these {points} values are as many as the private part of a witness of "
+            f"{origin.witness_end}, but they begin with 1, as another circuit's whole witness "
+            "would. If they are the private part, give --private-part (private_part=True)"
         )
-    return scalars[skipped:], doubt
+    return scalars[skipped:]
 
 
 def matched_files(file: PointFile, scalars: Scalars, name: str, is_counted: bool) -> Scalars:
-    """Those scalars of the file `name` that take a point, before any point is decoded.
+    """Those scalars of the file `name` that multiply a point, before any point is decoded.
 
-    Unless the user has counted the points, a section that was cut to the number of scalars is
-    held to the rules of the whole.
+    Unless the user has counted the points, they were cut to the number of scalars, and are held to
+    the rules of the whole section.
     """
-    is_cut = not is_counted and file.total and file.origin.role != _native.Role.plain
-    points = file.origin.size if is_cut else file.size
+    origin, points = file.origin, file.size
+    if not is_counted and (scalars._gaps or scalars._witness or origin.role != _native.Role.plain):
+        points = whole_size(file)
+        if points > origin.size:  # a text, of which only the first rows had been read
+            origin = replace(file, total=points).origin
+    if scalars._gaps and not is_counted:
+        if file.is_sized_to_fit:
+            raise missing_value(name, scalars._gaps, "the size of the basis depends on that")
+        if file.gaps and file.gaps.keys() != scalars._gaps.keys():
+            raise missing_value(name, scalars._gaps, f"{file.source.name} may lack another")
+    scalars = scalars._counted(points, origin.witness_end)
     with blaming(name):
-        used, doubt = _matched(file.origin, points, scalars, name=file.source.name)
-    if not scalars:  # a failed export leaves such a file
-        doubt = "holds no scalars, so the sum is infinity"
-    if doubt:
-        warn(f"{name}: {doubt}")
-    return used
+        advice = "give their number with --count"
+        return _matched(origin, points, scalars, None, file.source.name, advice)

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 
 from . import _native
 from ._native import Output
+from .arguments import path_bytes
 from .errors import InputError
-from .options import path_bytes
 
 _Path = str | os.PathLike[str]
 

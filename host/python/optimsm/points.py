@@ -1,20 +1,23 @@
 """One point as integers, and many in the library's own form."""
 
+import hashlib
 import operator
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, TypeAlias, overload
+from typing import Any, TypeAlias, overload
 
 from . import _native
+from .arguments import one_of, thread_count
 from .curves import Curve, find_curve
 from .errors import InputError
-from .options import thread_count
+from .location import Location
+from .point_forms import POINT_FORMS
 from .sequences import in_order
 
-if TYPE_CHECKING:
-    from .formats.location import Location
-
 Coordinate: TypeAlias = int | tuple[int, int]
+
+HASHED_AT_ONCE = 1 << 16
+"""The points that a digest holds in memory at one time."""
 
 
 @dataclass(frozen=True)
@@ -58,8 +61,6 @@ class Point:
 
         The default is the curve's customary format, and compressed where the format can be.
         """
-        from .formats.write import encoded  # which needs this module
-
         format = find_curve(self.curve).encoding if format is None else format
         return encoded(_decode([self], validate=False), format, compressed)
 
@@ -68,7 +69,7 @@ class Points:
     """Checked points of one curve, from `read_points`. A slice shares their memory."""
 
     def __init__(
-        self, bases: _native.Bases, location: "Location | None" = None, seconds: float = 0
+        self, bases: _native.Bases, location: Location | None = None, seconds: float = 0
     ) -> None:
         self._bases = bases
         self._location = location
@@ -78,6 +79,16 @@ class Points:
     def curve(self) -> str:
         """The curve's name."""
         return self._bases.curve
+
+    @property
+    def format(self) -> str | None:
+        """The format of the file that they came from. A table gives that of its source."""
+        return self._bases.origin.format or None
+
+    @property
+    def section(self) -> str | None:
+        """The section of that file, if it has sections."""
+        return self._bases.origin.section or None
 
     def __len__(self) -> int:
         return len(self._bases)
@@ -95,8 +106,8 @@ class Points:
             location = self._location and self._location.skipping(begin)
             return Points(self._bases.slice(begin, end), location)
         index = range(len(self))[key]
-        encoded = self._bases.slice(index, index + 1).encode("xy", False)
-        return point_from_xy(find_curve(self.curve), encoded)
+        data = self._bases.slice(index, index + 1).encode("xy", False)
+        return point_from_xy(find_curve(self.curve), data)
 
     def __repr__(self) -> str:
         return f"<{len(self)} {self.curve} points>"
@@ -106,19 +117,31 @@ class Points:
         return len(self) * _native.point_bytes(self.curve, "montgomery", False)
 
     def __reduce__(self) -> tuple[object, ...]:
-        encoded = self._bases.encode("montgomery", False)
-        return _unpickle, (self.curve, encoded, self._bases.origin)
+        data = self._bases.encode("montgomery", False)
+        return _unpickle, (self.curve, data, self._bases.origin, self._bases.is_checked)
+
+    def _digest(self) -> bytes:
+        """The SHA-256 of the points, by which two processes can tell that they have the same."""
+        digest = hashlib.sha256()
+        for first in range(0, len(self), HASHED_AT_ONCE):
+            digest.update(self[first : first + HASHED_AT_ONCE]._bases.encode("montgomery", False))
+        return digest.digest()
 
 
-def _unpickle(curve: str, encoded: bytes, origin: _native.Origin | bool) -> Points:
+def _unpickle(curve: str, data: bytes, origin: _native.Origin, is_checked: bool = False) -> Points:
     stride = _native.point_bytes(curve, "montgomery", False)
     bases = _native.decode_points(
-        curve, encoded, stride=stride, encoding="montgomery", validate=False
+        curve, data, stride=stride, encoding="montgomery", validate=False, is_checked=is_checked
     )
-    if isinstance(origin, bool):  # older pickles say only whether they are a Lagrange basis
-        role = _native.Role.lagrange if origin else _native.Role.plain
-        origin = _native.Origin(role=role, size=len(bases))
     return Points(bases.with_origin(origin))
+
+
+def encoded(bases: _native.Bases, format: str, compressed: bool | None) -> bytes:
+    """The points as a file of that format holds them, by default compressed if it may be."""
+    encoding, forms = POINT_FORMS[one_of("point encoding", format, POINT_FORMS)]
+    compressed = forms[-1] if compressed is None else compressed
+    data = bases.encode(encoding or find_curve(bases.curve).encoding, compressed)
+    return data if encoding else data.hex("\n", len(data) // len(bases)).encode() + b"\n"
 
 
 def _signed_sum(added: list[Point], subtracted: list[Point]) -> Point:
@@ -134,20 +157,37 @@ def bounds(key: slice, size: int) -> tuple[int, int]:
     return begin, max(begin, end)
 
 
-def point_from_xy(curve: Curve, encoded: bytes) -> Point:
-    """From the `xy` encoding: two big-endian coordinates, both zero at infinity."""
-    if not any(encoded):
+def point_from_xy(curve: Curve, data: bytes) -> Point:
+    """Decodes the `xy` encoding: two big-endian coordinates, both zero at infinity."""
+    if not any(data):
         return Point(curve.name, None, None)
     size = curve.coordinate_bytes // curve.degree
-    values = [int.from_bytes(encoded[at : at + size]) for at in range(0, len(encoded), size)]
+    values = [int.from_bytes(data[at : at + size]) for at in range(0, len(data), size)]
     if curve.degree == 1:
         return Point(curve.name, *values)
     x1, x0, y1, y0 = values
     return Point(curve.name, (x0, x1), (y0, y1))
 
 
+def xy_from_projective(curve: Curve, values: list[int], name: Callable[[int], str]) -> bytes:
+    """The `xy` encoding of points as snarkjs has them: x, y and a z of 1, or 0, 1, 0 at infinity.
+
+    In G2 each of the three is c0, then c1. name(i) is what a message calls point i.
+    """
+    degree, data = curve.degree, bytearray()
+    size, zero, one = curve.coordinate_bytes // degree, [0] * degree, [1, 0][:degree]
+    for index, first in enumerate(range(0, len(values), 3 * degree)):
+        x, y, z = (values[at : at + degree] for at in range(first, first + 3 * degree, degree))
+        if not all(0 <= value < curve.p for value in x + y):
+            raise InputError(f"{name(index)} has a coordinate outside the field of {curve.name}")
+        if z != one and (x, y, z) != (zero, one, zero):
+            raise InputError(f"{name(index)} does not end in a z of 1, and is not infinity")
+        data += b"".join((value * z[0]).to_bytes(size) for value in x[::-1] + y[::-1])
+    return bytes(data)
+
+
 def _coordinate_bytes(curve: Curve, coordinate: Any) -> bytes:
-    """As the `xy` encoding has it, with c1 before c0."""
+    """One coordinate in the `xy` encoding, which has c1 before c0."""
     if curve.degree == 1:
         return operator.index(coordinate).to_bytes(curve.coordinate_bytes)
     if not isinstance(coordinate, tuple) or len(coordinate) != curve.degree:
@@ -170,18 +210,18 @@ def as_points(points: Points | Iterable[Point], threads: int | None = 1) -> Poin
 def _decode(points: list[Point], validate: bool, threads: int = 1) -> _native.Bases:
     curve = find_curve(points[0].curve)
     size = curve.coordinate_bytes
-    encoded = bytearray()
+    data = bytearray()
     for index, point in enumerate(points):
         if point.curve != curve.name:
             raise InputError(f"point {index} is on {point.curve}, and point 0 on {curve.name}")
         if point.x is None and point.y is None:
-            encoded += bytes(2 * size)
+            data += bytes(2 * size)
             continue
         try:
-            encoded += _coordinate_bytes(curve, point.x) + _coordinate_bytes(curve, point.y)
+            data += _coordinate_bytes(curve, point.x) + _coordinate_bytes(curve, point.y)
         except (TypeError, OverflowError):
             hint = f": on {curve.name} it is a pair (c0, c1)" if curve.degree == 2 else ""
             raise InputError(f"point {index} has a coordinate outside the field{hint}") from None
     return _native.decode_points(
-        curve.name, encoded, stride=2 * size, encoding="xy", validate=validate, threads=threads
+        curve.name, data, stride=2 * size, encoding="xy", validate=validate, threads=threads
     )

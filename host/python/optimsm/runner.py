@@ -24,7 +24,7 @@ def native_batch(tasks: Sequence[Task]) -> _native.Batch:
 
 @dataclass(frozen=True)
 class Outcome:
-    """Of a batch: a point for each task, and each card's counters over them all."""
+    """What a batch gave: a point for each task, and each card's counters over them all."""
 
     points: list[Point]
     cards: tuple[Card, ...]

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, SupportsIndex, TypeAlias, overload
 
 from . import _native
 from .curves import Curve, find_curve
-from .errors import InputError, warn
+from .errors import Gaps, InputError, missing_value
 from .pages import copy_of, room_for
 from .points import bounds
 from .sequences import first_masked, flat, is_array, values_of, view_of
@@ -30,18 +30,33 @@ class Scalars:
     """Scalars from `read_scalars`. `numpy.asarray` views them as (n, limbs) uint64."""
 
     def __init__(
-        self, limbs: memoryview, width: int, curve: str | None, *, witness: bool | None = None
+        self,
+        limbs: memoryview,
+        width: int,
+        curve: str | None,
+        *,
+        witness: bool | None = None,
+        format: str | None = None,
     ) -> None:
         self._limbs = limbs
         self._width = width
         self._curve = curve
         self._witness = witness
         """Whether they are a circuit's whole witness. None for a whole file that does not say."""
+        self._format = format
+        self._name = ""
+        self._gaps: Gaps = {}
+        """If there are any, no value is given out until a count has shown that none is missing."""
 
     @property
     def curve(self) -> str | None:
         """The curve that the file or the caller named. Without one they suit any curve."""
         return self._curve
+
+    @property
+    def format(self) -> str | None:
+        """The format of the file that they came from."""
+        return self._format
 
     def __len__(self) -> int:
         return len(self._limbs) // self._width
@@ -54,11 +69,12 @@ class Scalars:
     @overload
     def __getitem__(self, key: slice) -> "Scalars": ...
     def __getitem__(self, key: int | slice) -> "int | Scalars":
+        self._check_complete()
         if isinstance(key, slice):
             begin, end = bounds(key, len(self))
             part = self._limbs[begin * self._width : end * self._width]
             is_witness = self._witness if end - begin == len(self) else False
-            return Scalars(part, self._width, self._curve, witness=is_witness)
+            return Scalars(part, self._width, self._curve, witness=is_witness, format=self._format)
         start = range(len(self))[key] * self._width
         return int.from_bytes(self._limbs[start : start + self._width], "little")
 
@@ -67,6 +83,7 @@ class Scalars:
     ) -> "NDArray[Any]":
         import numpy as np
 
+        self._check_complete()
         limbs = np.frombuffer(self._limbs, np.uint64).reshape(-1, self._width // LIMB_BYTES)
         return limbs.astype(dtype or np.uint64, copy=bool(copy))
 
@@ -75,11 +92,24 @@ class Scalars:
 
     def __reduce_ex__(self, protocol: SupportsIndex) -> tuple[object, ...]:
         limbs = PickleBuffer(self._limbs) if operator.index(protocol) >= 5 else bytes(self._limbs)
-        return _unpickle, (limbs, self._width, self._curve, self._witness)
+        state = {"_name": self._name, "_format": self._format, "_gaps": self._gaps}
+        return _unpickle, (limbs, self._width, self._curve, self._witness), state
+
+    def _counted(self, *counts: int) -> "Scalars":
+        """The scalars without their gaps, which are refused unless the length is among `counts`."""
+        if self._gaps and len(self) not in counts:
+            remain = f"the scalars that remain are {len(self)}, not {counts[0]}"
+            raise missing_value(self._name, self._gaps, remain)
+        limbs, width, curve = self._limbs, self._width, self._curve
+        return Scalars(limbs, width, curve, witness=self._witness, format=self._format)
+
+    def _check_complete(self) -> None:
+        if self._gaps:
+            raise missing_value(self._name, self._gaps, "only a count can show that none is")
 
 
 def _unpickle(
-    limbs: "ReadableBuffer", width: int, curve: str | None, witness: bool | None = None
+    limbs: "ReadableBuffer", width: int, curve: str | None, witness: bool | None
 ) -> Scalars:
     return Scalars(flat(memoryview(limbs)), width, curve, witness=witness)
 
@@ -115,6 +145,7 @@ def as_scalars(
     """
     is_witness: bool | None = False
     if isinstance(scalars, Scalars):
+        scalars._check_complete()
         if scalars.curve and find_curve(scalars.curve).g1 != curve.g1:
             raise InputError(f"the scalars are for {scalars.curve}, the points on {curve.name}")
         data, width, is_witness = scalars._limbs, scalars._width, scalars._witness
@@ -139,22 +170,24 @@ def _check_bounded(count: int, wanted: int) -> None:
 
 
 def _from_bytes(owner: object, view: memoryview, curve: Curve) -> tuple[memoryview, int]:
-    """Like the two below, this gives little-endian bytes, and how many of them make a scalar."""
+    """A flat buffer's little-endian bytes, and how many of them make a scalar."""
     width = curve.scalar_bytes
     if view.nbytes and is_array(owner):
         raise InputError(
             "a flat uint8 array may be packed bytes or 8-bit scalars: reshape it to "
             f"(n, {width}) or (n, 1)"
         )
-    advice = "pass memoryview() of it for packed bytes, or list() of it for 8-bit scalars"
-    if view.nbytes and isinstance(owner, array.array):
-        raise InputError(f"an array('B') can be read in two ways: {advice}")
+    is_ctypes = view.format == "<B" and not isinstance(owner, memoryview)
+    if view.nbytes and (is_ctypes or isinstance(owner, array.array)):
+        kind = "an array of c_uint8" if is_ctypes else "an array('B')"
+        raise InputError(
+            f"{kind} can be read in two ways: pass memoryview() of it for packed bytes, or list() "
+            "of it for 8-bit scalars"
+        )
     if view.nbytes % width:
         raise InputError(
             f"a buffer of {view.nbytes} bytes is not a whole number of {width}-byte scalars"
         )
-    if view.nbytes and view.format == "<B" and not isinstance(owner, memoryview):
-        warn(f"an array of c_uint8 is taken for packed bytes: {advice}")
     return flat(view), width
 
 

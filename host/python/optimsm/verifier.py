@@ -8,11 +8,15 @@ from numbers import Integral
 from typing import Any, TypeAlias
 
 from . import _native
+from .arguments import path_bytes, thread_count
 from .curves import Curve, find_curve, g2_of
 from .errors import InputError, RejectedValue, blaming
-from .formats import check_key, misplaced, rows
+from .formats import impostors
+from .formats.column import load_json
+from .formats.iden3 import Zkey
+from .formats.proving import check_key
 from .formats.source import Source
-from .options import path_bytes, thread_count
+from .points import xy_from_projective
 
 Document: TypeAlias = "str | os.PathLike[str] | Mapping[str, Any] | Sequence[str | int]"
 
@@ -61,13 +65,13 @@ def _opened(source: Source | None, given: Document, wanted: str) -> Iterator[Any
         with blaming(f"the {wanted}"):
             yield given
     else:
-        with misplaced.expecting(source, wanted):
-            yield rows.load_json(source)
+        with impostors.reading(source, f"a {wanted}", impostors.JSON):
+            yield load_json(source)
 
 
 def _verifier(key: Document) -> _native.Verifier:
     source, threads = _source(key), thread_count(None)
-    if source and source.read(0, 4) == misplaced.ZKEY.encode():
+    if source and source.read(0, 4) == Zkey.signature:
         check_key(source)
         return _native.Verifier(path_bytes(source.name), threads)
     with _opened(source, key, "verification key") as document:
@@ -103,7 +107,7 @@ def _key_parts(key: Any, threads: int) -> list[_native.Bases]:
 
 
 def _public_values(values: Any, curve: Curve) -> bytes:
-    """One that is out of range becomes r, which the library refuses in its turn."""
+    """The values as bytes. One that is out of range becomes r, which the library refuses."""
     if not isinstance(values, list | tuple):
         raise InputError(f"is {_kind(values)}, and not an array of public values{_ORDER}")
     numbers = (_integer(value, f"value {index}") for index, value in enumerate(values))
@@ -152,17 +156,13 @@ def _integer(value: Any, name: str) -> int:
 
 
 def _point(point: Any, name: str, group: Curve) -> bytes:
-    """From x, y and a z of 1, or of 0 at infinity, to the encoding xy. In G2 each is c0, c1."""
+    """The `xy` encoding of a point in JSON: x, y and perhaps z, in G2 each as c0 and c1."""
     is_array = isinstance(point, list | tuple) and len(point) in (2, 3)
     parts = [each if group.degree == 2 else [each] for each in point] if is_array else []
     if not parts or not all(isinstance(p, list | tuple) and len(p) == group.degree for p in parts):
         raise InputError(f"{name} is not x, y and z of a point in G{group.degree}")
-    x, y, *z = ([_integer(n, f"a coordinate of {name}") for n in part] for part in parts)
-    if not all(0 <= number < group.p for number in x + y):
-        raise _Invalid(f"{name} has a coordinate that is not below the field modulus p")
-    if z and not any(z[0]):
-        return bytes(2 * group.coordinate_bytes)
-    if z and z[0] != [1, 0][: group.degree]:
-        raise _Invalid(f"{name} has a z that is neither 1 nor 0")
-    width = group.coordinate_bytes // group.degree
-    return b"".join(number.to_bytes(width) for number in x[::-1] + y[::-1])
+    numbers = [_integer(n, f"a coordinate of {name}") for part in parts for n in part]
+    try:
+        return xy_from_projective(group, [*numbers, 1, 0][: 3 * group.degree], lambda _: name)
+    except InputError as error:
+        raise _Invalid(*error.args) from None

@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _native
+from .arguments import one_of, thread_count
 from .curves import Curve, find_curve
-from .options import one_of, thread_count
 from .points import Point, Points, point_from_xy
 from .scalars import LIMB_BYTES, Scalars, ScalarsLike, as_scalars, decode
 

@@ -9,21 +9,17 @@ from typing import Any
 import click
 
 from .. import _native, workloads
+from ..arguments import thread_count
 from ..benchmark import Workload, measure, narrowed, timed
 from ..curves import DEFAULT_CURVE, Curve
 from ..engine import msm
 from ..errors import DeviceError, InputError
-from ..formats import (
-    PointFile,
-    check_outline,
-    curve_named_by,
-    load_scalars,
-    may_hold_key,
-    open_points,
-)
+from ..formats.point_file import PointFile
+from ..formats.reading import check_outline, curve_named_by, load_scalars, open_points
+from ..formats.registry import POINTS
 from ..formats.source import Source
 from ..matching import matched_files
-from ..options import BACKENDS, PROFILES, Options, parse_size, thread_count
+from ..options import BACKENDS, PROFILES, Options, parse_size
 from ..points import Point, Points
 from ..scalars import Scalars
 from . import flags, terminal
@@ -140,6 +136,7 @@ _EXAMPLES = flags.examples(
 @flags.points_format
 @flags.section
 @flags.no_validate
+@flags.allow_infinity
 @flags.scalars_format
 @_sweep("--backend", click.Choice(["auto", *BACKENDS]), "By default each usable real one.")
 @_sweep("--size", flags.COUNT, "A range doubles: 2^12..2^18.", _doubled)
@@ -201,6 +198,7 @@ def _inputs(
     points_format: str | None,
     section: str | None,
     no_validate: bool,
+    allow_infinity: bool,
     scalars_format: str | None,
     kind: list[str],
     bits: list[int],
@@ -218,17 +216,17 @@ def _inputs(
     for source in (points, scalars):
         curve = curve or (None if source is None else curve_named_by(source))
     curve = curve or DEFAULT_CURVE
-    if points is not None:  # once, so that no warning is repeated
+    if points is not None:
         points_format = check_outline(points, curve, points_format)
 
     def open_file(source: Source, size: int | None) -> PointFile:
         file = open_points(source, curve, points_format, section, size, exactly=True)
-        return replace(file, validate=not no_validate)
+        return replace(file, validate=not no_validate, allow_infinity=allow_infinity)
 
     open_at = None if points is None else partial(open_file, points)
     widths = dict.fromkeys(width if width < curve.r.bit_length() else None for width in bits)
     values = None if scalars is None else load_scalars(scalars, curve, scalars_format, False)
-    if points and scalars and values and values._witness and may_hold_key(points_format):
+    if points and scalars and values and values._witness and POINTS[str(points_format)].holds_keys:
         file = open_file(points, None)
         if file.origin.role in (_native.Role.witness, _native.Role.quotient):
             values = matched_files(file, values, scalars.name, is_counted=False)

@@ -8,8 +8,8 @@ from pathlib import Path
 
 from .. import _native, outputs
 from .._native import Output
+from ..arguments import path_bytes
 from ..errors import InputError
-from ..options import path_bytes
 from . import streams
 
 

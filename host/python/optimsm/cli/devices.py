@@ -6,11 +6,12 @@ from typing import Any
 import click
 
 from .. import _native
+from ..arguments import thread_count
 from ..benchmark import processor
 from ..cards import survey
 from ..curves import DEFAULT_CURVE, Curve
 from ..errors import Error
-from ..options import BACKENDS, Options, thread_count
+from ..options import BACKENDS, Options
 from . import flags, terminal
 from .terminal import counted
 

@@ -1,7 +1,6 @@
 """Recognises the files that `msm` and `gen` wrote before, which have no signature."""
 
 import os
-import warnings
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from functools import partial
@@ -10,12 +9,14 @@ from typing import TypeVar
 
 from .. import _native
 from .._curves import CURVES
+from ..arguments import path_bytes
 from ..curves import Curve
 from ..errors import InputError
-from ..formats import PointFile, detect, load_scalars, open_points, rows, write
+from ..formats import detect, write
+from ..formats.point_file import PointFile
+from ..formats.reading import load_scalars, open_points
 from ..formats.registry import POINTS
 from ..formats.source import Source
-from ..options import path_bytes
 from ..scalars import LIMB_BYTES, Scalars
 
 _Read = TypeVar("_Read")
@@ -26,11 +27,11 @@ _SMALL_SEEDS = range(16)
 
 
 def holds_result(path: str) -> bool:
-    """Whether it holds just one point."""
+    """Whether the file holds just one point, as a result does."""
     source = _source(path)
     if source is None or source.size > _LONGEST_RESULT:
         return False
-    if rows.is_text(source):
+    if source.is_text:
         files = (_attempt(partial(open_points, source, each, "text")) for each in CURVES.values())
         if any(file and file.size == 1 and _attempt(partial(file.read, 1)) for file in files):
             return True
@@ -71,7 +72,7 @@ def holds_generated_scalars(path: str, curve: Curve, seed: int, beside: PointFil
     curves = dict.fromkeys([beside.curve if beside else curve, curve, None])
     for named, format in product(curves, _formats(source, write.SCALAR_FORMATS)):
         values = _attempt(partial(load_scalars, source, named, format, reduce=False))
-        if values is None or any(values._limbs == each._limbs for each in readings):
+        if values is None or values._gaps or any(values._limbs == each._limbs for each in readings):
             continue
         if _is_generated(values, seeds):
             return True
@@ -92,7 +93,7 @@ def _is_generated(values: Scalars, seeds: Iterable[int]) -> bool:
 
 
 def _workloads(like: Scalars, seeds: Iterable[int], size: int) -> Iterator[tuple[str, Scalars]]:
-    """Of every kind, on each curve whose scalars are as wide as these."""
+    """Scalars of every kind and seed, on each curve whose scalars are as wide as `like`."""
     from .. import workloads  # which imports NumPy, and `msm` does without that
 
     curves = [
@@ -105,7 +106,7 @@ def _workloads(like: Scalars, seeds: Iterable[int], size: int) -> Iterator[tuple
 
 
 def _attempt(read: Callable[[], _Read]) -> _Read | None:
-    with suppress(InputError), warnings.catch_warnings(action="ignore"):
+    with suppress(InputError):
         return read()
     return None
 
@@ -117,6 +118,5 @@ def _source(path: str) -> Source | None:
 
 
 def _formats(source: Source, written: Iterable[str]) -> list[str]:
-    """Those that may have written it."""
-    is_text = rows.is_text(source)
-    return [format for format in written if (format == "text") == is_text]
+    """Those of the written formats that the file may be in."""
+    return [format for format in written if (format == "text") == source.is_text]

@@ -11,7 +11,7 @@ from .. import _native
 from .._curves import CURVES
 from ..curves import find_curve
 from ..errors import InputError
-from ..formats import POINT_FORMATS, SCALAR_FORMATS
+from ..formats.registry import POINTS, SCALARS
 from ..formats.source import StandardInput, looks_like_contents
 from ..options import BACKENDS, PROFILES, SPLITS, Options
 
@@ -51,12 +51,12 @@ curve = click.option(
 )
 points_format = click.option(
     "--points-format",
-    type=click.Choice(POINT_FORMATS),
+    type=click.Choice(list(POINTS)),
     help="Detected where the file leaves no doubt.",
 )
 scalars_format = click.option(
     "--scalars-format",
-    type=click.Choice(SCALAR_FORMATS),
+    type=click.Choice(list(SCALARS)),
     help="Detected too, but bare scalars need le or be.",
 )
 section = click.option(
@@ -68,6 +68,9 @@ section = click.option(
 count = click.option("--count", type=COUNT, help="Read only the first N points.")
 no_validate = click.option(
     "--no-validate", is_flag=True, help="Skip the subgroup check, for points checked before."
+)
+allow_infinity = click.option(
+    "--allow-infinity", is_flag=True, help="Accept infinity where it may be a hole in the file."
 )
 profile = click.option(
     "--profile", type=click.Choice(PROFILES), default="default", help="The card's design."

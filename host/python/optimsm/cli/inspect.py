@@ -4,11 +4,12 @@ from typing import Any
 
 import click
 
+from ..arguments import thread_count
 from ..curves import Curve
 from ..errors import InputError
-from ..formats import Description, describe
+from ..formats.entry import Description
+from ..formats.reading import describe
 from ..formats.source import Source
-from ..options import thread_count
 from . import flags, terminal
 from .terminal import counted
 
@@ -60,6 +61,8 @@ def rows(found: Description) -> list[tuple[str, str]]:
         shown.append((f"section {name}", counted(size, "point")))
     if "origin" in found:
         shown += _origin(found["origin"], found["points"])
+    if "checked" in found:
+        shown.append(("subgroup check", "passed" if found["checked"] else "made at each loading"))
     if "window" in found:
         shown.append(("shape", terminal.shape(found["window"], found["planes"], found["rounds"])))
         shown.append(("size", terminal.size(found["bytes"])))

@@ -7,21 +7,16 @@ from typing import Any
 import click
 
 from .._native import Output
+from ..arguments import thread_count
 from ..curves import DEFAULT_CURVE, Curve
 from ..engine import Engine
 from ..errors import InputError
-from ..formats import (
-    PointFile,
-    check_outline,
-    curve_named_by,
-    holding_both,
-    load_scalars,
-    open_points,
-    write,
-)
+from ..formats import write
+from ..formats.point_file import PointFile
+from ..formats.reading import check_outline, curve_named_by, holding_both, load_scalars, open_points
 from ..formats.source import Source
 from ..matching import matched_files
-from ..options import BACKENDS, thread_count
+from ..options import BACKENDS
 from ..outputs import same_file
 from ..points import Point, Points
 from ..scalars import as_scalars
@@ -44,7 +39,9 @@ _EXAMPLES = flags.examples(
 @flags.section
 @flags.count
 @flags.no_validate
+@flags.allow_infinity
 @flags.scalars_format
+@click.option("--private-part", is_flag=True, help="SCALARS is a witness's private values alone.")
 @click.option("--reduce", is_flag=True, help="Take scalars modulo r, instead of refusing them.")
 @flags.planning("auto")
 @flags.xclbin
@@ -69,7 +66,9 @@ def command(
     section: str | None,
     count: int | None,
     no_validate: bool,
+    allow_infinity: bool,
     scalars_format: str | None,
+    private_part: bool,
     reduce: bool,
     cluster: str | None,
     verify: bool,
@@ -82,7 +81,7 @@ def command(
     """Sum each scalar times its point.
 
     POINTS is a prover's file or a table from `optimsm precompute`. Fewer scalars than points use
-    the first points.
+    the first points. On a key's section or a blob's basis, --count must confirm that.
     """
     options = flags.options(**backend, precompute=None, verify=verify)
     if output_format and output is None:
@@ -101,12 +100,14 @@ def command(
     curve = curve or curve_named_by(points_source) or curve_named_by(scalars_source)
     # Before the scalars, which may take long to read.
     points_format = check_outline(points_source, curve or DEFAULT_CURVE, points_format)
-    scalars = load_scalars(scalars_source, curve or DEFAULT_CURVE, scalars_format, reduce)
+    scalars = load_scalars(
+        scalars_source, curve or DEFAULT_CURVE, scalars_format, reduce, private_part
+    )
     wanted = len(scalars) if count is None else count
     file = open_points(
         points_source, curve, points_format, section, wanted, exactly=count is not None
     )
-    file = replace(file, validate=not no_validate)
+    file = replace(file, validate=not no_validate, allow_infinity=allow_infinity)
     scalars = matched_files(file, scalars, scalars_source.name, is_counted=count is not None)
     if result_file:  # a format that the curve lacks is refused before the work
         write.result(Point(file.curve.name, None, None), file, output_format)
@@ -122,20 +123,24 @@ def command(
         result_file.write(write.result(result, file, output_format))
         result_file.commit()
 
+    section = file.origin.section or None
     if as_json:
         head = {"curve": stats.curve, "n": stats.n, "backend": stats.backend}
+        head |= {"points_format": file.format, "section": section, "scalars_format": scalars.format}
         verified = {"verified": True} if verify else {}
         terminal.show_json(head | terminal.point_fields(result) | stats.as_dict() | verified)
     else:
-        terminal.show(_rows(result, stats, verify))
+        formats = f"points as {file.format}{f', section {section}' if section else ''}"
+        terminal.show(_rows(result, stats, f"{formats}; scalars as {scalars.format}", verify))
 
 
-def _rows(result: Point, stats: Stats, verified: bool) -> list[tuple[str, str]]:
+def _rows(result: Point, stats: Stats, formats: str, verified: bool) -> list[tuple[str, str]]:
     simulated = any(BACKENDS[name].simulated for name in stats.backend.split("+"))
     cards = stats.devices
     kind = "simulated card" if simulated else "card"
     rows = [
         ("input", f"{counted(stats.n, 'scalar')} on {stats.curve}"),
+        ("read", formats),
         ("backend", stats.backend + (f", {counted(len(cards), kind)}" if cards else "")),
         ("plan", terminal.plan(stats.plan, len(cards))),
     ]

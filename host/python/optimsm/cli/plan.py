@@ -9,7 +9,7 @@ import click
 from .. import _native
 from ..curves import DEFAULT_CURVE, Curve
 from ..errors import InputError
-from ..formats import curve_named_by, load_scalars
+from ..formats.reading import curve_named_by, load_scalars
 from ..formats.source import Source
 from ..options import BACKENDS
 from ..scalars import LIMB_BYTES, Scalars

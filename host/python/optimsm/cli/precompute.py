@@ -7,11 +7,12 @@ from typing import Any
 import click
 
 from .. import _native
+from ..arguments import thread_count
 from ..curves import Curve
-from ..formats import open_points
+from ..formats.reading import open_points
 from ..formats.source import Source
 from ..formats.table import describe_header
-from ..options import Options, thread_count
+from ..options import Options
 from ..progress import stage
 from . import destinations, flags, inspect, terminal
 
@@ -29,6 +30,7 @@ _EXAMPLES = flags.examples(
 @flags.section
 @flags.count
 @flags.no_validate
+@flags.allow_infinity
 @flags.planning("auto")
 @flags.xclbin
 @flags.force
@@ -41,6 +43,7 @@ def command(
     section: str | None,
     count: int | None,
     no_validate: bool,
+    allow_infinity: bool,
     force: bool,
     as_json: bool,
     **backend: Any,
@@ -55,7 +58,7 @@ def command(
     table_file = destinations.file(output, _native.Output.table, force, points_path)
     file = open_points(Source.of(points_path), curve, points_format, section, count, exactly=True)
     shape = _shape(file.curve, file.size, options)
-    points = replace(file, validate=not no_validate).read(threads)
+    points = replace(file, validate=not no_validate, allow_infinity=allow_infinity).read(threads)
 
     start = time.perf_counter()
     with stage("Precomputing") as report:

@@ -6,7 +6,7 @@ import click
 
 from .._native import Output
 from ..errors import InputError
-from ..formats import check_key, check_witness
+from ..formats.proving import check_key, check_witness
 from ..formats.source import Source
 from ..groth16 import Groth16
 from ..options import BACKENDS

@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from itertools import count
 from typing import Any
 
+from ..arguments import thread_count
 from ..errors import InputError
-from ..formats import PointFile
-from ..options import Options, thread_count
+from ..formats.point_file import PointFile
+from ..options import Options
 from ..points import Points
 from ..stats import Layout, Worker
 from . import worker
@@ -124,16 +125,21 @@ class Placement:
                 placed.append(Share(key, part, member, facts))
 
         async def read_there(member: Member) -> None:
-            with_planes = isinstance(self._points, PointFile)
+            is_undecoded = isinstance(self._points, PointFile)
             for part in parts[member]:
-                await settle(member, part, worker.hold_from_file, self._location, with_planes)
+                if digest := digests[part]:
+                    await settle(
+                        member, part, worker.hold_from_file, self._location, digest, is_undecoded
+                    )
 
         async def send_there(member: Member) -> None:
             for part, points in unread[member]:
                 await settle(member, part, worker.hold, await link.send(member, points))
 
         placed: list[Share] = []
-        losses = link.on_each(title, parts if self._location else (), read_there)
+        readers = parts if self._location else {}
+        digests = {part: self._digest(part) for own in readers.values() for part in own}
+        losses = link.on_each(title, readers, read_there)
         lost, read = {loss.member for loss in losses}, [share.part for share in placed]
         # Reading a range here also raises the very error that a local engine would.
         unread = {
@@ -145,8 +151,13 @@ class Placement:
         self.shares = [*self.shares, *placed]
         return losses
 
+    def _digest(self, part: range) -> bytes | None:
+        if isinstance(self._points, Points):
+            return self.read(part)._digest()
+        return self._points.digest(part)
+
     def read(self, part: range) -> Points:
-        """Bare points, in this process."""
+        """The points of that range, decoded in this process and with no table."""
         if isinstance(self._points, Points):
             return self._points[part.start : part.stop]
         return self._points.read(thread_count(self._options.threads), part)

@@ -10,7 +10,7 @@ from distributed import Future
 
 from .. import _native
 from ..errors import DeviceError, InputError
-from ..formats import PointFile
+from ..formats.point_file import PointFile
 from ..options import Options
 from ..points import Point, Points
 from ..runner import LocalRunner, Outcome, Task, native_batch

@@ -12,12 +12,13 @@ from typing import ParamSpec, TypeVar
 from distributed import get_worker
 
 from .. import _native, workloads
+from ..arguments import one_of, thread_count
 from ..curves import find_curve
 from ..errors import DeviceError, InputError
-from ..formats import open_points
-from ..formats.location import Location
+from ..formats.reading import open_points
 from ..formats.source import Source
-from ..options import BACKENDS, Options, one_of, thread_count
+from ..location import Location
+from ..options import BACKENDS, Options
 from ..points import Points
 from ..runner import LocalRunner, Outcome
 from ..stats import Layout
@@ -125,21 +126,26 @@ def _speed(curve: str, options: Options) -> float:
 
 
 @_task
-def hold_from_file(assignment: Assignment, location: Location, with_planes: bool) -> Settled | None:
-    """None if this worker lacks that very file, or finds a fault in it."""
+def hold_from_file(
+    assignment: Assignment, location: Location, digest: bytes, is_undecoded: bool
+) -> Settled | None:
+    """Reads the range from this worker's copy of the file. None unless that gives the client's.
+
+    `digest` is of the range's bytes if the client has left it undecoded, and else of its points.
+    """
     part = range(location.first + assignment.part.start, location.first + assignment.part.stop)
     with residents_of(get_worker()).turn:
         try:
-            source = Source.of(location.path)
-            if source.stamp != location.stamp:
+            choice = find_curve(location.curve), location.format, location.section, location.count
+            file = open_points(Source.of(location.path), *choice)
+            if file.size < part.stop or (is_undecoded and file.digest(part) != digest):
                 return None
-            curve = find_curve(location.curve)
-            file = open_points(source, curve, location.format, location.section, location.count)
+            file = replace(file, validate=location.validate, allow_infinity=location.allow_infinity)
             threads = thread_count(_own(assignment.options).threads)
-            points = replace(file, validate=location.validate).read(threads, part, with_planes)
+            points = file.read(threads, part, with_planes=is_undecoded)
         except InputError:
             return None
-        return _settle(assignment, points)
+        return _settle(assignment, points) if is_undecoded or points._digest() == digest else None
 
 
 @_task

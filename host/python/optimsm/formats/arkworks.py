@@ -16,19 +16,19 @@ _KEY_BYTES = 8
 class Points(PointVector):
     """A vector of points."""
 
-    name = encoding = "arkworks"
+    name = "arkworks"
     count = _COUNT
     is_written = True
 
     def doubt(self, source: Source, curve: Curve) -> str | None:
-        """halo2curves writes the same bytes for other points."""
+        """On some curves, halo2curves writes the same bytes for other compressed points."""
         return halo2.lookalike(curve) if self.layout(source, curve).compressed else None
 
 
 class OldPoints(PointVector):
-    """Before version 0.4, BLS12-381 was encoded as the other curves are."""
+    """A vector of points from before version 0.4, which encoded BLS12-381 as any other curve."""
 
-    name = encoding = "arkworks-0.3"
+    name = "arkworks-0.3"
     count = _COUNT
 
 
@@ -37,11 +37,10 @@ class Setup(PointVector):
 
     name = "arkworks-setup"
     has_sections = True
-    encoding = "arkworks"
     count = _COUNT
 
     def layouts(self, source: Source, curve: Curve) -> Iterator[Layout]:
-        """They differ in what follows the powers."""
+        """The layouts of both kinds of setup, which differ in what follows the powers."""
         for vector in super().layouts(source, curve):
             complaint = f"is cut short or has bytes to spare: no {self.name} has its length"
             setup, end = replace(vector, complaint=complaint), vector.length

@@ -1,4 +1,4 @@
-"""What the formats share that are one array, after a count at most."""
+"""Base classes for the formats that are one array, with or without a count before it."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -9,7 +9,8 @@ from ..curves import Curve
 from ..errors import InputError
 from ..scalars import Scalars
 from .entry import Format, ScalarFormat, check_limit
-from .layouts import POWERS, POWERS_G2, BinaryFormat, Layout, Section, integer_at
+from .layouts import POWERS_G2, BinaryFormat, Layout, Section, integer_at
+from .point_file import POWERS
 from .source import Source
 
 
@@ -20,11 +21,11 @@ class Count(NamedTuple):
     order: Literal["little", "big"]
 
     def at(self, source: Source, offset: int = 0) -> int:
-        """Its value there."""
+        """The count that the file has at that offset."""
         return integer_at(source, offset, self.width, self.order)
 
     def skip(self, source: Source, offset: int, stride: int) -> int:
-        """Where the vector ends that begins there."""
+        """The end of the vector at that offset, whose values are `stride` bytes apart."""
         return offset + self.width + self.at(source, offset) * stride
 
 
@@ -34,7 +35,7 @@ class Counted(Format):
     count: Count
 
     def header(self, count: int) -> bytes:
-        """The count."""
+        """The bytes of the count."""
         if count >> 8 * self.count.width:
             raise InputError(f"the {self.name} format cannot count {count} values")
         return count.to_bytes(self.count.width, self.count.order)
@@ -56,7 +57,7 @@ class BarePoints(BinaryFormat):
     """Points end to end."""
 
     def layouts(self, source: Source, curve: Curve) -> Iterator[Layout]:
-        """One for each form."""
+        """A layout for uncompressed points and one for compressed, if the format has both."""
         for compressed, stride in self.strides(curve):
             size = -(-source.size // stride)
             complaint = uneven(source, stride, f"{curve.name} points", "point")
@@ -68,7 +69,7 @@ class PointVector(Counted, BinaryFormat):
     """A count, then points."""
 
     def layouts(self, source: Source, curve: Curve) -> Iterator[Layout]:
-        """One for each form."""
+        """A layout for uncompressed points and one for compressed, if the format has both."""
         is_lone = any(source.size == stride for _, stride in self.strides(curve))
         complaint = self.lone(f"{curve.name} points") if is_lone else None
         sections: dict[str | None, Section] = {
@@ -97,7 +98,7 @@ class BareScalars(ScalarFormat):
         return 0
 
     def fits(self, source: Source, curve: Curve) -> bool:
-        """By its headers and its length."""
+        """Whether the file ends where its scalars do."""
         try:
             self.start(source, curve)
         except InputError:
@@ -105,14 +106,14 @@ class BareScalars(ScalarFormat):
         return True
 
     def read(self, source: Source, curve: Curve, reduce: bool) -> Scalars:
-        """All of them."""
+        """Decodes and checks all the scalars."""
         start, width = self.start(source, curve), curve.scalar_bytes
         check_limit((source.size - start) // width, "scalars")
         values = source.read(start, source.size)
         return scalars.decode(curve, values, width, big_endian=self.big_endian, reduce=reduce)
 
     def encode(self, scalars: Scalars, curve: Curve) -> bytes:
-        """In the format's byte order."""
+        """The scalars end to end, in the format's byte order."""
         import numpy as np
 
         rows = np.asarray(scalars).view(np.uint8)[:, : curve.scalar_bytes]
@@ -124,10 +125,10 @@ class ScalarVector(Counted, BareScalars):
 
     shows_width = True
     offset = 0
-    """Of the count."""
+    """Where the count begins."""
 
     def start(self, source: Source, curve: Curve) -> int:
-        """After the count."""
+        """The end of the count. Refuses a file that has another number of scalars."""
         length = self.count.skip(source, self.offset, curve.scalar_bytes)
         if source.size == length:
             return self.offset + self.count.width

@@ -8,14 +8,14 @@ from ..errors import InputError
 from ..scalars import LIMB_BYTES, Scalars
 from .arrays import BarePoints, BareScalars, uneven
 from .entry import ScalarFormat
-from .layouts import Layout
+from .layouts import PROBED, Layout
 from .source import Source
 
 
 class Zcash(BarePoints):
-    """As blst and zkcrypto write them."""
+    """Points as blst and zkcrypto write them."""
 
-    name = encoding = "zcash"
+    name = "zcash"
     is_written = True
 
     def layouts(self, source: Source, curve: Curve) -> Iterator[Layout]:
@@ -27,51 +27,45 @@ class Zcash(BarePoints):
 
 
 class Montgomery(BarePoints):
-    """As snarkjs, halo2 and gnark hold them in memory."""
+    """Points as snarkjs, halo2 and gnark hold them in memory."""
 
-    name = encoding = "montgomery"
-    forms = (False,)
+    name = "montgomery"
     is_written = True
 
     def doubt(self, source: Source, curve: Curve) -> str | None:
-        """Any file that begins with a hole is detected as this."""
-        if any(source.head(4096)):
+        """Zeros fit this format, so a file of any format that begins with a hole does."""
+        if any(source.head(PROBED * self.layout(source, curve).stride)):
             return None
-        return "begins with zeros, which are read as points at infinity, but may be a hole"
+        return "begins with zeros, which may be a hole, or montgomery points at infinity"
 
 
 class Xy(BarePoints):
-    """As the EVM takes them, and as Aztec's g1.dat has them."""
+    """Points as the EVM takes them, and as Aztec's g1.dat has them."""
 
-    name = encoding = "xy"
-    forms = (False,)
+    name = "xy"
 
     def doubt(self, source: Source, curve: Curve) -> str | None:
-        """Without a point of zeros, it would have been detected as `zcash` where there is that."""
+        """Uncompressed `zcash` points are these too, but for infinity, which is not zeros there."""
         if Zcash().reading(source, curve) is None:
             return None
-        return (
-            "has zeros for a point, which are read as infinity, but may be a hole in a zcash file"
-        )
+        return "has zeros for a point, which may be a hole in a zcash file, or infinity in xy"
 
 
 class EigenDa(BarePoints):
     """EigenDA's g1.point: gnark's compressed points, with no count."""
 
     name = "eigenda"
-    encoding = "gnark"
-    forms = (True,)
 
     def doubt(self, source: Source, curve: Curve) -> str | None:
-        """On BN254, any 32 bytes are such a point one time in five."""
+        """On BN254 any 32 bytes are such a point one time in five, so a few prove nothing."""
         layout = self.layout(source, curve)
-        if source.size >= 8 * layout.stride or source.head(layout.stride) == layout.generator():
+        if layout.first.size >= PROBED or source.head(layout.stride) == layout.generator():
             return None
-        return "is read as gnark's compressed points, but is too short to show that it holds those"
+        return "may be eigenda points, but is too short to show that"
 
 
 class LittleEndian(BareScalars):
-    """As most provers write them."""
+    """Little-endian scalars, as most provers write them."""
 
     name = "le"
     big_endian = False
@@ -79,7 +73,7 @@ class LittleEndian(BareScalars):
 
 
 class BigEndian(BareScalars):
-    """As in an Ethereum blob."""
+    """Big-endian scalars, as in an Ethereum blob."""
 
     name = "be"
     big_endian = True
@@ -87,13 +81,13 @@ class BigEndian(BareScalars):
 
 
 class MontgomeryScalars(ScalarFormat):
-    """As provers hold them in memory: little-endian limbs, times 2^64 for each limb, modulo r."""
+    """Scalars as provers hold them: little-endian limbs, times 2^64 for each limb, modulo r."""
 
     name = "montgomery"
     needs_curve = True
 
     def read(self, source: Source, curve: Curve, reduce: bool) -> Scalars:
-        """Their plain values."""
+        """Converts the scalars to their plain values."""
         width = curve.scalar_limbs * LIMB_BYTES
         if source.size % width:
             raise InputError(uneven(source, width, "scalars", "scalar"))

@@ -6,7 +6,8 @@ from dataclasses import replace
 from .._native import Role
 from ..curves import Curve
 from .arrays import Count, PointVector, as_setup
-from .layouts import POWERS, POWERS_G2, BinaryFormat, Layout, Section, powers_in_g2
+from .layouts import POWERS_G2, BinaryFormat, Layout, Section, powers_in_g2
+from .point_file import POWERS
 from .source import Source
 
 _HASH_BYTES = 64
@@ -16,12 +17,11 @@ _G2 = 2  # the length of a point of G2, in points of G1
 class Parameters(BinaryFormat):
     """A Groth16 proving key, with or without the record of its ceremony."""
 
-    name = encoding = "bellman"
+    name = "bellman"
     holds_keys = has_sections = True
-    forms = (False,)
 
     def layouts(self, source: Source, curve: Curve) -> Iterator[Layout]:
-        """Three points of each group, then six vectors."""
+        """The one layout: three points of each group, then six vectors."""
         count, stride = Count(4, "big"), 2 * curve.coordinate_bytes
         found, end = {}, (3 + 3 * _G2) * stride
         for name in ("ic", "h", "l", "a", "b1"):
@@ -51,12 +51,10 @@ class Setup(PointVector):
 
     name = "bellman-crs"
     has_sections = True
-    encoding = "bellman"
-    forms = (False,)
     count = Count(8, "big")
 
     def layouts(self, source: Source, curve: Curve) -> Iterator[Layout]:
-        """There is one."""
+        """The one layout, whose two counts give its length."""
         for vector in super().layouts(source, curve):
             end = vector.length
             powers = powers_in_g2(end + self.count.width, self.count.at(source, end))
@@ -68,13 +66,12 @@ class PowersOfTau(BinaryFormat):
 
     name = "powersoftau"
     has_sections = True
-    encoding = "bellman"
 
     def layouts(self, source: Source, curve: Curve) -> Iterator[Layout]:
-        """No header gives the size, so it is the one that comes nearest to the file's length."""
-        # Zcash's own ceremony flags a point as compressed, and the generator has a low y.
-        is_zcash = any(byte & 0x80 for byte in source.read(_HASH_BYTES, 1))
-        encoding = "zcash" if is_zcash else "bellman"
+        """For each form, the layout whose length is nearest to the file's: no header gives it."""
+        # Zcash's own ceremony flags a point as compressed, and its generator has a low y.
+        is_flagged = any(byte & 0x80 for byte in source.read(_HASH_BYTES, 1))
+        encoding = "zcash" if is_flagged and curve.encoding == "zcash" else "bellman"
         for compressed, stride in self.strides(curve):
             public_key = (6 + 3 * _G2) * 2 * stride if compressed else 0
             # 2n - 1 powers of tau, n of them in G2, n times alpha, n times beta, and beta in G2.

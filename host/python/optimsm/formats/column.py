@@ -1,99 +1,126 @@
-"""Which rows of a text are its values. No other row that could be one is left out in silence."""
+"""Finds the values of a CSV or JSON file. No message quotes the text."""
 
+import csv
+import json
 import re
-from collections.abc import Iterable, Iterator
-from itertools import chain, islice, takewhile, tee
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import accumulate, chain, islice, takewhile
+from typing import Any, NamedTuple
 
-from ..errors import InputError
-from . import numerals, rows
-from .point_file import subject
-from .rows import Doubts, Row
+from ..errors import Gaps, InputError, subject
 from .source import Source
 
-# What stands for infinity or a missing value, and a number with a letter for a 0 or a 1.
-_VALUE = r"(?i:infinity|inf|null|nan|none|n/?a|true|false|undefined)|[OlI0-9]+|[Oo][xX][0-9a-fA-F]+"
-_WORD = re.compile(rf"(?!(?:{_VALUE})$)(?:[^\W\d]|\ufffd)")
-_NAME = re.compile(rf"(?!(?:{_VALUE})$|[-+.\d]|.*\d{{4}}).{{0,64}}")
-# Any other word may be what some program writes for a value that it lacks.
-_KNOWN = re.compile(
-    r"(?i)(?:e?s[ck]alai?r|скаляр|スカラー|标量|\ufffd).*"
-    r"|(?:(?:[kswxyz]|values?|witness|wtns|points?|coefficients?|hex|decimal)(?:[\W_]++|$))++"
-)
-_GROUPED = re.compile(r"\d{1,3}(?:,\d{3})+")
+_PADDING = " \t\n\xa0\ufeff\"'="  # joining files leaves a byte order mark inside the text
+_COMMENT = re.compile(r"//|(?<!#)# |##+ \S|(?<=[\w\"']) +#")
+_VALUE = re.compile(r"(?:[-+, (]*+(?:(?:0[xX])?[0-9a-fA-F]++|(?i:infinity|inf|null))\b\)?)++")
+_WORDS = re.compile(r"(?i)[^\W\d_a-fx]|\ufffd")
+_NAMES = "[kswxyz]|c[01]|witness|wtns|hex|decimal|(?:scalar|value|point|coefficient|coordinate)s?"
+_HEADER = re.compile(rf"(?i),*+(?:(?:{_NAMES}|sep|скаляр.*)(?:[\W_]++|$))++")
+_TOP = 64  # the rows in which a header is looked for
+_Row = tuple[int, str, list[str]]  # a line's number, its cells joined by commas, and its cells
 
 
-class Column:
-    """The text of each value, with commas between its fields, and its line."""
+class Column(NamedTuple):
+    """The text of each value, with commas between its fields, and its line unless it is JSON."""
 
-    def __init__(self, noun: str, values: Iterable[Row]) -> None:
-        self._noun = noun
-        self.texts: list[str] = []
-        self.lines: list[int | None] = []
-        for row in values:
-            self.texts.append(",".join(row.fields))
-            self.lines.append(row.line)
+    noun: str
+    texts: list[str]
+    lines: list[int]
+    gaps: Gaps
 
     def name(self, index: int) -> str:
-        """What a message calls a value."""
-        return subject(self._noun, index, self.lines[index])
-
-    def from_hex(self, size: int) -> bytes:
-        """The bytes that the values spell, `size` of them each."""
-        for index, digits in enumerate(map(numerals.hex_digits, self.texts)):
-            if digits != 2 * size:
-                found = f"has {digits} hex digits, not" if digits else "is not hex of length"
-                raise InputError(f"{self.name(index)} {found} {2 * size}")
-        return bytes.fromhex("".join(text[-2 * size :] for text in self.texts))
+        """What a message calls the value at that index."""
+        return subject(self.noun, index, self.lines)
 
 
-def values(source: Source, doubts: Doubts, widest: int, with_pairs: bool = False) -> Iterator[Row]:
-    """A row for each value. A lone line with more fields than the `widest` value is a list.
+def load_json(source: Source) -> Any:
+    """The parsed document, with each number as the text that spells it."""
+    source.check_text_size()
+    text = source.text().read()
+    # The parser recurses, and overflows its stack if any library has raised Python's limit.
+    brackets = re.sub(r'"(?:[^"\\]++|\\.)*+"?|[^\[\]{}"]++', "", text)
+    if any(depth > 16 for depth in accumulate(1 if each in "[{" else -1 for each in brackets)):
+        raise InputError("is JSON that is nested deeper than the limit of 16 levels")
+    try:
+        return json.loads(text, parse_int=str, parse_float=str, parse_constant=str)
+    except json.JSONDecodeError as error:
+        problem = f"is not valid JSON at line {error.lineno}, column {error.colno}: {error.msg}"
+    raise InputError(problem)  # out here, it keeps no link to an error that holds the document
 
-    `with_pairs` is that of `json_rows`.
-    """
-    if rows.json_opening(source):
-        if not isinstance(items := rows.load_json(source), list):
+
+def as_row(item: Any, depth: int = 1) -> str:
+    """An item of a JSON array as a row of text, with `depth` levels of arrays unfolded."""
+    if isinstance(item, dict) and {"x", "y"} <= item.keys():
+        item = [item[key] for key in "xyz" if key in item]
+    if isinstance(item, list) and depth:
+        return ",".join(as_row(each, depth - 1) for each in item)
+    return item.strip() if isinstance(item, str) else json.dumps(item)
+
+
+def read_column(
+    source: Source, noun: str, widest: int = 1, count: int | None = None, longest: int = 2**24
+) -> Column:
+    """The first `count` values. A lone line with more fields than the `widest` value is a list."""
+    if source.json_opening:
+        if not isinstance(items := load_json(source), list):
             raise InputError("is a JSON object, where an array of values should be")
-        return rows.json_rows(items, with_pairs)
-    lines, ahead = tee(rows.line_rows(source, doubts))
-    heading = _heading(list(takewhile(_is_no_value, ahead)), doubts)
-    body = _filled(islice(lines, len(heading), None), doubts)
-    start = list(islice(body, 2))
-    if heading and not start:
-        raise InputError(f"has no values, only words on line {heading[-1].line}")
-    if not heading and len(start) == 1:
-        line, fields, indent, spaced = start[0]
-        if len(fields) > widest and not spaced and not _GROUPED.fullmatch(",".join(fields)):
-            return _filled([Row(line, [])] * indent + [Row(line, [f]) for f in fields], doubts)
-    return chain(start, body)
+        return Column(noun, [as_row(item, 1 + (widest > 3)) for item in items[:count]], [], {})
+    top = list(islice(rows := _rows(source, longest), _TOP))
+    heading = takewhile(lambda row: not _VALUE.fullmatch(row[1]), top)
+    if headers := [index for index, row in enumerate(heading) if _HEADER.fullmatch(row[1])]:
+        (line, names, _), *top = top[headers[-1] :]
+        if widest > 1 and re.match(r"(?i)[^x]*y.*x", names):
+            raise InputError(f"line {line} is a header with y before x: put the x column first")
+    elif 0 < len(top) < _TOP and _VALUE.match(top[0][1]) and not any(row[1] for row in top[1:]):
+        line, text, cells = top[0]
+        if text.count(",") >= widest and not re.fullmatch(r"\d{1,3}(,\d{3})+", text):
+            cells = cells[: text.count(",") + 1][:count]
+            return Column(noun, cells, [line] * len(cells), {})
+    return _below_header(noun, chain(top, rows), count)
 
 
-def _is_no_value(row: Row) -> bool:
-    is_number = all(map(numerals.INTEGER.fullmatch, row.fields))
-    return not any(row.fields) or (bool(_WORD.match(row.fields[0])) and not is_number)
+def _below_header(noun: str, rows: Iterator[_Row], count: int | None) -> Column:
+    """The first `count` values of the rows. Each other row that may stand for one is a gap."""
+    column, empty, indent = Column(noun, [], [], {}), "", 0
+    for line, text, _ in takewhile(lambda _: len(column.texts) != count, rows):
+        value, place = text.lstrip(","), len(column.texts)
+        if not value:
+            empty = empty or f"line {line} is empty"
+        elif not place and value[0] in "[{":
+            raise InputError(f"line {line} begins JSON, which can have no comment or title above")
+        elif value[0] == "#" or (not place and _WORDS.search(text) and not _VALUE.fullmatch(text)):
+            kind = "may be an error mark" if value[0] == "#" else "is a title or an unknown header"
+            column.gaps.setdefault(place, f"line {line} {kind}")
+        elif indent != (indent := len(text) - len(value)) and place:
+            raise InputError(f"line {line} begins in another column than the value above")
+        else:
+            column.texts.append(value)
+            column.lines.append(line)
+            if empty:
+                column.gaps[place], empty = empty, ""
+    if column.gaps and not column.texts:
+        raise InputError(f"has no values: {column.gaps[0]}")
+    return column
 
 
-def _heading(top: list[Row], doubts: Doubts) -> list[Row]:
-    """The rows down to the last line of names. Just below other words, a name has no digit."""
-    for index, row in reversed(list(enumerate(top))):
-        text, is_apart = " ".join(row.fields), index == 0 or not any(top[index - 1].fields)
-        are_names = any(row.fields) and all(map(_NAME.fullmatch, row.fields))
-        if are_names and (is_apart or not re.search(r"\d", text)):
-            if not (is_apart and _KNOWN.fullmatch(text)):
-                doubts["is skipped as a header, but may stand for a value"] = f"line {row.line}"
-            return top[: index + 1]
-    return []
-
-
-def _filled(body: Iterable[Row], doubts: Doubts) -> Iterator[Row]:
-    """An empty cell before a value moves that value to another point."""
-    above = None
-    for row in body:
-        if row.fields and above and not above.fields:
-            cause = "has an empty cell: if a value is missing there, the later ones move up"
-            doubts.setdefault(cause, f"line {above.line}")
-        elif row.fields and above and row.indent != above.indent:
-            doubts.setdefault("begins in another column than the value above", f"line {row.line}")
-        if row.fields:
-            yield row
-        above = row
+def _rows(source: Source, longest: int) -> Iterator[_Row]:
+    """A row for each line that is more than a comment."""
+    text = source.text()
+    for number, line in enumerate(iter(lambda: text.readline(longest + 1), ""), start=1):
+        if len(line) - line.endswith("\n") > longest:
+            raise InputError(f"line {number} is longer than the limit of {longest:,} characters")
+        if (word := line.rstrip()).isalnum():
+            yield number, word, [word]
+            continue
+        cells, separator = [line], min((c for c in ",;|" if c in line), key=line.find, default="\t")
+        with suppress(csv.Error):  # a field beyond the module's limit, as a blob in hex is
+            (cells,) = csv.reader(cells, delimiter=separator, skipinitialspace=True)
+        marked = (i for i, cell in enumerate(cells) if "#" in cell or "//" in cell)
+        if comments := [index for index in marked if _COMMENT.search(cells[index])]:
+            cells[comments[0] :] = _COMMENT.split(cells[comments[0]])[:1]
+        elif line.count('"') % 2:
+            raise InputError(f"line {number} ends inside quotes: it may be cut short")
+        cells = [cell.strip(_PADDING) for cell in cells]
+        if cells != [""] or not comments:
+            yield number, ",".join(cells).rstrip(_PADDING + ",;"), cells

@@ -1,5 +1,6 @@
 """Finds a file's format where the file leaves no doubt, and lists the candidates where it does."""
 
+import codecs
 import re
 from collections.abc import Iterable
 from typing import TypeVar
@@ -9,13 +10,12 @@ from .._curves import CURVES
 from ..curves import DEFAULT_CURVE, Curve
 from ..errors import InputError
 from ..points import Points
-from . import rows
-from .entry import Format, PointFormat, Reading, ScalarFormat
+from .entry import Format, PointFormat, Reading, ScalarFormat, TextFormat
 from .registry import POINTS, SCALARS
 from .source import Source
 
-POINTS_FLAG = "--points-format (format=)"
-_SCALARS_FLAG = "--scalars-format (format=)"
+_POINTS_FLAG = "--points-format (format=)"
+SCALARS_FLAG = "--scalars-format (format=)"
 _CURVE_FLAG = "--curve (curve=)"
 _LONGEST_FILE = 2**40  # a header that calls for more is no header
 _WORD = re.compile(rb"(?!0x)[0-9A-Za-z]+")
@@ -30,7 +30,7 @@ def signed(source: Source) -> Format | None:
 
 
 def _claimant(source: Source, formats: Iterable[_Format], holds: str) -> _Format | None:
-    """`holds` is said of a file that a format of the other kind claims."""
+    """The first format that claims the file. One of the other kind is said to hold `holds`."""
     format = next((format for format in formats if format.claims(source)), None)
     if format is None and (other := signed(source)):
         raise InputError(f"is a {other.name}, which holds {holds}")
@@ -38,8 +38,9 @@ def _claimant(source: Source, formats: Iterable[_Format], holds: str) -> _Format
 
 
 def _last_resort(source: Source, formats: Iterable[_Format]) -> list[_Format]:
-    """The format of any text, for a file that is text only if nothing else fits it."""
-    return [format for format in formats if format.takes_any_text and rows.may_be_text(source)]
+    """The format of any text, for lines in an old code page. A few random bytes look so too."""
+    may_be_text = source.is_text or "\n" in source.sample
+    return [format for format in formats if may_be_text and isinstance(format, TextFormat)]
 
 
 def _either(formats: Iterable[Format]) -> str:
@@ -47,7 +48,15 @@ def _either(formats: Iterable[Format]) -> str:
 
 
 def point_format(source: Source, curve: Curve) -> PointFormat:
-    """Unless a format claims the file, it is told by its length and its first points."""
+    """The format of a file of points. Refuses a file that may be of several."""
+    format = _likeliest(source, curve)
+    if doubt := format.doubt(source, curve):
+        raise InputError(f"{doubt}: name the format with {_POINTS_FLAG}")
+    return format
+
+
+def _likeliest(source: Source, curve: Curve) -> PointFormat:
+    """The format that claims the file, or else the one that its length and first points fit."""
     if format := _claimant(source, POINTS.values(), "scalars and no points"):
         return format
     if source.size == 0:
@@ -56,7 +65,7 @@ def point_format(source: Source, curve: Curve) -> PointFormat:
     if len(candidates) == 1:
         return candidates[0]
     if candidates:
-        raise InputError(f"may be {_either(candidates)} points: say which with {POINTS_FLAG}")
+        raise InputError(f"may be {_either(candidates)} points: say which with {_POINTS_FLAG}")
     readings = (each for other in CURVES.values() for each in _fitting(source, other).values())
     if others := dict.fromkeys(reading.first.curve.name for reading in readings):
         raise InputError(
@@ -95,10 +104,10 @@ def _is_telling(reading: Reading) -> bool:
 
 
 def _why_not(source: Source, curve: Curve) -> str:
-    """What comes nearest to a file that no format fits."""
+    """What to say of a file that no format fits, with the formats that come nearest."""
     unknown = (
         f"its layout is unknown. For {curve.name} points optimsm reads {', '.join(POINTS)}; "
-        f"name one with {POINTS_FLAG} to learn more"
+        f"name one with {_POINTS_FLAG} to learn more"
     )
     formats = (format for format in POINTS.values() if format.is_detected)
     readings = {each: reading for each in formats if (reading := each.reading(source, curve))}
@@ -113,15 +122,15 @@ def _why_not(source: Source, curve: Curve) -> str:
     objections = [each.first.objection() for each in readings.values() if not each.missing]
     damaged = f"{objections[0]}, so it is damaged or " if objections else ""
     if unnamed := _fitting(source, curve, detected=False):
-        return f"{damaged}may be {_either(unnamed)} points: say so with {POINTS_FLAG}"
+        return f"{damaged}may be {_either(unnamed)} points: say so with {_POINTS_FLAG}"
     return damaged + unknown
 
 
 def scalar_format(source: Source, curve: Curve) -> ScalarFormat:
-    """Bare scalars never pass: a value tells nothing of its byte order."""
+    """The format of a file of scalars. Bare scalars are refused, as their byte order is unknown."""
+    if source.size <= len(codecs.BOM_UTF8) and not source.text().read():
+        return SCALARS[TextFormat.name]
     candidates = [format for format in SCALARS.values() if format.fits(source, curve)]
-    if source.size == 0:
-        return candidates[0]
     # One word of just a scalar's length could be that scalar's bytes.
     may_be_bytes = candidates and _WORD.fullmatch(source.read(0, 1024))
     claimant = _claimant(source, SCALARS.values(), "points and no scalars")
@@ -132,7 +141,7 @@ def scalar_format(source: Source, curve: Curve) -> ScalarFormat:
     if len(candidates) == 1:
         return candidates[0]
     if candidates:
-        raise InputError(f"may be {_either(candidates)} scalars: say which with {_SCALARS_FLAG}")
+        raise InputError(f"may be {_either(candidates)} scalars: say which with {SCALARS_FLAG}")
     if (other := curve_by_width(source, None)).scalar_bytes > curve.scalar_bytes:
         raise InputError(
             f"does not hold {curve.name} scalars, but may hold {other.name} scalars: "
@@ -140,13 +149,13 @@ def scalar_format(source: Source, curve: Curve) -> ScalarFormat:
         )
     raise InputError(
         f"its layout is unknown, or it is cut short: its {source.size} bytes fit no format. For "
-        f"{curve.name} scalars optimsm reads {', '.join(SCALARS)}; name one with {_SCALARS_FLAG} "
+        f"{curve.name} scalars optimsm reads {', '.join(SCALARS)}; name one with {SCALARS_FLAG} "
         "to learn more"
     )
 
 
 def curve_by_width(source: Source, format: ScalarFormat | None) -> Curve:
-    """A count and a length tell how wide a scalar is."""
+    """The first curve whose scalars are as wide as the file's count and length imply."""
     counted = [each for each in SCALARS.values() if each.shows_width and format in (None, each)]
     for curve in (DEFAULT_CURVE, *CURVES.values()):
         if any(each.fits(source, curve) for each in counted):

@@ -16,11 +16,10 @@ _SCALAR_BYTES = 32
 class Points(BinaryFormat):
     """The points of the records."""
 
-    name = encoding = "eip2537"
-    forms = (False,)
+    name = "eip2537"
 
     def layouts(self, source: Source, curve: Curve) -> Iterator[Layout]:
-        """There is one."""
+        """The one layout, with a scalar between two points."""
         if source.size == 0:
             raise InputError("is empty, and an EIP-2537 input has at least one record")
         for compressed, point_bytes in self.strides(curve):
@@ -40,11 +39,11 @@ class Scalars(ScalarFormat):
     beside_points = True
 
     def fits(self, source: Source, curve: Curve) -> bool:
-        """If its first points are on the curve."""
+        """Whether the file is whole records, whose first points are on the curve."""
         return Points().fitting(source, curve) is not None
 
     def read(self, source: Source, curve: Curve, reduce: bool) -> scalars.Scalars:
-        """Always reduced."""
+        """Decodes the scalars, and reduces them whatever `reduce` says."""
         stride = Points().layout(source, curve).stride
         values = source.read(stride - _SCALAR_BYTES, source.size)
         return scalars.decode(

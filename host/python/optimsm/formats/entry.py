@@ -6,8 +6,8 @@ from typing import Any, NamedTuple, TypeAlias
 from .. import _native
 from ..curves import Curve
 from ..errors import InputError
+from ..point_forms import POINT_FORMS
 from ..scalars import Scalars
-from . import rows
 from .point_file import PointFile, RecordFile
 from .source import Source
 
@@ -28,15 +28,13 @@ class Reading(NamedTuple):
 
 
 class Format:
-    """An InputError from any method has a message that goes after the file's name."""
+    """A kind of file. The message of an InputError from any method goes after the file's name."""
 
     name: str
     signature = b""
     """What every file of the format begins with, if anything. Such a file names its curve."""
     is_binary = True
-    """If so, a file of hex stands for the bytes that it spells."""
-    takes_any_text = False
-    """Whether it is tried on a file that may be text, when no other format fits."""
+    """Whether its files are binary. A file of hex then stands for the bytes that it spells."""
     is_detected = True
     """False if its files look like another format's, so that it must be named."""
     is_written = False
@@ -45,7 +43,7 @@ class Format:
     def claims(self, source: Source) -> bool:
         """Whether the start of the file shows the format, on any curve."""
         is_signed = self.signature and source.read(0, len(self.signature)) == self.signature
-        return bool(is_signed) and not rows.is_text(source)  # a header line may begin so too
+        return bool(is_signed) and not source.is_text  # a header line may begin so too
 
     def curve_of(self, source: Source) -> Curve | None:
         """The curve that the file or the format fixes."""
@@ -56,28 +54,44 @@ class Format:
         return b""
 
 
+class TextFormat(Format):
+    """The format of any text that no other format claims."""
+
+    name = "text"
+    is_binary = False
+    is_written = True
+
+    def claims(self, source: Source) -> bool:
+        """Whether the file begins as text."""
+        return source.is_text
+
+
 class PointFormat(Format, ABC):
     """A kind of file that holds points."""
 
-    encoding: str
-    """Of its points, as the library names it."""
-    holds_results = True
-    """Whether a sum can be written in it."""
     holds_keys = False
     """Whether a witness may multiply its points."""
-    forms: tuple[bool, ...] = (False, True)
-    """Whether its points are compressed: one answer, or both. The last is the default."""
+
+    @property
+    def encoding(self) -> str:
+        """The library's name for the way in which it writes a point."""
+        return POINT_FORMS[self.name].encoding
+
+    @property
+    def forms(self) -> tuple[bool, ...]:
+        """Whether its points are compressed: one answer, or both."""
+        return POINT_FORMS[self.name].compressed
 
     def reading(self, source: Source, curve: Curve) -> Reading | None:
-        """For a format that cannot claim its files. None if this one is nothing like them."""
+        """How it would read a file that no format claims. None if that is nothing like its own."""
         return None
 
     def fitting(self, source: Source, curve: Curve) -> Reading | None:
-        """The same, but only if the length is right and the first points are on the curve."""
+        """Its `reading`, if the file's length is right and its first points are on the curve."""
         return None
 
     def doubt(self, source: Source, curve: Curve) -> str | None:
-        """A warning for a file that was detected as this format, and may be of another."""
+        """Why a file that fits this format may be of another, so that it must be named."""
         return None
 
     def check(self, source: Source, curve: Curve) -> None:
@@ -91,17 +105,13 @@ class PointFormat(Format, ABC):
         """Finds a section's points. `count` says how many are wanted, but there may be more."""
 
     def describe(self, source: Source, curve: Curve, threads: int) -> Description:
-        """Counts the points."""
+        """What `optimsm inspect` says of the file: how many points it has, and in what form."""
         file = self.open(source, curve, None, None)
         return self.described(file.curve, points=file.size, compressed=file.compressed)
 
     def described(self, curve: Curve, **facts: Any) -> Description:
         """The facts, after those that every description begins with."""
         return {"format": self.name, "curve": curve.name, **facts}
-
-    def encode(self, points: _native.Bases, compressed: bool) -> bytes:
-        """The points as a file holds them, with no header."""
-        return points.encode(self.encoding, compressed)
 
 
 class ScalarFormat(Format, ABC):
@@ -115,7 +125,7 @@ class ScalarFormat(Format, ABC):
     """Whether its files hold the points too, for the point format of the same name."""
 
     def fits(self, source: Source, curve: Curve) -> bool:
-        """For a format that cannot claim its files: whether this one may be one."""
+        """Whether a file that no format claims has the headers and the length of this one's."""
         return False
 
     @abstractmethod
@@ -123,7 +133,7 @@ class ScalarFormat(Format, ABC):
         """Decodes and checks the scalars."""
 
     def encode(self, scalars: Scalars, curve: Curve) -> bytes:
-        """The scalars as a file holds them, with no header."""
+        """The scalars as a binary file holds them, with no header."""
         raise InputError(f"optimsm does not write the {self.name} format")
 
 
@@ -134,7 +144,7 @@ def check_curve(found: Curve, wanted: Curve | None) -> None:
 
 
 def check_limit(count: int, what: str) -> int:
-    """The count, unless it is beyond what one input may hold."""
+    """Returns the count, and refuses one beyond what an input may hold."""
     if count > _native.MAX_POINTS:
         raise InputError(f"{count} {what} are more than the limit of 2^32")
     return count

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from ..curves import Curve
 from ..errors import InputError
 from .arrays import Count, PointVector, ScalarVector, as_setup
-from .layouts import G2_DEGREES, POWERS, POWERS_G2, Layout, Section, powers_in_g2
+from .layouts import G2_DEGREES, POWERS_G2, Layout, Section, powers_in_g2
+from .point_file import POWERS
 from .source import Source
 
 _COUNT = Count(4, "big")
@@ -17,7 +18,7 @@ _LONGEST_VERIFYING_KEY = 1 << 16
 class Points(PointVector):
     """A vector of points, from an Encoder."""
 
-    name = encoding = "gnark"
+    name = "gnark"
     count = _COUNT
     is_written = True
 
@@ -27,11 +28,10 @@ class Setup(PointVector):
 
     name = "gnark-srs"
     has_sections = True
-    encoding = "gnark"
     count = _COUNT
 
     def layouts(self, source: Source, curve: Curve) -> Iterator[Layout]:
-        """A dump has the verifying key first, and the others have it last."""
+        """A dump's layout, with the verifying key first, and the others, with that key last."""
         marker = source.head(_LONGEST_VERIFYING_KEY).find(_DUMP_MARKER)
         if marker >= 0:
             start = marker + len(_DUMP_MARKER)
@@ -69,7 +69,7 @@ class Witness(ScalarVector):
     offset = 2 * _COUNT.width
 
     def start(self, source: Source, curve: Curve) -> int:
-        """After the three counts."""
+        """The end of the three counts. Refuses counts that disagree."""
         start = super().start(source, curve)
         if _COUNT.at(source) + _COUNT.at(source, _COUNT.width) != _COUNT.at(source, self.offset):
             raise InputError("its counts of public and secret values do not add up to its vector's")

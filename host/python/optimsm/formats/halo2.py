@@ -7,7 +7,8 @@ from .._native import Role
 from ..curves import Curve
 from ..errors import InputError
 from .arrays import BarePoints, Count, PointVector
-from .layouts import POWERS, POWERS_G2, BinaryFormat, Layout, Section, integer_at, powers_in_g2
+from .layouts import POWERS_G2, BinaryFormat, Layout, Section, integer_at, powers_in_g2
+from .point_file import POWERS
 from .source import Source
 
 _K_BYTES = 4
@@ -17,34 +18,33 @@ _MAX_K = 32
 class Points(PointVector, BarePoints):
     """Compressed points, as a vector in bincode or end to end."""
 
-    name = encoding = "halo2curves"
-    forms = (True,)
+    name = "halo2curves"
     count = Count(8, "little")
     is_detected = False
 
     def layouts(self, source: Source, curve: Curve) -> Iterator[Layout]:
-        """With a count, and without."""
+        """The layout with a count, and the one without."""
         yield from PointVector.layouts(self, source, curve)
         yield from BarePoints.layouts(self, source, curve)
 
 
 def _has(curve: Curve) -> bool:
     try:
-        return _native.point_bytes(curve.name, Points.encoding, True) > 0
+        return _native.point_bytes(curve.name, Points.name, True) > 0
     except InputError:
         return False
 
 
 def lookalike(curve: Curve) -> str | None:
-    """A warning for arkworks's compressed points, on a curve where they could be halo2curves's."""
+    """The doubt about arkworks's compressed points, on a curve where they may be halo2curves's."""
     # Where Zcash's encoding is customary, both libraries follow it. On Pallas and Vesta, arkworks's
     # points are a byte longer.
     is_longer = _native.point_bytes(curve.name, "arkworks", True) > curve.coordinate_bytes
     if curve.encoding == "zcash" or is_longer or not _has(curve):
         return None
     return (
-        f"is read as arkworks's compressed points, but {Points.name} writes the same bytes for "
-        "other points"
+        f"may hold the compressed points of arkworks or of {Points.name}, which write the same "
+        "bytes for different points"
     )
 
 
@@ -53,11 +53,9 @@ class Setup(BinaryFormat):
 
     name = "halo2"
     has_sections = True
-    encoding = "montgomery"
-    forms = (False,)
 
     def layouts(self, source: Source, curve: Curve) -> Iterator[Layout]:
-        """SerdeFormat's RawBytes, and its Processed."""
+        """The layouts that SerdeFormat calls RawBytes and Processed."""
         k = integer_at(source, 0, _K_BYTES, "little")
         if k > _MAX_K:
             return

@@ -9,8 +9,8 @@ from .._native import Role
 from ..curves import Curve, find_curve
 from ..errors import InputError
 from .entry import ScalarFormat
-from .layouts import POWERS, POWERS_G2, BinaryFormat, Layout, Section
-from .point_file import RecordFile
+from .layouts import POWERS_G2, BinaryFormat, Layout, Section
+from .point_file import POWERS, RecordFile
 from .source import Source
 
 _BASES, _BASES_G2 = "lagrange", "lagrange-g2"
@@ -21,7 +21,7 @@ def _section(array: _native.Array, role: Role = Role.plain, witness_begin: int =
 
 
 def _bases(array: _native.Array) -> Section:
-    """It has the offset of the first basis, and the size of the last."""
+    """A ptau's Lagrange bases, with the offset of the smallest and the size of the largest."""
     return Section(array.offset, (array.count + 1) // 2, Role.lagrange)
 
 
@@ -31,15 +31,13 @@ class Ptau(BinaryFormat):
     name = "ptau"
     signature = b"ptau"
     has_sections = True
-    encoding = "montgomery"
-    forms = (False,)
 
     def curve_of(self, source: Source) -> Curve:
-        """From its header."""
+        """The curve that the file's header names."""
         return find_curve(_native.PowersOfTau(source).curve)
 
     def layouts(self, source: Source, curve: Curve) -> Iterator[Layout]:
-        """There is one."""
+        """The one layout, from the file's table of sections."""
         file = _native.PowersOfTau(source)
         sections: dict[str | None, Section] = {POWERS: _section(file.powers)}
         if file.bases.count:
@@ -53,7 +51,7 @@ class Ptau(BinaryFormat):
     def open(
         self, source: Source, curve: Curve, section: str | None, count: int | None
     ) -> RecordFile:
-        """`count` picks among the Lagrange bases."""
+        """Finds the section. Of the Lagrange bases, it finds the one of size `count`."""
         is_basis = section in (_BASES, _BASES_G2)
         if is_basis and not _native.PowersOfTau(source).bases.count:
             raise InputError(
@@ -70,7 +68,8 @@ class Ptau(BinaryFormat):
                 f"has no Lagrange basis of size {count}: the sizes are the powers of two up to "
                 f"{points.size}, and a prefix of one is not a smaller basis"
             )
-        return replace(points, size=count, offset=points.offset + max(count - 1, 0) * points.stride)
+        offset = points.offset + max(count - 1, 0) * points.stride
+        return replace(points, size=count, offset=offset, is_sized_to_fit=True)
 
 
 class Zkey(BinaryFormat):
@@ -80,15 +79,13 @@ class Zkey(BinaryFormat):
     signature = b"zkey"
     holds_keys = True
     has_sections = True
-    encoding = "montgomery"
-    forms = (False,)
 
     def curve_of(self, source: Source) -> Curve:
-        """From its header."""
+        """The curve that the file's header names."""
         return find_curve(_native.ProvingKey(source).curve)
 
     def layouts(self, source: Source, curve: Curve) -> Iterator[Layout]:
-        """There is one."""
+        """The one layout, from the file's table of sections."""
         key = _native.ProvingKey(source)
         kind = "zkey"
         sections: dict[str | None, Section] = {POWERS: _section(key.powers)}
@@ -106,7 +103,7 @@ class Zkey(BinaryFormat):
     def open(
         self, source: Source, curve: Curve, section: str | None, count: int | None
     ) -> RecordFile:
-        """The key's matrices show which of the points for a witness cannot be infinity."""
+        """Finds the section, with a check for holes wherever the key's matrices use a point."""
         points = super().open(source, curve, section, count)
         if points.role != Role.witness or not _native.ProvingKey(source).is_provable:
             return points
@@ -121,11 +118,11 @@ class Wtns(ScalarFormat):
     needs_curve = True
 
     def curve_of(self, source: Source) -> Curve:
-        """From its header."""
+        """The curve that the file's header names."""
         return find_curve(_native.Witness(source).curve)
 
     def read(self, source: Source, curve: Curve, reduce: bool) -> scalars.Scalars:
-        """Its values."""
+        """Decodes the values, and refuses any first one but 1."""
         file = _native.Witness(source)
         records = source.read(file.values.offset, file.values.count * file.value_bytes)
         values = scalars.decode(curve, records, file.value_bytes, reduce=reduce)

@@ -1,7 +1,7 @@
 """Ethereum's KZG setup, as trusted_setup.txt or in one of its forms in JSON."""
 
 import re
-from itertools import islice
+from dataclasses import replace
 from typing import Any
 
 from .._curves import CURVES
@@ -9,12 +9,11 @@ from .._native import Role
 from ..curves import Curve
 from ..errors import InputError
 from ..points import Point
-from . import rows
-from .column import Column
+from .column import Column, as_row, load_json, read_column
 from .entry import Description, PointFormat
 from .point_file import Infinity, RecordFile
-from .rows import Row
 from .source import Source
+from .text import from_hex
 
 _CURVE, _G2 = CURVES["bls12-381"], CURVES["bls12-381-g2"]
 _START = re.compile(r"([0-9]{1,20})\n([0-9]{1,20})\n(?:0[xX])?[89a-cA-C][0-9a-fA-F]{95}")
@@ -30,95 +29,87 @@ _CEREMONY_KEYS = ("transcripts", "contributions")
 
 
 class Setup(PointFormat):
-    """Compressed points in hex."""
+    """Compressed points in hex, in sections."""
 
     name = "kzg-setup"
     is_binary = False
-    encoding = "zcash"
-    forms = (True,)
 
     def claims(self, source: Source) -> bool:
-        """No other text of points is an object, or begins with two counts."""
-        if not rows.is_text(source):
-            return False
-        if opening := rows.json_opening(source):
-            return opening == "{"
-        return _counts(_lines(source, 3)) is not None
+        """Whether it is a JSON object or begins with two counts, unlike other text of points."""
+        if not source.is_text or source.json_opening:
+            return source.is_text and source.json_opening == "{"
+        return _counts(read_column(source, "point", count=3)) is not None
 
     def curve_of(self, source: Source) -> Curve:
-        """Ethereum's."""
+        """BLS12-381, which is Ethereum's curve."""
         return _CURVE
 
     def describe(self, source: Source, curve: Curve, threads: int) -> Description:
-        """With the size of each section."""
-        sizes = {name: len(listed) for name, listed in _sections(source).items()}
+        """Gives the size of each section."""
+        sizes = {name: len(column.texts) for name, column in _sections(source).items()}
         return self.described(_CURVE, sections=sizes)
 
     def open(
         self, source: Source, curve: Curve, section: str | None, count: int | None
     ) -> RecordFile:
-        """The Lagrange points come in bit-reversed order, in which a blob multiplies them."""
+        """Finds the section. Lagrange points are put in bit-reversed order, to match a blob."""
         found = _sections(source)
         section = section or ("lagrange" if curve.degree == 1 else "g2")
         if section not in found:
             raise InputError(f"this KZG setup has no section '{section}', only {', '.join(found)}")
         is_basis = section == "lagrange"
-        listed = _bit_reversed(found[section]) if is_basis else found[section]
+        column = _bit_reversed(found[section]) if is_basis else found[section]
         group = _G2 if section.startswith("g2") else _CURVE
-        data = Column("point", listed).from_hex(group.coordinate_bytes)
+        data = from_hex(column, group.coordinate_bytes)
         generator = Point(group.name, *group.generator).to_bytes()
-        are_powers = len(listed) > 1 and data.startswith(generator)
+        are_powers = len(column.texts) > 1 and data.startswith(generator)
         if is_basis and are_powers:
             raise InputError("its Lagrange points begin with the generator, as monomial points do")
-        return RecordFile(
-            source=source,
-            curve=group,
-            format=self.name,
-            size=len(listed),
-            encoding=self.encoding,
-            compressed=True,
+        file = RecordFile.of_text(source, self.name, group, data, "zcash", True, column.lines, {})
+        return replace(
+            file,
             section=section,
             role=Role.blob if is_basis else Role.plain,
             infinity=Infinity.IMPOSSIBLE if are_powers else Infinity.USUAL,
-            data=Source(source.name, data),
-            stride=group.coordinate_bytes,
-            lines=[row.line for row in listed],
         )
 
 
-def _lines(source: Source, count: int | None = None) -> list[Row]:
-    """Nothing that is skipped needs a warning, since the counts would show a missing point."""
-    return list(islice((row for row in rows.line_rows(source, {}) if row.fields), count))
-
-
-def _counts(start: list[Row]) -> tuple[int, int] | None:
-    """Only if a point follows them: otherwise they may be scalars, which no message may show."""
-    match = _START.fullmatch("\n".join(",".join(row.fields) for row in start))
+def _counts(column: Column) -> tuple[int, int] | None:
+    """The two counts at the top. Unless a point follows, they may be scalars, and give None."""
+    match = _START.fullmatch("\n".join(column.texts[:3]))
     return match and (int(match[1]), int(match[2]))
 
 
-def _sections(source: Source) -> dict[str, list[Row]]:
-    """The points, in the file's order."""
-    if rows.json_opening(source):
-        arrays = _json_arrays(rows.load_json(source))
-        return {name: list(rows.json_rows(array)) for name, array in arrays.items()}
+def _sections(source: Source) -> dict[str, Column]:
+    """The points of each section, in the file's order."""
+    if source.json_opening:
+        arrays = _json_arrays(load_json(source)).items()
+        return {name: Column("point", list(map(as_row, items)), [], {}) for name, items in arrays}
 
-    lines = _lines(source)
-    counts = _counts(lines[:3])
-    if counts is None:
+    column = read_column(source, "point")  # its gaps do no harm: the counts show a missing point
+    if (counts := _counts(column)) is None:
         raise InputError("is not a KZG setup: it does not begin with two counts and a point")
     g1, g2 = counts
-    points = lines[2:]
+    held = len(column.texts) - 2
     # Older releases of c-kzg-4844 have no monomial points.
-    if len(points) not in (g1 + g2, 2 * g1 + g2):
+    if held not in (g1 + g2, 2 * g1 + g2):
         raise InputError(
             f"its header counts {g1} G1 and {g2} G2 points, which take {2 * g1 + g2} lines, but "
-            f"{len(points)} follow" + (": it is cut short" if len(points) < 2 * g1 + g2 else "")
+            f"{held} follow" + (": it is cut short" if held < 2 * g1 + g2 else "")
         )
-    found = {"lagrange": points[:g1], "monomial": points[g1 + g2 :], "g2": points[g1 : g1 + g2]}
-    Column("G2 point", found["g2"]).from_hex(_G2.coordinate_bytes)
-    Column("monomial point", found["monomial"]).from_hex(_CURVE.coordinate_bytes)
-    return {name: listed for name, listed in found.items() if listed or name == "lagrange"}
+
+    def part(noun: str, first: int, size: int) -> Column:
+        rows = slice(2 + first, 2 + first + size)
+        return Column(noun, column.texts[rows], column.lines[rows], {})
+
+    found = {
+        "lagrange": part("point", 0, g1),
+        "monomial": part("monomial point", g1 + g2, g1),
+        "g2": part("G2 point", g1, g2),
+    }
+    from_hex(found["g2"], _G2.coordinate_bytes)
+    from_hex(found["monomial"], _CURVE.coordinate_bytes)
+    return {name: each for name, each in found.items() if each.texts or name == "lagrange"}
 
 
 def _member(value: Any, key: str) -> Any:
@@ -149,10 +140,11 @@ def _json_arrays(document: Any) -> dict[str, list[Any]]:
     return found
 
 
-def _bit_reversed(listed: list[Row]) -> list[Row]:
-    if len(listed).bit_count() != 1:
-        raise InputError(f"has {len(listed)} Lagrange points, which is not a power of two")
+def _bit_reversed(column: Column) -> Column:
+    if (size := len(column.texts)).bit_count() != 1:
+        raise InputError(f"has {size} Lagrange points, which is not a power of two")
     order = [0]
-    while len(order) < len(listed):
+    while len(order) < size:
         order = [2 * index for index in order] + [2 * index + 1 for index in order]
-    return [listed[index] for index in order]
+    lines = column.lines and [column.lines[index] for index in order]
+    return column._replace(texts=[column.texts[index] for index in order], lines=lines)

@@ -12,23 +12,22 @@ from ..curves import Curve, g1_of, g2_of
 from ..errors import InputError
 from ..points import Point
 from .entry import Description, PointFormat, Reading, check_curve, check_limit
-from .point_file import Infinity, RecordFile
+from .point_file import POWERS, Infinity, RecordFile
 from .source import Source
-
-POWERS = "tau"
-"""The section of a setup's powers of tau, which is its default."""
 
 POWERS_G2 = "tau-g2"
 
 G2_DEGREES = (2, 4)
 """How many times as long as a point of G1 one of G2 may be."""
 
-_PROBED = 8
+PROBED = 8
+"""The points by which a file's format is recognised."""
+
 _ZEROS_FOR_INFINITY = ("xy", "montgomery")
 
 
 def powers_in_g2(offset: int, size: int, form: tuple[str, bool] | None = None) -> "Section":
-    """The section POWERS_G2."""
+    """A setup's section of powers of tau in G2."""
     return Section(offset, size, in_g2=True, form=form)
 
 
@@ -47,9 +46,9 @@ class Section:
     role: Role = Role.plain
     witness_begin: int = 0
     infinity: Infinity | None = None
-    """None leaves that to what the section is for."""
+    """What infinity means there. None leaves that to the section's role."""
     in_g2: bool = False
-    """Such a section is left out on a curve whose G2 optimsm lacks."""
+    """Whether its points are in G2. It is then left out on a curve whose G2 optimsm lacks."""
     form: tuple[str, bool] | None = None
     """Its encoding and whether it is compressed, if those are not the rest of the file's."""
 
@@ -62,10 +61,10 @@ class Layout:
     encoding: str
     compressed: bool
     sections: dict[str | None, Section]
-    """By name. A file that is one array has the section None."""
+    """The sections by name. A file that is one array has the section None."""
     length: int
     complaint: str | None = None
-    """About a file of another length, if there is more to say than that it is short or long."""
+    """What to say of a file of another length, if more than that it is short or long."""
     padding: int = 0
     """The bytes between two points."""
     probed: Section | None = None
@@ -80,23 +79,23 @@ class Layout:
                 del self.sections[name]
 
     def of(self, section: Section) -> "Layout":
-        """With the curve and the encoding of that section."""
+        """This layout, with the group and the encoding that the section has."""
         encoding, compressed = section.form or (self.encoding, self.compressed)
         curve = (section.in_g2 and g2_of(self.curve)) or self.curve
         return replace(self, curve=curve, encoding=encoding, compressed=compressed)
 
     @property
     def stride(self) -> int:
-        """From one point to the next."""
+        """The bytes from the start of one point to the start of the next."""
         return _native.point_bytes(self.curve.name, self.encoding, self.compressed) + self.padding
 
     @property
     def first(self) -> Section:
-        """The points by which the layout is recognised."""
+        """The section by whose first points the layout is recognised."""
         return self.probed or next(iter(self.sections.values()))
 
     def generator(self) -> bytes:
-        """As this layout holds it."""
+        """The bytes of the group's generator in this layout."""
         point = Point(self.curve.name, *self.curve.generator)
         return point.to_bytes(self.encoding, self.compressed)
 
@@ -105,7 +104,7 @@ class BinaryFormat(PointFormat):
     """Points in arrays, at places that the file's headers and length settle."""
 
     has_sections = False
-    """If so, its layouts are those of the curve's G1, whichever group is asked for."""
+    """Whether its files have named sections. `layouts` then takes G1, whichever group is read."""
 
     @abstractmethod
     def layouts(self, source: Source, curve: Curve) -> Iterator[Layout]:
@@ -117,7 +116,7 @@ class BinaryFormat(PointFormat):
             yield compressed, _native.point_bytes(curve.name, self.encoding, compressed)
 
     def reading(self, source: Source, curve: Curve) -> Reading | None:
-        """By the likeliest layout."""
+        """Reads the file by its likeliest layout, unless the format has a signature."""
         if self.signature:
             return None
         try:
@@ -126,10 +125,10 @@ class BinaryFormat(PointFormat):
             return None
         missing = layout.length - source.size
         complaint = self._complaint(source, layout)
-        return Reading(self._first(source, layout, _PROBED), layout.first.size, missing, complaint)
+        return Reading(self._first(source, layout, PROBED), layout.first.size, missing, complaint)
 
     def fitting(self, source: Source, curve: Curve) -> Reading | None:
-        """Decodes nothing unless the length is right."""
+        """Compares lengths first, so that most formats decode no point."""
         try:
             if self.signature or all(
                 each.length != source.size for each in self._layouts(source, curve)
@@ -141,11 +140,11 @@ class BinaryFormat(PointFormat):
         return reading if reading and not (reading.missing or reading.first.objection()) else None
 
     def check(self, source: Source, curve: Curve) -> None:
-        """From the headers and the length."""
+        """Holds the file's headers against its length and the curve."""
         check_curve(self.layout(source, curve).curve, curve)
 
     def layout(self, source: Source, curve: Curve) -> Layout:
-        """The one that the file has."""
+        """The file's layout. Refuses a file that has the length of none."""
         layout = self._likeliest(source, curve)
         if layout.length != source.size:
             raise InputError(self._complaint(source, layout))
@@ -156,7 +155,7 @@ class BinaryFormat(PointFormat):
     def open(
         self, source: Source, curve: Curve, section: str | None, count: int | None
     ) -> RecordFile:
-        """The powers of tau in the curve's group, unless another section is named."""
+        """Finds the named section, or else the powers of tau in the curve's group."""
         layout = self.layout(source, curve)
         if None in layout.sections:
             points = self._records(source, layout, layout.sections[None])
@@ -174,7 +173,7 @@ class BinaryFormat(PointFormat):
         return replace(self._records(source, layout, found), section=section, infinity=infinity)
 
     def describe(self, source: Source, curve: Curve, threads: int) -> Description:
-        """With the size of each section, if they have names."""
+        """Gives the size of each section, or counts the points of a plain array."""
         layout = self.layout(source, curve)
         if None in layout.sections:
             return super().describe(source, curve, threads)
@@ -215,7 +214,7 @@ class BinaryFormat(PointFormat):
         return f"has bytes to spare: {calls_for} fewer than its {source.size}"
 
     def _first(self, source: Source, layout: Layout, count: int) -> RecordFile:
-        """As many of its first points as the file holds."""
+        """The first `count` points of the layout, or as many as the file holds."""
         points = self._records(source, layout, layout.first)
         held = max(source.size - points.offset, 0) // points.stride
         return replace(points, size=min(count, points.size, held))

@@ -1,7 +1,8 @@
 """The bytes of a file, a pipe or a buffer, of which only the parts asked for are touched."""
 
-import hashlib
+import codecs
 import io
+import json
 import os
 import re
 import select
@@ -11,8 +12,8 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
 
+from ..arguments import path_bytes
 from ..errors import InputError
-from ..options import path_bytes
 from ..pages import Pages, room_for
 from ..sequences import flat, view_of
 
@@ -21,11 +22,15 @@ if TYPE_CHECKING:
 
 SourceLike: TypeAlias = "str | os.PathLike[str] | ReadableBuffer"
 
-MAX_PIPE_BYTES = 2**36
-_STAMPED = 1 << 16
+_MAX_PIPE_GIB = 4
+_MAX_TEXT_GIB = 2
+_SAMPLED = 4096
 _PIPE_ROOM = 1 << 20
 _PIECE = 1 << 26
 """Bytes of one read, between which Ctrl-C is heard."""
+_CONTROL = r"[\0-\x08\x0e-\x1f\x7f]"
+_BINARY = re.compile(rb"(?s)(?!\xff\xfe|\xfe\xff|\0?(?:[\t-~]\0){8}).*?" + _CONTROL.encode())
+"""Bytes with a control character among them, unless they begin as UTF-16 does."""
 # No repetition gives back what it has matched, so the time is linear in the length.
 _CONTENTS = re.compile(
     r"""
@@ -59,7 +64,7 @@ class Source:
 
     @staticmethod
     def of(source: Any) -> "Source":
-        """From a path or a buffer."""
+        """Opens a path, or wraps a buffer."""
         if isinstance(source, StandardInput):
             return _open(str(source), descriptor=0)
         if isinstance(source, str | os.PathLike):
@@ -75,22 +80,47 @@ class Source:
             )
         return Source("the buffer", flat(view))
 
-    @cached_property
-    def stamp(self) -> bytes | None:
-        """Of a regular file: a digest of its size, its time of change and its two ends."""
-        return None
-
     def read(self, offset: int, length: int) -> memoryview:
-        """Fewer bytes than `length` at the end."""
+        """The `length` bytes from `offset` on, or fewer at the end."""
         return self._data[offset : offset + length]
 
     def head(self, length: int) -> bytes:
         """A copy of the first bytes, which nothing wipes. So it is not for scalars."""
         return bytes(self.read(0, length))
 
-    def stream(self) -> io.BufferedReader:
-        """The same bytes as a file object."""
-        return io.BufferedReader(_Stream(self))
+    def text(self) -> io.TextIOWrapper:
+        """The bytes as a stream of text. Refuses binary data."""
+        if self.size > len(codecs.BOM_UTF8) and not self.sample:
+            raise InputError("is not text, in UTF-8 or UTF-16")
+        return self._decoded()
+
+    def _decoded(self) -> io.TextIOWrapper:
+        stream = io.BufferedReader(_Stream(self))
+        return io.TextIOWrapper(stream, json.detect_encoding(self.head(4)), "replace")
+
+    def check_text_size(self) -> None:
+        """Refuses JSON or hex that is too long to be parsed in memory."""
+        if self.size > _MAX_TEXT_GIB << 30:
+            limit = f"the limit of {_MAX_TEXT_GIB} GiB on JSON and hex"
+            raise InputError(f"is longer than {limit}: save it in a binary format")
+
+    @cached_property
+    def sample(self) -> str:
+        """The start of the text. Binary data gives "", since nothing could wipe it from a str."""
+        start = "" if _BINARY.match(self.read(0, _SAMPLED)) else self._decoded().read(_SAMPLED)
+        return "" if re.search(_CONTROL, start) else start
+
+    @cached_property
+    def is_text(self) -> bool:
+        """Whether it begins as Unicode text. Random bytes pass with a chance below 10^-9."""
+        start, unknown = self.sample, self.sample.count("\ufffd")
+        is_ascii = 2 * sum(map(str.isascii, start)) >= len(start) > 10 * unknown
+        return is_ascii or ("\n" in start and not unknown)
+
+    @property
+    def json_opening(self) -> str:
+        """The bracket or brace with which JSON begins, or "" for any other file."""
+        return start if (start := self.sample.lstrip()[:1]) in "[{" else ""
 
 
 class _File(Source):
@@ -106,15 +136,6 @@ class _File(Source):
         self.path = None if self._start else Path(name).resolve()
         self._descriptor = os.dup(descriptor)
         weakref.finalize(self, os.close, self._descriptor)
-        self._status = status
-
-    @cached_property
-    def stamp(self) -> bytes:
-        """Made only when it is asked for, since that of a witness would confirm a guess."""
-        digest = hashlib.sha256(f"{self._status.st_size} {self._status.st_mtime_ns}".encode())
-        for offset in (0, max(self.size - _STAMPED, 0)):
-            digest.update(self.read(offset, _STAMPED))
-        return digest.digest()
 
     def read(self, offset: int, length: int) -> memoryview:
         data = room_for(max(min(length, self.size - offset), 0))
@@ -165,11 +186,17 @@ def _open(name: str, descriptor: int | None = None) -> Source:
 def _drained(name: str, pipe: io.FileIO) -> memoryview:
     """All that a pipe brings. One that does not block gives None while its writer is idle."""
     pages, length = Pages(_PIPE_ROOM), 0
+    advice = "give a regular file, of which only the needed part is read"
     while (count := pipe.readinto(pages.view()[length:])) != 0:
         if count is None:
             select.select([pipe], [], [])
-        elif (length := length + count) > MAX_PIPE_BYTES:
-            raise InputError(f"{name}: is longer than the 64 GiB that a pipe may bring")
+        elif (length := length + count) > _MAX_PIPE_GIB << 30:
+            limit = f"the limit of {_MAX_PIPE_GIB} GiB on a pipe"
+            raise InputError(f"{name}: is longer than {limit}: {advice}")
         elif length == len(pages):
-            pages.resize(length + max(length // 8, _PIPE_ROOM))
+            try:
+                pages.resize(length + max(length // 8, _PIPE_ROOM))
+            except MemoryError:
+                cause = "is a pipe that is longer than the limit on this process's memory"
+                raise InputError(f"{name}: {cause}: {advice}") from None
     return pages.view()[:length]

@@ -1,15 +1,19 @@
-"""What `optimsm precompute` wrote. Its checksums stand in for the checks on its points."""
+"""The tables that `optimsm precompute` and `Engine.save` write."""
 
+import hashlib
 from dataclasses import dataclass
 
 from .. import _native
+from ..arguments import path_bytes
 from ..curves import Curve, find_curve
 from ..errors import InputError
-from ..options import path_bytes
 from ..progress import Report, stage
+from ..scalars import LIMB_BYTES
 from .entry import Description, PointFormat
 from .point_file import PointFile
 from .source import Source
+
+_HEADER_BYTES = 64
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -21,30 +25,37 @@ class TableFile(PointFile):
 
     @property
     def origin(self) -> _native.Origin:
-        """That of the points that the table was made of."""
+        """The origin of the points that the table was made of."""
         return self.table.origin
 
     def decode(self, part: range, with_planes: bool, threads: int, report: Report) -> _native.Bases:
-        """Raises an InputError that names the file and the block that is corrupt."""
-        return self.table.load(part.start, part.stop, with_planes, threads, report)
+        """Loads that range. An InputError names the file, and the block or the point at fault."""
+        return self.table.load(part.start, part.stop, with_planes, self.validate, threads, report)
+
+    def digest(self, part: range) -> bytes:
+        """The SHA-256 of the header and of the checksums, to which loading holds every point."""
+        points = self.table.shape.planes * len(self.table)
+        end = _HEADER_BYTES + points * 2 * self.curve.degree * self.curve.limbs * LIMB_BYTES
+        digest = hashlib.sha256(self.source.read(0, _HEADER_BYTES))
+        digest.update(self.source.read(end, self.source.size))
+        return digest.digest()
 
 
 class Table(PointFormat):
-    """The library reads it."""
+    """Points with their precomputed multiples, in a file that the library reads."""
 
     name = "table"
     signature = _native.TABLE_MAGIC
-    holds_results = False
     holds_keys = True
 
     def curve_of(self, source: Source) -> Curve:
-        """From its header."""
+        """The curve that the table's header names."""
         return find_curve(_open(source).curve)
 
     def open(
         self, source: Source, curve: Curve, section: str | None, count: int | None
     ) -> TableFile:
-        """All of it."""
+        """Opens the whole table, and reads none of its points yet."""
         table = _open(source)
         curve = find_curve(table.curve)
         return TableFile(
@@ -58,7 +69,7 @@ class Table(PointFormat):
         )
 
     def describe(self, source: Source, curve: Curve, threads: int) -> Description:
-        """After it has verified every checksum."""
+        """Verifies every checksum, and then describes the header."""
         with stage("Verifying the table") as report:
             _open(source).verify(threads, report)
         return describe_header(source)
@@ -73,6 +84,7 @@ def describe_header(source: Source) -> Description:
         find_curve(table.curve),
         points=len(table),
         version=table.version,
+        checked=table.is_checked,
         **{name: getattr(table.shape, name) for name in ("window", "planes", "rounds")},
         bytes=source.size,
         origin={

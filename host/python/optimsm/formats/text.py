@@ -1,152 +1,101 @@
-"""The `text` format: a value a line, or a JSON array."""
+"""Reads the `text` format, and hex in the place of a binary format's bytes."""
 
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager
-from itertools import islice
 
 from .. import _native, scalars
-from ..curves import Curve, find_curve
-from ..errors import InputError, warn
-from ..points import Point
-from . import halo2, numerals, rows
-from .column import Column, values
-from .entry import Format, PointFormat, ScalarFormat
+from ..curves import Curve
+from ..errors import Gaps, InputError, blaming
+from ..points import xy_from_projective
+from . import halo2, numerals
+from .column import Column, read_column
+from .entry import PointFormat, ScalarFormat, TextFormat
 from .point_file import RecordFile
 from .source import Source
 
-_INFINITY = re.compile(r"(?:(?:infinity|inf|null)\b,?)+", re.IGNORECASE)
+_INFINITY = re.compile(r"(?i)(?:(?:infinity|inf|null)\b[, ]*)+")
+_HEX = re.compile(r"(?:0[xX])?([0-9a-fA-F]++)")
+_FIELD = re.compile(r"""[^\s,"'=]++""")
 
 
-class _Text(Format):
-    name = "text"
-    is_binary = False
-    takes_any_text = True
-    is_written = True
-
-    def claims(self, source: Source) -> bool:
-        """Any text."""
-        return rows.is_text(source)
+def _digits(text: str) -> str:
+    return match[1] if (match := _HEX.fullmatch(text)) else ""
 
 
-@contextmanager
-def _doubting(source: Source) -> Iterator[rows.Doubts]:
-    """Each doubt becomes a warning, or follows the error that it may explain."""
-    doubts: rows.Doubts = {}
-    try:
-        yield doubts
-    except InputError as error:
-        also = "".join(f". Also, {place} {cause}" for cause, place in doubts.items())
-        raise InputError(f"{error}{also}") from None
-    for cause, place in doubts.items():
-        warn(f"{source.name}: {place} {cause}")
+def from_hex(column: Column, size: int) -> bytes:
+    """The bytes that the column's hex strings spell, `size` of them each."""
+    for index, digits in enumerate(strings := list(map(_digits, column.texts))):
+        if len(digits) != 2 * size:
+            raise InputError(f"{column.name(index)} has {len(digits)} hex digits, not {2 * size}")
+    return bytes.fromhex("".join(strings))
 
 
-class Scalars(_Text, ScalarFormat):
-    """Decimal or hex."""
+def as_bytes(source: Source, unit: int) -> tuple[Source, Gaps]:
+    """The bytes that a text of hex spells, and its gaps. One value takes `unit` of the bytes."""
+    with blaming("is text, which for a binary format must be hex"):
+        source.check_text_size()
+        column, strings = read_column(source, "string", longest=source.size), []
+        is_wrapped = all(len(text) == 60 for text in column.texts[:-1])  # as by `xxd -p`
+        for index, text in enumerate(["".join(column.texts)] if is_wrapped else column.texts):
+            strings += (words := list(map(_digits, _FIELD.findall(text))))
+            if not all(words + text.split(",")):
+                raise InputError(f"{column.name(index)} has an empty field, or more than hex in it")
+            if any(len(word) % (2 * unit) for word in words):
+                raise InputError(f"{column.name(index)} is cut short, or the format is text")
+    return Source(source.name, bytes.fromhex("".join(strings))), column.gaps
+
+
+class Scalars(TextFormat, ScalarFormat):
+    """Scalars in decimal or hex."""
 
     def read(self, source: Source, curve: Curve, reduce: bool) -> scalars.Scalars:
-        """One column of them."""
-        width, data = curve.scalar_bytes, bytearray()
-        with _doubting(source) as doubts:
-            column = Column("scalar", values(source, doubts, widest=1))
-            several, rest = divmod(numerals.hex_digits("\n".join(column.texts[:2])), 2 * width)
-            if several > 1 and not rest:
-                advice = "if so, say be or le with --scalars-format (format=)"
-                doubts[f"may be {several} scalars in one hex string: {advice}"] = column.name(0)
-            for index, value in enumerate(numerals.parse(column.texts, width, column.name, doubts)):
-                if not (reduce or 0 <= value < curve.r):
-                    cause = (
-                        "negative" if value < 0 else f"not below the group order r of {curve.name}"
-                    )
-                    raise InputError(f"{column.name(index)} is {cause}")
-                data += (value % curve.r).to_bytes(width, "little")
-        return scalars.decode(curve, data, width)
-
-    def encode(self, scalars: scalars.Scalars, curve: Curve) -> bytes:
-        """In hex."""
-        return "".join(f"{value:#x}\n" for value in scalars).encode()
+        """Parses and checks the file's one column."""
+        width, data, column = curve.scalar_bytes, bytearray(), read_column(source, "scalar")
+        several, rest = divmod(len(_digits("\n".join(column.texts[:2]))), 2 * width)
+        if several > 1 and not rest:
+            advice = "if so, say be or le with --scalars-format (format=)"
+            raise InputError(f"may be {several} scalars in one hex string: {advice}")
+        for index, value in enumerate(numerals.parse(column.texts, width, column.name)):
+            if not (reduce or 0 <= value < curve.r):
+                cause = "negative" if value < 0 else f"not below the group order r of {curve.name}"
+                raise InputError(f"{column.name(index)} is {cause}")
+            data += (value % curve.r).to_bytes(width, "little")
+        values = scalars.decode(curve, data, width)
+        values._gaps = column.gaps
+        return values
 
 
-def _integers(point: Point) -> list[int | None]:
-    return [n for each in (point.x, point.y) for n in (each if isinstance(each, tuple) else [each])]
-
-
-class _TextFile(RecordFile):
-    def encode(self, point: Point) -> bytes:
-        if self.encoding == "xy":
-            numbers = [0] * 2 * self.curve.degree if point.is_infinity else _integers(point)
-            return ",".join(map(str, numbers)).encode() + b"\n"
-        return point.to_bytes(self.format, self.compressed)
-
-
-class Points(_Text, PointFormat):
+class Points(TextFormat, PointFormat):
     """Hex strings in the curve's customary encoding, or pairs of coordinates."""
 
     def doubt(self, source: Source, curve: Curve) -> str | None:
-        """serde writes halo2curves's points to JSON as such strings."""
-        warning = halo2.lookalike(curve)
-        first = Column("point", islice(_rows(source, {}, curve), 1)).texts if warning else []
-        return warning if 2 * curve.coordinate_bytes in map(numerals.hex_digits, first) else None
+        """Compressed points may be halo2curves's, which serde writes to JSON as hex."""
+        cause = halo2.lookalike(curve)
+        return cause if cause and self.open(source, curve, None, 1).compressed else None
 
     def open(
         self, source: Source, curve: Curve, section: str | None, count: int | None
     ) -> RecordFile:
-        """Parses no more lines than it needs. Most of them say which kind all must be."""
-        stride = wide = _native.point_bytes(curve.name, curve.encoding, False)
-        narrow = _native.point_bytes(curve.name, curve.encoding, True)
-        with _doubting(source) as doubts:
-            column = Column("point", islice(_rows(source, doubts, curve), count))
-            digits = list(map(numerals.hex_digits, column.texts))
-            if 2 * digits.count(0) < len(digits):
-                stride = wide if digits[0] == 2 * wide else narrow
-                encoding, data = curve.encoding, column.from_hex(stride)
-            else:
-                encoding, data = "xy", _from_pairs(column, curve)
-        return _TextFile(
-            source=source,
-            curve=curve,
-            format=self.name,
-            size=len(column.lines),
-            encoding=encoding,
-            compressed=stride < wide,
-            data=Source(source.name, data),
-            stride=stride,
-            lines=column.lines,
+        """Parses the first `count` points, which must all be written as the first is."""
+        column = read_column(source, "point", 3 * curve.degree, count)
+        digits = len(_digits("".join(column.texts[:1])))
+        encoding = curve.encoding if digits else "xy"
+        compressed = 0 < digits != 2 * _native.point_bytes(curve.name, encoding, False)
+        size = _native.point_bytes(curve.name, encoding, compressed)
+        data = from_hex(column, size) if digits else _from_pairs(column, curve)
+        return RecordFile.of_text(
+            source, self.name, curve, data, encoding, compressed, column.lines, column.gaps
         )
-
-    def encode(self, points: _native.Bases, compressed: bool) -> bytes:
-        """A hex string a line."""
-        data = points.encode(find_curve(points.curve).encoding, compressed)
-        return data.hex("\n", len(data) // len(points)).encode() + b"\n"
-
-
-def _rows(source: Source, doubts: rows.Doubts, curve: Curve) -> Iterator[rows.Row]:
-    return values(source, doubts, widest=3 * curve.degree, with_pairs=curve.degree == 2)
 
 
 def _from_pairs(column: Column, curve: Curve) -> bytes:
-    """x, y, and as snarkjs has it a z of 1, or 0 at infinity. In G2 each is c0, then c1."""
-    name, degree, fields, data = column.name, curve.degree, [], bytearray()
-    size, width = curve.coordinate_bytes // degree, 3 * degree
-    zero, one = [0] * degree, [1, 0][:degree]
+    """The `xy` encoding of rows of x, y and perhaps snarkjs's z. In G2 each is c0, then c1."""
+    name, degree, width, fields = column.name, curve.degree, 3 * curve.degree, []
     for index, text in enumerate(column.texts):
-        given = ["0x0"] * 2 * degree if _INFINITY.fullmatch(text) else text.split(",")
-        if len(given) not in (2 * degree, width):
-            wanted = "x and y" if degree == 1 else "c0 and c1 of x and of y"
-            raise InputError(f"{name(index)} has {len(given)} fields, where {wanted} should be")
-        fields += [*given, *map(hex, one)][:width]
-
-    def field_name(i: int) -> str:
-        return f"{'xyz'[i % width // degree]} of {name(i // width)}"
-
-    # A coordinate that was rounded needs no warning, as its point is off the curve.
-    numbers = numerals.parse(fields, size, field_name, {})
-    for index, first in enumerate(range(0, len(numbers), width)):
-        x, y, z = (numbers[at : at + degree] for at in range(first, first + width, degree))
-        if z != one and (x, y, z) != (zero, one, zero):
-            raise InputError(f"{name(index)} has {width} fields, but does not end in a z of 1")
-        if not all(0 <= value < curve.p for value in x + y):
-            raise InputError(f"{name(index)} has a coordinate outside the field of {curve.name}")
-        data += b"".join((value * z[0]).to_bytes(size) for value in x[::-1] + y[::-1])
-    return bytes(data)
+        is_infinity = _INFINITY.fullmatch(text)
+        given = ["0x0"] * 2 * degree if is_infinity else _FIELD.findall(text.strip("() "))
+        if not (is_filled := all(text.split(","))) or len(given) not in (2 * degree, width):
+            found = f"{len(given)} fields" if is_filled else "an empty column"
+            raise InputError(f"{name(index)} has {found}, where x and y take {2 * degree}")
+        fields += [*given, "0x1", "0x0"][:width]
+    values = numerals.parse(fields, curve.coordinate_bytes // degree, lambda i: name(i // width))
+    return xy_from_projective(curve, values, name)

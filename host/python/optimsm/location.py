@@ -9,14 +9,14 @@ class Location:
     """The points from index `first` on, of what `open_points` gave for these arguments."""
 
     path: Path
-    stamp: bytes
     curve: str
     format: str
     section: str | None
     count: int
     validate: bool
+    allow_infinity: bool
     first: int = 0
 
     def skipping(self, points: int) -> "Location":
-        """The location of a slice."""
+        """The location of the slice that leaves out the first `points` points."""
         return replace(self, first=self.first + points)
