@@ -60,7 +60,8 @@ class Engine {
   /// Checks the tasks, then gives one outcome for each. Leaves nothing of them on the stack.
   std::vector<Outcome> run(std::span<const Task> tasks, Progress& progress);
 
-  /// Starts run() without waiting for it. The engine, the scalars and the progress must outlive the future.
+  /// Starts run() without waiting for it. The engine, the scalars and the progress must outlive the
+  /// future.
   [[nodiscard]] std::future<std::vector<Outcome>> submit(std::vector<Task> tasks,
                                                          Progress& progress);
 
