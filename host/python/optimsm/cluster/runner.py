@@ -133,8 +133,16 @@ class ClusterRunner:
 
 
 def _sum(parts: list[Point]) -> Point:
-    """Also checks that each worker's point is in the group, even if there is only one."""
-    return sum(parts, Point(parts[0].curve, None, None))
+    """The sum of the workers' points. Each must be in the group, even if there is only one."""
+    total = Point(parts[0].curve, None, None)
+    for index, part in enumerate(parts):
+        try:
+            total += part
+        except InputError:
+            raise DeviceError(
+                f"the worker of range {index} gave a point outside the group"
+            ) from None
+    return total
 
 
 def _on_the_cpu(points: Points, threads: int | None) -> LocalRunner:
