@@ -43,7 +43,7 @@ def test_text(group):
         "\n".join(files.encode(group, p, "arkworks").hex() for p in points),
     ):
         assert pairs(read_points(text.encode(), curve=group.name)) == points
-    with pytest.raises(InputError, match="has 2 fields, where x and y take 4"):
+    with pytest.raises(InputError, match="has a field count of 2, where x and y take 4"):
         read_points(b"1,2\n3,4\n", curve=group.name)
 
 

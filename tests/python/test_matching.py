@@ -66,6 +66,8 @@ def test_a_file_as_long_as_section_c_that_begins_with_1_must_be_called_private(m
         msm_on("c")(read_scalars(b"1\n" * 9))
     for private in (read_scalars(b"1\n" * 12)[3:], read_scalars(b"1\n" * 9, private_part=True)):
         assert pair(msm_on("c")(private)) == BLS.msm([1] * 9, POINTS[3:12])
+    with pytest.raises(InputError, match="12 values are too many for a private part of 9"):
+        msm_on("c")(read_scalars(b"1\n" * 12, private_part=True))
     with pytest.raises(InputError, match="whole witness and no private part"):
         read_scalars(files.wtns(BLS, SCALARS), private_part=True)
 
@@ -74,7 +76,8 @@ def test_the_command_holds_scalars_to_the_whole_section(cli, tmp_path):
     (key := tmp_path / "key").write_bytes(files.groth16(BLS))
     (two := tmp_path / "two").write_text("5\n6\n")
     for section, first in [("a", 0), ("h", 6)]:
-        assert "--count" in cli("msm", key, two, "--section", section).refusal()
+        for count in ([], ["--count", 3]):
+            assert "--count" in cli("msm", key, two, "--section", section, *count).refusal()
         done = cli("msm", key, two, "--section", section, "--count", 2, "--json")
         assert (done.point, done.err) == (BLS.msm([5, 6], POINTS[first:][:2]), "")
     (ones := tmp_path / "ones").write_text("1\n" * 9)
@@ -115,3 +118,9 @@ def test_a_blob_as_bytes_is_refused_until_its_order_is_named():
     assert pair(optimsm.msm(basis, read_scalars(blob, format="be"))) == BLS.msm(values, ordered)
     small = np.array([[1], [2], [3], [4]], np.uint8)
     assert pair(optimsm.msm(basis, small)) == BLS.msm([1, 2, 3, 4], ordered)
+
+
+@pytest.mark.parametrize("text", [b"%064x" % 5, b"1234567\n" * 4, b'["1", "2"]'.ljust(32)])
+def test_a_buffer_of_text_is_not_summed_as_its_characters(text):
+    with pytest.raises(InputError, match="numbers as text"):
+        optimsm.msm(read_points(files.points_file(BLS, POINTS, "gnark")), text, reduce=True)

@@ -145,11 +145,13 @@ def test_a_sealed_transcript_needs_its_section_named():
     assert pairs(read_points(data, curve="bn254", section="tau")) == tau
 
 
-def test_a_transcript_with_two_points_swapped_fails_its_checksum():
+def test_a_transcript_with_two_points_swapped_fails_its_checksum(cli, tmp_path):
     tau = powers(BN, 5)
     swapped = setup_files.aztec(BN, (*tau[:3], tau[4], tau[3]))[:-64]
+    (path := tmp_path / "transcript").write_bytes(swapped + setup_files.aztec(BN, tau)[-64:])
     with pytest.raises(InputError, match="BLAKE2b"):
-        read_points(swapped + setup_files.aztec(BN, tau)[-64:], curve="bn254", count=2)
+        read_points(path, curve="bn254", count=2)
+    assert "BLAKE2b" in cli("inspect", path, "--curve", "bn254").refusal()
 
 
 @both_curves
@@ -220,7 +222,7 @@ def test_halo2curvess_points_are_never_taken_for_arkworkss():
     data = files.points_file(BN, points, "arkworks", True)
     as_json = json.dumps(data[8:].hex(" ", 32).split()).encode()
     for format, file in [("arkworks", data), ("text", as_json)]:
-        with pytest.raises(InputError, match=r"halo2curves.*--points-format"):
+        with pytest.raises(InputError, match=f"{format} or halo2curves.*--points-format"):
             read_points(file, curve="bn254")
         assert pairs(read_points(file, curve="bn254", format=format)) == points
     older = data[:8] + b"".join((x | 1 << 254).to_bytes(32, "little") for x, _ in powers(BN, 12))
@@ -314,6 +316,8 @@ def test_hex_spells_the_bytes_of_a_binary_format(spell):
         (b"0x1\n" * 8, "cut short"),
         (b"ab" * 48, "cut short"),
         (b"1" * 32, "cut short"),
+        ("Gr\xf6\xdfenma\xdf \xe4\n12345\n12345\n1234567\n".encode("cp1252"), "cut short"),
+        (b"1234567\n" * 3 + b"123456\n\x1a", "cut short"),
         (("1\n" * 8).encode("utf-16-le"), "cut short"),
         (b'{"blob": "0x%064x"}' % 5 + b" " * 18, "JSON object"),
         (b"0x%064x\nand some more words here    \n" % 5, "more than hex"),

@@ -99,6 +99,11 @@ def test_json_pairs(item):
         (",value\n,5\n,6\n", [5, 6]),
         ("5\n\ufeff6\n", [5, 6]),
         ("5;6;\n\n", [5, 6]),
+        ("sep=;\r\n5;6;7", [5, 6, 7]),
+        ("100; 200; 300", [100, 200, 300]),
+        ('"100","200"', [100, 200]),
+        ('2024-01-05\nDec 2024\nWitness (12" run)\nscalar\n5\n', [5]),
+        ("5\r\n6\r\n\x1a", [5, 6]),
         ("10\n0x10\n007\n", [10, 16, 7]),
         ("1, 2, 30", [1, 2, 30]),
         ("ff\n1A\n", [255, 26]),
@@ -152,6 +157,10 @@ WITH_GAPS = [
     ("w;\n;\n5;\n7;\n", "line 2 is empty"),
     ('w\n5\n""\n7\n', "line 3 is empty"),
     ("\n5\n7\n", "line 1 is empty"),
+    ("Value\n-----\n5\n7\n", "line 2 is empty"),
+    ('5\n"" # missing\n7\n', "line 2 is empty"),
+    ("5\n#### # too narrow\n7\n", "line 2 may be an error mark"),
+    ("5\n" + "#" * 10**6 + "\n7\n", "line 2 may be an error mark"),
 ]
 
 
@@ -213,7 +222,8 @@ def test_a_gap_below_the_points_that_are_used_does_no_harm(msm):
 
 def test_two_files_with_gaps_must_have_them_in_the_same_places(msm):
     assert msm(rows(0, None, 1), "5\n\n7\n").point == BLS.msm([5, 7], POINTS[:2])
-    assert "may lack another" in msm(rows(None, 0, 1), "5\n\n7\n").refusal()
+    for points in (rows(None, 0, 1), rows(0, None, None, 1)):
+        assert "may lack another" in msm(points, "5\n\n7\n").refusal()
 
 
 def test_scalars_with_a_gap_do_not_choose_a_lagrange_basis(cli, tmp_path):
@@ -299,6 +309,9 @@ def test_no_file_is_misread(values, spelling):
         ("[9007199254740990, 12]", "scalar 0 .* rounded"),
         ("[18446744073709552000]", "rounded"),
         (f"0x{0:064x}{5:064x}", "may be 2 scalars in one hex string"),
+        (f"0x{0:064x}{4:064x}\n" * 2, "may be 2 scalars in one hex string"),
+        (files.scalars_file(BLS, SCALARS, "be").hex("\n", -30), "may be 12 scalars in one hex"),
+        ("Dec\n0a\n0b\n", "scalar 0 .* may be a header"),
         ("# exported today\n[5, 6]\n", "line 2 begins JSON, which can have no comment"),
         ("// note\n[\n5\n]\n", "line 2 begins JSON"),
         ("sep=;\n1,5\n", "not an integer"),
@@ -371,9 +384,11 @@ HEX = files.encode(BLS, BLS.generator, "zcash", True).hex()
         (f",2\n{GOOD}", "line 2 begins in another column"),
         (GOOD.replace(",", ",,"), r"point 0 \(line 1\) has an empty column"),
         ("y,x\n{1},{0}\n".format(*BLS.generator), "line 1 is a header with y before x"),
+        ("y_coord,x_coord\n{1},{0}\n".format(*BLS.generator), "y before x"),
+        ("y," * 10**5 + "\n1,2\n", "not on the curve"),
         ("Point_Y;Point_X\n{1};{0}\n".format(*BLS.generator), "y before x"),
         (GOOD.replace("\n", ",0\n"), "does not end in a z of 1"),
-        (f"{GOOD}{HEX}\n", "point 1 .* has 1 fields"),
+        (f"{GOOD}{HEX}\n", "point 1 .* has a field count of 1"),
         (f"{HEX}\n{HEX[:-2]}\n", "point 1 .* has 94 hex digits, not 96"),
     ],
     ids=lambda value: ascii(value[-20:]),

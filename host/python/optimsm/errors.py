@@ -9,7 +9,7 @@ from typing import TypeAlias
 Gaps: TypeAlias = dict[int, str]
 """The skipped rows of a text that may stand for values.
 
-Each key is the number of values above such a row, and its entry reads like "line 3 is empty".
+Each key is such a row's index below any header, and its entry reads like "line 3 is empty".
 """
 
 

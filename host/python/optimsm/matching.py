@@ -1,5 +1,6 @@
 """Which of a caller's scalars multiply which points. The points' origin has the rules."""
 
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from itertools import islice, repeat
@@ -14,7 +15,10 @@ from .formats.reading import whole_size
 from .points import Points
 from .runner import Task
 from .scalars import Scalars, ScalarsLike, as_scalars
-from .sequences import is_array, values_of, view_of
+from .sequences import flat, is_array, values_of, view_of
+
+_NUMERALS = re.compile(rb"""(?s)(?=.*[0-9])[\s0-9a-fA-FxX,;"'\[\]+-]+""")
+_SAMPLED = 256
 
 
 @dataclass(frozen=True)
@@ -38,14 +42,10 @@ class Intake:
         """One MSM. Any offset says that a part is meant. `borrow` is that of `as_scalars`."""
         first = 0 if offset is None else whole_number("offset", offset, 0, self.size)
         if isinstance(scalars, Scalars):
-            scalars = scalars._counted(self.size - first, self.origin.witness_end)
+            scalars = _complete(scalars, self.size - first, self.origin)
         wanted = max(self.size, self.origin.witness_end)
         read = as_scalars(scalars, self.curve, reduce, wanted=wanted, borrow=borrow)
-        if self.origin.role == _native.Role.blob and _are_bytes(scalars):
-            raise InputError(
-                "a buffer is read as little-endian, and an Ethereum blob is big-endian: name the "
-                'byte order, as in read_scalars(blob, format="be")'
-            )
+        _check_bytes(scalars, self.origin)
         stated, advice = None if offset is None else first, "take a slice, or give an offset"
         return _matched(self.origin, self.size, read, stated, "", advice), first
 
@@ -67,10 +67,26 @@ class Intake:
             raise InputError("there are more offsets than items in the batch")
 
 
-def _are_bytes(scalars: ScalarsLike) -> bool:
-    """Whether they are a buffer in which several single bytes make a scalar."""
+def _complete(scalars: Scalars, points: int, origin: _native.Origin) -> Scalars:
+    """A file's scalars, once their number fits what the file and its caller say of them."""
+    if scalars._is_private and len(scalars) > points:
+        cause = f"{len(scalars)} values are too many for a private part of {points}"
+        raise InputError(f"{scalars._name}: {cause}")
+    return scalars._counted(points, origin.witness_end)
+
+
+def _check_bytes(scalars: ScalarsLike, origin: _native.Origin) -> None:
+    """Refuses a buffer of packed bytes that is more likely to be text or an Ethereum blob."""
     view = view_of(scalars)
-    return bool(view and view.format[-1] in "Bc" and view.shape and view.shape[1:] != (1,))
+    if not (view and view.format[-1] in "Bc" and view.shape and view.shape[1:] != (1,)):
+        return
+    if origin.role == _native.Role.blob:
+        raise InputError(
+            "a buffer is read as little-endian, and an Ethereum blob is big-endian: name the "
+            'byte order, as in read_scalars(blob, format="be")'
+        )
+    if view.ndim == 1 and _NUMERALS.fullmatch(flat(view[:_SAMPLED])):
+        raise InputError("the buffer holds numbers as text, which read_scalars reads")
 
 
 def _matched(
@@ -100,10 +116,11 @@ def _matched(
 def matched_files(file: PointFile, scalars: Scalars, name: str, is_counted: bool) -> Scalars:
     """Those scalars of the file `name` that multiply a point, before any point is decoded.
 
-    Unless the user has counted the points, they were cut to the number of scalars, and are held to
-    the rules of the whole section.
+    The points were cut to the number of scalars. They are held to the rules of the whole section,
+    unless the user has counted them, and the scalars fill that count.
     """
     origin, points = file.origin, file.size
+    is_counted = is_counted and len(scalars) >= points
     if not is_counted and (scalars._gaps or scalars._witness or origin.role != _native.Role.plain):
         points = whole_size(file)
         if points > origin.size:  # a text, of which only the first rows had been read
@@ -113,7 +130,7 @@ def matched_files(file: PointFile, scalars: Scalars, name: str, is_counted: bool
             raise missing_value(name, scalars._gaps, "the size of the basis depends on that")
         if file.gaps and file.gaps.keys() != scalars._gaps.keys():
             raise missing_value(name, scalars._gaps, f"{file.source.name} may lack another")
-    scalars = scalars._counted(points, origin.witness_end)
+    scalars = _complete(scalars, points, origin)
     with blaming(name):
         advice = "give their number with --count"
         return _matched(origin, points, scalars, None, file.source.name, advice)

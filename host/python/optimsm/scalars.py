@@ -45,6 +45,7 @@ class Scalars:
         """Whether they are a circuit's whole witness. None for a whole file that does not say."""
         self._format = format
         self._name = ""
+        self._is_private = False
         self._gaps: Gaps = {}
         """If there are any, no value is given out until a count has shown that none is missing."""
 
@@ -92,7 +93,7 @@ class Scalars:
 
     def __reduce_ex__(self, protocol: SupportsIndex) -> tuple[object, ...]:
         limbs = PickleBuffer(self._limbs) if operator.index(protocol) >= 5 else bytes(self._limbs)
-        state = {"_name": self._name, "_format": self._format, "_gaps": self._gaps}
+        state = {key: vars(self)[key] for key in ("_name", "_format", "_is_private", "_gaps")}
         return _unpickle, (limbs, self._width, self._curve, self._witness), state
 
     def _counted(self, *counts: int) -> "Scalars":

@@ -226,6 +226,7 @@ def _inputs(
     open_at = None if points is None else partial(open_file, points)
     widths = dict.fromkeys(width if width < curve.r.bit_length() else None for width in bits)
     values = None if scalars is None else load_scalars(scalars, curve, scalars_format, False)
+    values = values and values._counted(len(values))  # a missing value changes no timing
     if points and scalars and values and values._witness and POINTS[str(points_format)].holds_keys:
         file = open_file(points, None)
         if file.origin.role in (_native.Role.witness, _native.Role.quotient):

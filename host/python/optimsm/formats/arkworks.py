@@ -22,7 +22,7 @@ class Points(PointVector):
 
     def doubt(self, source: Source, curve: Curve) -> str | None:
         """On some curves, halo2curves writes the same bytes for other compressed points."""
-        return halo2.lookalike(curve) if self.layout(source, curve).compressed else None
+        return halo2.lookalike(curve, self.name) if self.layout(source, curve).compressed else None
 
 
 class OldPoints(PointVector):

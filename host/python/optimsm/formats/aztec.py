@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from ..curves import Curve
 from ..errors import InputError
+from .entry import Description
 from .layouts import POWERS_G2, BinaryFormat, Layout, Section, integer_at, powers_in_g2
 from .point_file import POWERS, Infinity, RecordFile
 from .source import Source
@@ -48,6 +49,12 @@ class Transcript(BinaryFormat):
                 f"--section {points.section} (section=)"
             )
         return points
+
+    def describe(self, source: Source, curve: Curve, threads: int) -> Description:
+        """Gives the size of each section, once the checksum holds."""
+        description = super().describe(source, curve, threads)
+        _verify(source)
+        return description
 
 
 def _verify(source: Source) -> None:

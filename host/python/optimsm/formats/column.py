@@ -11,12 +11,14 @@ from typing import Any, NamedTuple
 from ..errors import Gaps, InputError, subject
 from .source import Source
 
-_PADDING = " \t\n\xa0\ufeff\"'="  # joining files leaves a byte order mark inside the text
-_COMMENT = re.compile(r"//|(?<!#)# |##+ \S|(?<=[\w\"']) +#")
-_VALUE = re.compile(r"(?:[-+, (]*+(?:(?:0[xX])?[0-9a-fA-F]++|(?i:infinity|inf|null))\b\)?)++")
+_PADDING = " \t\n\x1a\xa0\ufeff\"'="  # joining files leaves a byte order mark inside the text
+_COMMENT = re.compile(r"//|(?<!#)(?:# |#++ [^\s#])|(?<=[\w\"']) ++#")
+_GROUPED = re.compile(r"\d{1,3}(?:,\d{3})++")
+_NUMBER = r"[-+]?[a-fA-F]*+[0-9][0-9a-fA-FxX]*+|(?i:infinity|inf|null)"
+_VALUE = re.compile(rf"(?:[, \t()]*+(?:{_NUMBER})(?![^, \t)]))++\)?")
 _WORDS = re.compile(r"(?i)[^\W\d_a-fx]|\ufffd")
-_NAMES = "[kswxyz]|c[01]|witness|wtns|hex|decimal|(?:scalar|value|point|coefficient|coordinate)s?"
-_HEADER = re.compile(rf"(?i),*+(?:(?:{_NAMES}|sep|скаляр.*)(?:[\W_]++|$))++")
+_NAMES = "[kswxyz]|c[01]|witness|wtns|hex|decimal|(?:scalar|value|point)s?|(?:coef|coord)[a-z]*"
+_HEADER = re.compile(rf"(?i),*+(?:(?:{_NAMES}|скаляр.*)(?:[\W_]++|$))++")
 _TOP = 64  # the rows in which a header is looked for
 _Row = tuple[int, str, list[str]]  # a line's number, its cells joined by commas, and its cells
 
@@ -70,11 +72,11 @@ def read_column(
     heading = takewhile(lambda row: not _VALUE.fullmatch(row[1]), top)
     if headers := [index for index, row in enumerate(heading) if _HEADER.fullmatch(row[1])]:
         (line, names, _), *top = top[headers[-1] :]
-        if widest > 1 and re.match(r"(?i)[^x]*y.*x", names):
+        if widest > 1 and re.match(r"(?i)[^xy]*+y[^x]*+x", names):
             raise InputError(f"line {line} is a header with y before x: put the x column first")
     elif 0 < len(top) < _TOP and _VALUE.match(top[0][1]) and not any(row[1] for row in top[1:]):
         line, text, cells = top[0]
-        if text.count(",") >= widest and not re.fullmatch(r"\d{1,3}(,\d{3})+", text):
+        if text.count(",") >= widest:
             cells = cells[: text.count(",") + 1][:count]
             return Column(noun, cells, [line] * len(cells), {})
     return _below_header(noun, chain(top, rows), count)
@@ -82,45 +84,48 @@ def read_column(
 
 def _below_header(noun: str, rows: Iterator[_Row], count: int | None) -> Column:
     """The first `count` values of the rows. Each other row that may stand for one is a gap."""
-    column, empty, indent = Column(noun, [], [], {}), "", 0
-    for line, text, _ in takewhile(lambda _: len(column.texts) != count, rows):
-        value, place = text.lstrip(","), len(column.texts)
-        if not value:
-            empty = empty or f"line {line} is empty"
-        elif not place and value[0] in "[{":
+    column, empty, indents = Column(noun, [], [], {}), Gaps(), set()
+    for row, (line, text, _) in enumerate(takewhile(lambda _: len(column.texts) != count, rows)):
+        value, is_first = text.lstrip(","), not column.texts
+        if not value.strip("-, "):
+            empty[row] = f"line {line} is empty"
+        elif value[0] == "#":
+            column.gaps[row] = f"line {line} may be an error mark"
+        elif is_first and value[0] in "[{":
             raise InputError(f"line {line} begins JSON, which can have no comment or title above")
-        elif value[0] == "#" or (not place and _WORDS.search(text) and not _VALUE.fullmatch(text)):
-            kind = "may be an error mark" if value[0] == "#" else "is a title or an unknown header"
-            column.gaps.setdefault(place, f"line {line} {kind}")
-        elif indent != (indent := len(text) - len(value)) and place:
-            raise InputError(f"line {line} begins in another column than the value above")
+        elif is_first and _WORDS.search(text) and not _VALUE.fullmatch(text):
+            column.gaps[row] = f"line {line} is a title or an unknown header"
         else:
+            indents.add(len(text) - len(value))
+            if len(indents) > 1:
+                raise InputError(f"line {line} begins in another column: keep one, with no index")
             column.texts.append(value)
             column.lines.append(line)
-            if empty:
-                column.gaps[place], empty = empty, ""
+            column.gaps.update(empty)
+            empty.clear()
     if column.gaps and not column.texts:
-        raise InputError(f"has no values: {column.gaps[0]}")
+        raise InputError(f"has no values: {column.gaps[min(column.gaps)]}")
     return column
 
 
 def _rows(source: Source, longest: int) -> Iterator[_Row]:
-    """A row for each line that is more than a comment."""
-    text = source.text()
+    """A row for each line that is more than a comment or Excel's `sep=`."""
+    text, separators = source.text(), ",;|"
     for number, line in enumerate(iter(lambda: text.readline(longest + 1), ""), start=1):
         if len(line) - line.endswith("\n") > longest:
             raise InputError(f"line {number} is longer than the limit of {longest:,} characters")
-        if (word := line.rstrip()).isalnum():
+        if (word := line.rstrip()).isalnum() or _GROUPED.fullmatch(word):
             yield number, word, [word]
-            continue
-        cells, separator = [line], min((c for c in ",;|" if c in line), key=line.find, default="\t")
-        with suppress(csv.Error):  # a field beyond the module's limit, as a blob in hex is
-            (cells,) = csv.reader(cells, delimiter=separator, skipinitialspace=True)
-        marked = (i for i, cell in enumerate(cells) if "#" in cell or "//" in cell)
-        if comments := [index for index in marked if _COMMENT.search(cells[index])]:
-            cells[comments[0] :] = _COMMENT.split(cells[comments[0]])[:1]
-        elif line.count('"') % 2:
-            raise InputError(f"line {number} ends inside quotes: it may be cut short")
-        cells = [cell.strip(_PADDING) for cell in cells]
-        if cells != [""] or not comments:
+        elif number == 1 and (excel := re.match(r'"?sep=([^\w\n"])', line)):
+            separators = excel[1]
+        elif not _COMMENT.match(line.lstrip(" \t\ufeff").removeprefix('"')):
+            cells, found = [line], min(filter(line.count, separators), key=line.find, default="\t")
+            with suppress(csv.Error):  # a field beyond the module's limit, as a blob in hex is
+                (cells,) = csv.reader(cells, delimiter=found, skipinitialspace=True)
+            marked = (i for i, cell in enumerate(cells) if "#" in cell or "//" in cell)
+            if comments := [index for index in marked if _COMMENT.search(cells[index])]:
+                cells[comments[0] :] = _COMMENT.split(cells[comments[0]])[:1]
+            elif line.count('"') % 2 and not _WORDS.search(line):
+                raise InputError(f"line {number} ends inside quotes: it may be cut short")
+            cells = [cell.strip(_PADDING) for cell in cells]
             yield number, ",".join(cells).rstrip(_PADDING + ",;"), cells

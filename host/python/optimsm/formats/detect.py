@@ -38,7 +38,7 @@ def _claimant(source: Source, formats: Iterable[_Format], holds: str) -> _Format
 
 
 def _last_resort(source: Source, formats: Iterable[_Format]) -> list[_Format]:
-    """The format of any text, for lines in an old code page. A few random bytes look so too."""
+    """The text format, for a file that may be lines in an old code page, and else nothing."""
     may_be_text = source.is_text or "\n" in source.sample
     return [format for format in formats if may_be_text and isinstance(format, TextFormat)]
 

@@ -35,7 +35,7 @@ def _has(curve: Curve) -> bool:
         return False
 
 
-def lookalike(curve: Curve) -> str | None:
+def lookalike(curve: Curve, format: str) -> str | None:
     """The doubt about arkworks's compressed points, on a curve where they may be halo2curves's."""
     # Where Zcash's encoding is customary, both libraries follow it. On Pallas and Vesta, arkworks's
     # points are a byte longer.
@@ -44,7 +44,7 @@ def lookalike(curve: Curve) -> str | None:
         return None
     return (
         f"may hold the compressed points of arkworks or of {Points.name}, which write the same "
-        "bytes for different points"
+        f"bytes for different points, so it is {format} or {Points.name}"
     )
 
 

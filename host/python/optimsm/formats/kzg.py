@@ -44,6 +44,12 @@ class Setup(PointFormat):
         """BLS12-381, which is Ethereum's curve."""
         return _CURVE
 
+    def check(self, source: Source, curve: Curve) -> None:
+        """Refuses another curve, but first any JSON object that is no setup at all."""
+        if curve.g1 != _CURVE.name:
+            _sections(source)
+        super().check(source, curve)
+
     def describe(self, source: Source, curve: Curve, threads: int) -> Description:
         """Gives the size of each section."""
         sizes = {name: len(column.texts) for name, column in _sections(source).items()}

@@ -23,7 +23,7 @@ G2_DEGREES = (2, 4)
 PROBED = 8
 """The points by which a file's format is recognised."""
 
-_ZEROS_FOR_INFINITY = ("xy", "montgomery")
+_ZEROS_FOR_INFINITY = ("xy", "montgomery", "halo2curves")
 
 
 def powers_in_g2(offset: int, size: int, form: tuple[str, bool] | None = None) -> "Section":

@@ -8,7 +8,7 @@ from ..errors import InputError
 _HEX = "[0-9a-fA-F]{1,1024}+"
 _INTEGER = re.compile(rf"[+-]?+(?!\d{{1,11}}[eE]\d{{1,3}}$|0[bB][01]+$)(?:0[xX]{_HEX}|({_HEX}))")
 _ZEROS = re.compile(r"\d{15,17}?(0+)")
-_ROUNDED = "as a number does that a spreadsheet has rounded: export it as text, or in hex if exact"
+_ROUNDED = "as if a spreadsheet has rounded it: export it as text, or write it in hex if exact"
 _FAULTS = {
     r"|.*,,.*": "is an empty field, or has an empty column",
     r"[+-]?(\d*+[.,])?\d++[eE][+-]?\d+|[+-]?\d*+\.\d*": f"has a point or an exponent, {_ROUNDED}",
@@ -34,7 +34,8 @@ def parse(fields: Sequence[str], width: int, name: Callable[[int], str]) -> list
     either = [index for index, digits in decimal.items() if len(digits) > 1]
     if lettered := sorted(bare.keys() - decimal.keys()):
         words = [index for index in lettered if len(bare[index]) < 16]  # which may be slips
-        if words == [0] and fields[0][0].isalpha() and len(fields) > 1:
+        alike = [index for index in words if len(fields[index]) == len(fields[0])]
+        if alike == [0] and fields[0][0].isalpha() and len(fields) > 1:
             raise InputError(f"{name(0)} may be a header or hex: remove it, or put 0x before hex")
         if doubtful := [i for i in (decimal if words else either) if len(bare[i]) != 2 * width]:
             cause = f"is not decimal, but {name(doubtful[0])} may be"

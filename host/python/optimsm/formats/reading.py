@@ -87,7 +87,10 @@ def curve_named_by(source: Source) -> Curve | None:
 
 
 def holding_both(source: Source) -> str | None:
-    """The format of a file that was given as the points and as the scalars, unless it is signed."""
+    """The format that holds both, for a file that was given as the points and as the scalars.
+
+    None for a file whose signature shows another format.
+    """
     if detect.signed(source):
         return None
     return next(format.name for format in SCALARS.values() if format.beside_points)
@@ -164,7 +167,7 @@ def load_scalars(
             raise InputError(f"is a {found.name}, which is a whole witness and no private part")
     scalars._name, scalars._format, scalars._gaps = source.name, found.name, gaps or scalars._gaps
     if is_private:
-        scalars._witness = False
+        scalars._witness, scalars._is_private = False, True
     if curve is None and not reduce and not found.needs_curve:
         scalars._curve = None
     return scalars
@@ -220,7 +223,7 @@ def _point_format(name: str | None) -> PointFormat | None:
 def _settle(
     source: Source, curve: Curve, named: PointFormat | None
 ) -> tuple[PointFormat, Source, Gaps]:
-    """The format of a file of points, and what `_bytes_for` gives."""
+    """The format of a file of points, the bytes that it should read, and any gaps in their hex."""
     return named or detect.point_format(source, curve), *_bytes_for(source, named, 1)
 
 

@@ -28,7 +28,7 @@ _SAMPLED = 4096
 _PIPE_ROOM = 1 << 20
 _PIECE = 1 << 26
 """Bytes of one read, between which Ctrl-C is heard."""
-_CONTROL = r"[\0-\x08\x0e-\x1f\x7f]"
+_CONTROL = r"[\0-\x08\x0e-\x19\x1c-\x1f\x7f]"  # but for DOS's end of file and colours' escape
 _BINARY = re.compile(rb"(?s)(?!\xff\xfe|\xfe\xff|\0?(?:[\t-~]\0){8}).*?" + _CONTROL.encode())
 """Bytes with a control character among them, unless they begin as UTF-16 does."""
 # No repetition gives back what it has matched, so the time is linear in the length.
@@ -112,10 +112,11 @@ class Source:
 
     @cached_property
     def is_text(self) -> bool:
-        """Whether it begins as Unicode text. Random bytes pass with a chance below 10^-9."""
+        """Whether it begins as text. Random scalars pass with a chance of about 10^-9."""
         start, unknown = self.sample, self.sample.count("\ufffd")
         is_ascii = 2 * sum(map(str.isascii, start)) >= len(start) > 10 * unknown
-        return is_ascii or ("\n" in start and not unknown)
+        is_numeric = 2 * sum(map(start.count, "0123456789\n")) > len(start)  # in any code page
+        return is_ascii or is_numeric or ("\n" in start and not unknown)
 
     @property
     def json_opening(self) -> str:

@@ -21,6 +21,11 @@ def _digits(text: str) -> str:
     return match[1] if (match := _HEX.fullmatch(text)) else ""
 
 
+def _unwrapped(texts: list[str]) -> list[str]:
+    """One string in the place of the lines of 60 digits into which `xxd -p` breaks it."""
+    return ["".join(texts)] if all(len(text) == 60 for text in texts[:-1]) else texts
+
+
 def from_hex(column: Column, size: int) -> bytes:
     """The bytes that the column's hex strings spell, `size` of them each."""
     for index, digits in enumerate(strings := list(map(_digits, column.texts))):
@@ -34,8 +39,7 @@ def as_bytes(source: Source, unit: int) -> tuple[Source, Gaps]:
     with blaming("is text, which for a binary format must be hex"):
         source.check_text_size()
         column, strings = read_column(source, "string", longest=source.size), []
-        is_wrapped = all(len(text) == 60 for text in column.texts[:-1])  # as by `xxd -p`
-        for index, text in enumerate(["".join(column.texts)] if is_wrapped else column.texts):
+        for index, text in enumerate(_unwrapped(column.texts)):
             strings += (words := list(map(_digits, _FIELD.findall(text))))
             if not all(words + text.split(",")):
                 raise InputError(f"{column.name(index)} has an empty field, or more than hex in it")
@@ -50,8 +54,8 @@ class Scalars(TextFormat, ScalarFormat):
     def read(self, source: Source, curve: Curve, reduce: bool) -> scalars.Scalars:
         """Parses and checks the file's one column."""
         width, data, column = curve.scalar_bytes, bytearray(), read_column(source, "scalar")
-        several, rest = divmod(len(_digits("\n".join(column.texts[:2]))), 2 * width)
-        if several > 1 and not rest:
+        several, rest = divmod(len(_digits(first := _unwrapped(column.texts)[0])), 2 * width)
+        if several and not rest and (several > 1 or first != column.texts[0]):
             advice = "if so, say be or le with --scalars-format (format=)"
             raise InputError(f"may be {several} scalars in one hex string: {advice}")
         for index, value in enumerate(numerals.parse(column.texts, width, column.name)):
@@ -69,7 +73,7 @@ class Points(TextFormat, PointFormat):
 
     def doubt(self, source: Source, curve: Curve) -> str | None:
         """Compressed points may be halo2curves's, which serde writes to JSON as hex."""
-        cause = halo2.lookalike(curve)
+        cause = halo2.lookalike(curve, self.name)
         return cause if cause and self.open(source, curve, None, 1).compressed else None
 
     def open(
@@ -94,7 +98,7 @@ def _from_pairs(column: Column, curve: Curve) -> bytes:
         is_infinity = _INFINITY.fullmatch(text)
         given = ["0x0"] * 2 * degree if is_infinity else _FIELD.findall(text.strip("() "))
         if not (is_filled := all(text.split(","))) or len(given) not in (2 * degree, width):
-            found = f"{len(given)} fields" if is_filled else "an empty column"
+            found = f"a field count of {len(given)}" if is_filled else "an empty column"
             raise InputError(f"{name(index)} has {found}, where x and y take {2 * degree}")
         fields += [*given, "0x1", "0x0"][:width]
     values = numerals.parse(fields, curve.coordinate_bytes // degree, lambda i: name(i // width))
