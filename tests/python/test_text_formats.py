@@ -157,6 +157,8 @@ WITH_GAPS = [
     ("w;\n;\n5;\n7;\n", "line 2 is empty"),
     ('w\n5\n""\n7\n', "line 3 is empty"),
     ("\n5\n7\n", "line 1 is empty"),
+    ('5\n7\n""\n', "line 3 is empty"),
+    ("5\n7\n-\n", "line 3 is empty"),
     ("Value\n-----\n5\n7\n", "line 2 is empty"),
     ('5\n"" # missing\n7\n', "line 2 is empty"),
     ("5\n#### # too narrow\n7\n", "line 2 may be an error mark"),

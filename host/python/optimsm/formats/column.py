@@ -12,13 +12,13 @@ from ..errors import Gaps, InputError, subject
 from .source import Source
 
 _PADDING = " \t\n\x1a\xa0\ufeff\"'="  # joining files leaves a byte order mark inside the text
-_COMMENT = re.compile(r"//|(?<!#)(?:# |#++ [^\s#])|(?<=[\w\"']) ++#")
-_GROUPED = re.compile(r"\d{1,3}(?:,\d{3})++")
+_COMMENT = re.compile(r"//|(?<!#)(?:# |#++ [^\s#])|(?<=[\w\"']) ++#")  # but not #NV or ####
+_GROUPED = re.compile(r"\d{1,3}(?:,\d{3})++")  # one number, perhaps, and so never split
 _NUMBER = r"[-+]?[a-fA-F]*+[0-9][0-9a-fA-FxX]*+|(?i:infinity|inf|null)"
-_VALUE = re.compile(rf"(?:[, \t()]*+(?:{_NUMBER})(?![^, \t)]))++\)?")
-_WORDS = re.compile(r"(?i)[^\W\d_a-fx]|\ufffd")
+_VALUE = re.compile(rf"(?:[, \t()]*+(?:{_NUMBER})(?![^, \t)]))++\)?")  # a row of numbers
+_WORDS = re.compile(r"(?i)[^\W\d_a-fx]|\ufffd")  # a letter that no number has
 _NAMES = "[kswxyz]|c[01]|witness|wtns|hex|decimal|(?:scalar|value|point)s?|(?:coef|coord)[a-z]*"
-_HEADER = re.compile(rf"(?i),*+(?:(?:{_NAMES}|скаляр.*)(?:[\W_]++|$))++")
+_HEADER = re.compile(rf"(?i),*+(?:(?:{_NAMES}|скаляр.*)(?:[\W_]++|$))++")  # usual names alone
 _TOP = 64  # the rows in which a header is looked for
 _Row = tuple[int, str, list[str]]  # a line's number, its cells joined by commas, and its cells
 
@@ -87,10 +87,11 @@ def _below_header(noun: str, rows: Iterator[_Row], count: int | None) -> Column:
     column, empty, indents = Column(noun, [], [], {}), Gaps(), set()
     for row, (line, text, _) in enumerate(takewhile(lambda _: len(column.texts) != count, rows)):
         value, is_first = text.lstrip(","), not column.texts
-        if not value.strip("-, "):
-            empty[row] = f"line {line} is empty"
-        elif value[0] == "#":
-            column.gaps[row] = f"line {line} may be an error mark"
+        if not value:
+            empty[row] = f"line {line} is empty"  # a gap only if a value follows
+        elif value[0] == "#" or not value.strip('-", '):
+            kind = "may be an error mark" if value[0] == "#" else "is empty"
+            column.gaps[row] = f"line {line} {kind}"
         elif is_first and value[0] in "[{":
             raise InputError(f"line {line} begins JSON, which can have no comment or title above")
         elif is_first and _WORDS.search(text) and not _VALUE.fullmatch(text):
@@ -128,4 +129,4 @@ def _rows(source: Source, longest: int) -> Iterator[_Row]:
             elif line.count('"') % 2 and not _WORDS.search(line):
                 raise InputError(f"line {number} ends inside quotes: it may be cut short")
             cells = [cell.strip(_PADDING) for cell in cells]
-            yield number, ",".join(cells).rstrip(_PADDING + ",;"), cells
+            yield number, ",".join(cells).rstrip(_PADDING + ",;") or '""' * ('"' in line), cells

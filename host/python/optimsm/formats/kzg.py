@@ -71,7 +71,7 @@ class Setup(PointFormat):
         are_powers = len(column.texts) > 1 and data.startswith(generator)
         if is_basis and are_powers:
             raise InputError("its Lagrange points begin with the generator, as monomial points do")
-        file = RecordFile.of_text(source, self.name, group, data, "zcash", True, column.lines, {})
+        file = RecordFile.of_text(source, self.name, group, column, data, self.encoding, True)
         return replace(
             file,
             section=section,

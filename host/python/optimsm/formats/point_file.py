@@ -14,6 +14,7 @@ from ..errors import Gaps, InputError, RejectedValue, blaming, subject
 from ..location import Location
 from ..points import HASHED_AT_ONCE, Points
 from ..progress import Report, stage
+from .column import Column
 from .source import Source
 
 POWERS = "tau"
@@ -114,13 +115,12 @@ class RecordFile(PointFile):
         source: Source,
         format: str,
         curve: Curve,
+        column: Column,
         data: bytes,
         encoding: str,
         compressed: bool,
-        lines: Sequence[int],
-        gaps: Gaps,
     ) -> Self:
-        """The points that a text has been converted to, which lie end to end in `data`."""
+        """The points of a column of text, which have been converted to `data`, end to end."""
         stride = _native.point_bytes(curve.name, encoding, compressed)
         return cls(
             source=source,
@@ -129,10 +129,10 @@ class RecordFile(PointFile):
             size=len(data) // stride,
             encoding=encoding,
             compressed=compressed,
-            gaps=gaps,
+            gaps=column.gaps,
             data=Source(source.name, data),
             stride=stride,
-            lines=lines,
+            lines=column.lines,
         )
 
     @property

@@ -14,7 +14,7 @@ from .source import Source
 
 _INFINITY = re.compile(r"(?i)(?:(?:infinity|inf|null)\b[, ]*)+")
 _HEX = re.compile(r"(?:0[xX])?([0-9a-fA-F]++)")
-_FIELD = re.compile(r"""[^\s,"'=]++""")
+_FIELD = re.compile(r"""[^\s,"'=()]++""")
 
 
 def _digits(text: str) -> str:
@@ -63,9 +63,7 @@ class Scalars(TextFormat, ScalarFormat):
                 cause = "negative" if value < 0 else f"not below the group order r of {curve.name}"
                 raise InputError(f"{column.name(index)} is {cause}")
             data += (value % curve.r).to_bytes(width, "little")
-        values = scalars.decode(curve, data, width)
-        values._gaps = column.gaps
-        return values
+        return scalars.decode(curve, data, width, gaps=column.gaps)
 
 
 class Points(TextFormat, PointFormat):
@@ -86,17 +84,14 @@ class Points(TextFormat, PointFormat):
         compressed = 0 < digits != 2 * _native.point_bytes(curve.name, encoding, False)
         size = _native.point_bytes(curve.name, encoding, compressed)
         data = from_hex(column, size) if digits else _from_pairs(column, curve)
-        return RecordFile.of_text(
-            source, self.name, curve, data, encoding, compressed, column.lines, column.gaps
-        )
+        return RecordFile.of_text(source, self.name, curve, column, data, encoding, compressed)
 
 
 def _from_pairs(column: Column, curve: Curve) -> bytes:
     """The `xy` encoding of rows of x, y and perhaps snarkjs's z. In G2 each is c0, then c1."""
     name, degree, width, fields = column.name, curve.degree, 3 * curve.degree, []
     for index, text in enumerate(column.texts):
-        is_infinity = _INFINITY.fullmatch(text)
-        given = ["0x0"] * 2 * degree if is_infinity else _FIELD.findall(text.strip("() "))
+        given = ["0x0"] * 2 * degree if _INFINITY.fullmatch(text) else _FIELD.findall(text)
         if not (is_filled := all(text.split(","))) or len(given) not in (2 * degree, width):
             found = f"a field count of {len(given)}" if is_filled else "an empty column"
             raise InputError(f"{name(index)} has {found}, where x and y take {2 * degree}")
