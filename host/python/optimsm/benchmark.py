@@ -100,7 +100,7 @@ def measure(
 
 
 def processor() -> str:
-    """Its name, where Linux gives one."""
+    """The name of this machine's processor, where Linux gives one."""
     with suppress(OSError):
         facts = Path("/proc/cpuinfo").read_text(encoding="utf-8", errors="replace")
         if model := re.search(r"^model name\s*: *(.+)", facts, re.MULTILINE):

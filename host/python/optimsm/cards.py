@@ -10,7 +10,7 @@ from .options import Options
 
 @dataclass(frozen=True)
 class CardStatus:
-    """`state` is free, unknown, busy, no xclbin, needs a reset or failed."""
+    """One card and its `state`: free, unknown, busy, no xclbin, needs a reset or failed."""
 
     id: int
     address: str
@@ -19,7 +19,7 @@ class CardStatus:
 
     @property
     def usable(self) -> bool:
-        """Whether an engine may get it. Only trying settles that for a card in an unknown state."""
+        """Whether an engine may get the card. Only trying settles that in an unknown state."""
         return self.state in ("free", "unknown")
 
 

@@ -11,7 +11,7 @@ DEFAULT_CURVE = CURVES["bls12-381"]
 
 
 def find_curve(name: str) -> Curve:
-    """Raises InputError for an unknown name."""
+    """The group of that name. Raises InputError if there is none."""
     if not isinstance(name, str) or name not in CURVES:
         raise InputError(f"unknown curve {name!r}: choose from {', '.join(CURVES)}")
     return CURVES[name]

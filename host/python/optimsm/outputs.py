@@ -19,7 +19,7 @@ def same_file(first: _Path, second: _Path) -> bool:
 def output_file(
     path: _Path, kind: Output, force: bool, inputs: Iterable[_Path] = (), public_values: int = 0
 ) -> _native.AtomicFile:
-    """Opened before the work, so that a path that cannot be written costs no time.
+    """Opens an output. Call it before the work, so that a bad path costs no time.
 
     `force` lets it replace any file but one of the inputs.
     """

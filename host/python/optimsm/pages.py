@@ -23,7 +23,7 @@ def _as_memory_error() -> Iterator[None]:
 
 
 class Pages:
-    """At least one byte. They start as zeros."""
+    """Anonymous memory of at least one byte, which starts as zeros."""
 
     def __init__(self, size: int) -> None:
         with _as_memory_error():
@@ -33,11 +33,11 @@ class Pages:
         return len(self._mapping)
 
     def view(self) -> memoryview:
-        """All of them, for reading and writing."""
+        """A view of all the bytes, for reading and writing."""
         return memoryview(self._mapping)
 
     def resize(self, size: int) -> None:
-        """Keeps the first bytes. No view of them may be alive."""
+        """Changes the size and keeps the first bytes. No view of them may be alive."""
         with _as_memory_error():
             self._mapping.resize(size)
 
@@ -48,7 +48,7 @@ def room_for(size: int) -> memoryview:
 
 
 def copy_of(data: memoryview) -> memoryview:
-    """The same flat bytes, in such room."""
+    """A copy of flat bytes, in memory from `room_for`."""
     copy = room_for(data.nbytes)
     copy[:] = data
     return copy

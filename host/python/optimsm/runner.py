@@ -49,7 +49,7 @@ class Runner(Protocol):
 
 
 class LocalRunner:
-    """The library's engine."""
+    """Runs MSMs on this machine, through the library's engine."""
 
     def __init__(self, bases: _native.Bases, options: Options) -> None:
         with stage("Preparing the table") as report:
@@ -78,7 +78,7 @@ class LocalRunner:
             return self._open().table(report)
 
     def close(self) -> None:
-        """The devices close when the last call that is using them returns."""
+        """Drops the engine. Its devices close when the last call that uses them returns."""
         self._engine = None
 
     def _open(self) -> _native.Engine:

@@ -9,7 +9,7 @@ from .errors import InputError
 
 _FIELD_NAME = re.compile(r":[^:]*:")
 _POINTER = re.compile(r"[OPXz&]|Z(?![efdg])")
-"""In the format of a buffer's items. A Z before a float's code makes it complex."""
+"""The code of a pointer in a buffer's format. A Z before a float's code means complex."""
 
 
 def in_order(values: Any, what: str) -> Iterator[Any]:
@@ -26,7 +26,7 @@ def in_order(values: Any, what: str) -> Iterator[Any]:
 
 
 def values_of(values: Any, what: str) -> Iterator[Any]:
-    """`in_order`, where a label could pass for a value: a mapping or a frame yields its labels."""
+    """Iterates as `in_order` does, but refuses a mapping or a frame, which yields its labels."""
     is_labelled = hasattr(values, "keys") or hasattr(values, "columns")
     if isinstance(values, KeysView | ItemsView) or (
         is_labelled and getattr(values, "ndim", None) != 1
@@ -39,7 +39,7 @@ def values_of(values: Any, what: str) -> Iterator[Any]:
 
 
 def is_array(value: Any) -> bool:
-    """Whether it is NumPy's. That is slow to import, and whoever holds an array has imported it."""
+    """Whether the value is a NumPy array. It does not import NumPy, which is slow to import."""
     return isinstance(value, getattr(sys.modules.get("numpy"), "ndarray", ()))
 
 

@@ -19,7 +19,7 @@ class _Record:
         return (key for key, value in vars(self).items() if _applies(value))
 
     def keys(self) -> list[str]:
-        """With `__getitem__`, this lets `dict` take a record."""
+        """The names of the fields that apply. With `__getitem__`, they let `dict` take a record."""
         return list(self)
 
     def as_dict(self) -> dict[str, Any]:
@@ -49,7 +49,7 @@ class Plan(_Record):
 
     @staticmethod
     def of(plan: _native.Plan) -> "Plan":
-        """From the library's."""
+        """Converts the library's record."""
         shape = (plan.shape.window, plan.shape.planes, plan.shape.rounds)
         return Plan(*shape, plan.iterations, plan.split, plan.chunks, plan.table_bytes)
 
@@ -69,18 +69,18 @@ class Adder(_Record):
 
     accumulating: int
     waiting: int
-    """For memory: it had no point, and more were to come."""
+    """Cycles spent waiting for memory: it had no point, and more were to come."""
     stalled: int
-    """By a collision: it held a point that it could not issue."""
+    """Cycles lost to collisions: it held a point that it could not issue."""
     draining: int
     aggregating: int
     additions: int
-    """Apart from the aggregation's."""
+    """The additions into buckets, without those of the aggregation."""
     aggregation_additions: int
 
     @staticmethod
     def of(counters: _native.AdderCounters) -> "Adder":
-        """From the library's."""
+        """Converts the library's record."""
         return Adder(*(getattr(counters, field.name) for field in fields(Adder)))
 
     @staticmethod
@@ -98,11 +98,11 @@ class Card(_Record):
     stalls: int
     id: int = 0
     adders: tuple[Adder, ...] = ()
-    """None, if the card had nothing to do."""
+    """Each adder's counters. Empty if the card had nothing to do."""
 
     @staticmethod
     def of(counters: _native.CardCounters) -> "Card":
-        """From the library's."""
+        """Converts the library's record."""
         return Card._of(counters.id, counters.cycles, tuple(map(Adder.of, counters.adders)))
 
     @staticmethod

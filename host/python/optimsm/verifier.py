@@ -28,7 +28,7 @@ _TELLING_DIGITS = 256
 
 
 class _Invalid(InputError):
-    """A point is written as a point is, but no point has those coordinates."""
+    """A well-formed point whose coordinates are out of range, which makes a proof invalid."""
 
 
 def verify(key: Document, public: Document, proof: Document) -> bool:

@@ -28,7 +28,7 @@ _BY_SIGNAL = 128
 
 
 class _Signalled(BaseException):
-    """Unlike KeyboardInterrupt, it passes through click."""
+    """A signal asked the program to end. Unlike KeyboardInterrupt, click lets this pass."""
 
 
 @contextmanager

@@ -77,7 +77,7 @@ class _Inputs:
     threads: int
 
     def sizes(self, wanted: list[int]) -> Sequence[int]:
-        """Refuses a size that the files cannot fill, before any time is spent."""
+        """The sizes to time. Refuses one that the files cannot fill, before any work."""
         if not wanted and self.scalars is not None:
             wanted = [len(self.scalars)]
         elif not wanted and self.open_file:
@@ -254,7 +254,7 @@ def _setups(
     devices: list[int],
     **_: Any,
 ) -> list[Options]:
-    """A backend that was named and cannot run is an error now, before any time is spent."""
+    """The options of each run. Refuses a named backend that cannot run, before any work."""
     names = backend or [name for name, kind in BACKENDS.items() if not kind.simulated]
     usable = []
     for base in (each for name in names for each in _variants(name, profile, xclbin, devices)):
@@ -291,7 +291,7 @@ def _variants(
 def _show(
     run: dict[str, Any], inputs: _Inputs, setups: list[Options], largest: int, first: bool
 ) -> None:
-    """A line as soon as it is known, so the widths come from what is to be run."""
+    """Prints one run as it ends, in columns that are wide enough for the runs to come."""
     plan, seconds = run["plan"], run["seconds"]
     name = terminal.printable(run["scalars"]) + (f"/{run['bits']}" if run["bits"] else "")
     simulated = BACKENDS[run["backend"]].simulated

@@ -7,7 +7,7 @@ from .terminal import counted
 
 
 def rows(cards: Iterable[Card]) -> list[tuple[str, str]]:
-    """One for each card, and below it one for each of its adders."""
+    """The report's row for each card, and below it a row for each of its adders."""
     listed = []
     for card in cards:
         listed.append((f"card {card.id}", _totals(card)))

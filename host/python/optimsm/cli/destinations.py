@@ -16,7 +16,7 @@ from . import streams
 def file(
     path: str, kind: Output, force: bool, *inputs: str, public_values: int = 0
 ) -> _native.AtomicFile:
-    """`outputs.output_file`, for a command that only reports on standard output."""
+    """Opens a command's output file. The command may then do without standard output."""
     if path == "-":
         raise InputError("-: name a file to write, as standard output has the report")
     streams.allow_closed_output()
@@ -24,7 +24,7 @@ def file(
 
 
 def is_open_as(path: str, descriptor: int) -> bool:
-    """Whether the path leads to where that descriptor writes, and that is somewhere."""
+    """Whether the path leads to the file or stream that the descriptor writes to."""
     with suppress(OSError):
         status = os.stat(path_bytes(path))  # noqa: PTH116
         is_null = os.path.samestat(status, Path(os.devnull).stat())
@@ -33,7 +33,7 @@ def is_open_as(path: str, descriptor: int) -> bool:
 
 
 def is_stream(path: str) -> bool:
-    """Whether it is written to in place: a pipe, a terminal, /dev/null or this process's output."""
+    """Whether the path is written in place: a pipe, a terminal, /dev/null or our own output."""
     if path == "-":
         raise InputError("-: name a file to write, or /dev/stdout")
     # The null device stands in for a standard stream that was closed.
@@ -49,7 +49,7 @@ def is_stream(path: str) -> bool:
 
 
 def send(path: str, text: str) -> None:
-    """All that a stream gets. A pipe is opened only now, since that waits for its reader."""
+    """Writes a whole text to a stream. A pipe is opened only now, as that waits for a reader."""
     # To open a standard stream anew would empty the file that it may be.
     descriptor = next((number for number in (1, 2) if is_open_as(path, number)), None)
     try:

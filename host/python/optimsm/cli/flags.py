@@ -122,7 +122,7 @@ def examples(*lines: str) -> str:
 
 
 def options(devices: int | None, device_ids: str | None, **flags: Any) -> Options:
-    """From the values of `planning`, and of any other flags that are named as options are."""
+    """An engine's options, from the values of `planning` and of other flags of the same names."""
     if device_ids is None:
         return Options.of(devices=devices, **flags)
     if devices is not None:

@@ -48,7 +48,7 @@ def command(
 
 
 def rows(found: Description) -> list[tuple[str, str]]:
-    """A description, for people."""
+    """The rows of text that show a file's description."""
     version = f", version {found['version']}" if "version" in found else ""
     shown = [
         ("format", found["format"] + version),

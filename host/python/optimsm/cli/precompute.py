@@ -76,7 +76,7 @@ def command(
 
 
 def _shape(curve: Curve, size: int, options: Options) -> _native.Shape:
-    """With no backend named, the window is one that cards can run too."""
+    """The table's planned shape. With no backend named, cards can run its window too."""
     shape = _native.plan(curve.name, size, options.native()).shape
     if options.backend != "auto" or options.window is not None or not curve.card:
         return shape

@@ -60,7 +60,7 @@ def command(curve: Curve | None, size: int, **backend: Any) -> None:
 
 
 def _cards_to_test(curve: Curve, options: Options) -> tuple[int, ...]:
-    """So many free ones, or else all. The checks of one that is not free will say why."""
+    """The ids to test: as many free cards as were asked for, or else every card."""
     if BACKENDS[options.backend].simulated:
         return tuple(range(options.device_count or 1))
     cards = survey(curve, options)
@@ -138,7 +138,7 @@ class _Test(ExitStack):
         )
 
     def _queue(self) -> str:
-        """With no table every digit is a round, and the rounds' jobs are all queued at once."""
+        """Checks a full queue of jobs. With no table, each digit is a round with its own job."""
         self._load(self._points, precompute=False)
         return self._scalars("uniform")
 

@@ -56,7 +56,7 @@ def _refuse(error: OSError | None) -> None:
 
 
 def allow_closed_output() -> None:
-    """For a command whose result is a file, and which only reports on standard output."""
+    """Makes a closed standard output a warning, for a command whose result is a file."""
     output = sys.stdout
     if isinstance(output, _Guarded) and output._stream is None:
         output._failed = lambda _: warn("standard output is closed, so the report is not shown")
@@ -64,7 +64,7 @@ def allow_closed_output() -> None:
 
 @contextmanager
 def guarded() -> Iterator[None]:
-    """A result that cannot be written is an error. A message that cannot changes nothing."""
+    """Makes a failure to write standard output an error, and ignores one on standard error."""
     # A file must not get a closed stream's descriptor, or it would receive what libraries print.
     while (descriptor := os.open(os.devnull, os.O_RDWR)) <= 2:
         pass

@@ -24,39 +24,39 @@ def _styled(text: str, colour: str, bold: bool | None = None) -> str:
 
 
 def line(text: str) -> None:
-    """To standard output."""
+    """Prints a line to standard output."""
     click.echo(text)
 
 
 def heading(text: str) -> None:
-    """The titles of columns."""
+    """Prints the titles of a table's columns."""
     line(_styled(printable(text), "cyan"))
 
 
 def fail(message: str) -> None:
-    """One line."""
+    """Prints an error to standard error, on one line."""
     click.echo(_styled("error: ", "red", bold=True) + printable(message), err=True)
 
 
 def usage(context: click.Context) -> None:
-    """What goes before the error about a command that was written wrongly."""
+    """Prints the usage line that goes before an error in a command's arguments."""
     hint = f"Try '{context.command_path} --help' for help."
     for text in (*context.get_usage().splitlines(), hint):
         click.echo(printable(text), err=True)
 
 
 def warn(message: str) -> None:
-    """One line."""
+    """Prints a warning to standard error, on one line."""
     click.echo(_styled("warning: ", "yellow", bold=True) + printable(message), err=True)
 
 
 def show_json(document: dict[str, Any]) -> None:
-    """One object on one line."""
+    """Prints one JSON object on one line."""
     line(json.dumps(document))
 
 
 def show(rows: Iterable[tuple[str, str]]) -> None:
-    """Labels and values in two columns."""
+    """Prints labels and values in two columns."""
     listed = list(rows)
     width = max(len(label) for label, _ in listed) + 2
     for label, value in listed:
@@ -64,18 +64,18 @@ def show(rows: Iterable[tuple[str, str]]) -> None:
 
 
 def counted(count: int, noun: str) -> str:
-    """1 point, 4,096 points."""
+    """A number with its noun in the right form: 1 point, 4,096 points."""
     return f"{count:,} {noun}" + "s" * (count != 1)
 
 
 def size(count: int) -> str:
-    """Bytes, in the binary unit that suits them."""
+    """A number of bytes as text, in the binary unit that suits it."""
     power = min(max(count.bit_length() - 1, 0) // 10, 4)
     return f"{count / 1024**power:.2f} {' KMGT'[power]}iB" if power else counted(count, "byte")
 
 
 def duration(seconds: float) -> str:
-    """Three or four digits."""
+    """A time as text, with three or four digits and the unit that suits it."""
     if seconds >= 1:
         return f"{seconds:,.2f} s"
     return f"{seconds * 1000:.{1 if seconds >= 0.01 else 3}f} ms"
@@ -88,12 +88,12 @@ def at_clock(cycles: int, clock_mhz: float, simulated: bool) -> str:
 
 
 def shape(window: int, planes: int, rounds: int) -> str:
-    """What a table holds."""
+    """A table's window, planes and rounds as text."""
     return f"{window}-bit window, {counted(planes, 'plane')}, {counted(rounds, 'round')}"
 
 
 def plan(chosen: Plan, devices: int) -> str:
-    """Leaves out what makes no difference on that many devices."""
+    """A plan as text, without what makes no difference on that many devices."""
     parts = [shape(chosen.window, chosen.planes, chosen.rounds)]
     parts.append(counted(chosen.iterations, "iteration"))
     if devices > 1:
@@ -104,7 +104,7 @@ def plan(chosen: Plan, devices: int) -> str:
 
 
 def point_fields(point: Point) -> dict[str, str | list[str] | None]:
-    """A result, for JSON."""
+    """The JSON fields of a result."""
 
     def decimal(value: Coordinate | None) -> str | list[str] | None:
         if isinstance(value, tuple):
@@ -115,7 +115,7 @@ def point_fields(point: Point) -> dict[str, str | list[str] | None]:
 
 
 def point_rows(point: Point, label: str) -> list[tuple[str, str]]:
-    """A result, for people."""
+    """The rows of text that show a result."""
     rows = [(label, point.to_bytes().hex())]
     if point.is_infinity:
         return [*rows, ("", "the point at infinity")]
@@ -139,7 +139,7 @@ def progress_bars() -> Iterator[None]:
 
 @contextmanager
 def _bar(title: str) -> Iterator[progress.Report]:
-    """Appears with the first report, which short work never sends."""
+    """A progress bar. It appears with the first report, which short work never sends."""
     with ExitStack() as stack:
         bars: Progress | None = None
 

@@ -32,7 +32,7 @@ class Share:
 
 
 class Placement:
-    """A table cannot move as Dask's data does, so a lost one is built again elsewhere."""
+    """The workers' shares of one engine. A lost table cannot move, so it is built again."""
 
     def __init__(self, link: Link, points: Points | PointFile, options: Options) -> None:
         self._link = link
@@ -49,12 +49,12 @@ class Placement:
 
     @property
     def is_whole(self) -> bool:
-        """Whether every point has a worker. Even no points have one, which gives the plan."""
+        """Whether every point has a worker. An engine of no points needs one too, for its plan."""
         return bool(self.shares) and sum(len(share.part) for share in self.shares) == self.size
 
     @property
     def layout(self) -> Layout:
-        """A worker that has several ranges is listed for each."""
+        """The backends, the plan and the workers. A worker is listed for each of its ranges."""
         workers = tuple(sorted((s.facts for s in self.shares), key=lambda facts: facts.first))
         backends = "+".join(sorted({each.backend for each in workers}))
         return Layout(backends, max(workers, key=lambda each: each.points).plan, workers)

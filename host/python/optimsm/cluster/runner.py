@@ -21,14 +21,14 @@ from .members import Member
 from .placement import Placement, Share
 
 _MAX_ATTEMPTS = 9
-"""In one call. A range that kills each worker it reaches must not go round for ever."""
+"""The tries of one call, so that a range that kills each worker cannot go round for ever."""
 
 _AHEAD = 2
 """The MSMs of a batch that a worker has at one time: one runs while the next arrives."""
 
 
 class ClusterRunner:
-    """Each task is pinned to the worker that has its table."""
+    """Runs MSMs on a cluster, with each part pinned to the worker that has its table."""
 
     def __init__(self, points: Points | PointFile, options: Options, cluster: Any) -> None:
         self._origin = (points._bases if isinstance(points, Points) else points).origin
@@ -50,7 +50,7 @@ class ClusterRunner:
             raise
 
     def run(self, tasks: Sequence[Task]) -> Outcome:
-        """Checks the tasks here, so that a fault has its index in the whole input."""
+        """Computes the tasks. They are checked here, so a fault has its index in the whole."""
         self._link.check_process()
         native_batch(tasks).check(self._placement.curve, self._placement.size, self._origin)
         warnings: list[str] = []
@@ -80,7 +80,7 @@ class ClusterRunner:
         )
 
     def table(self) -> _native.Bases:
-        """No process has it."""
+        """Refuses, since no process holds a cluster's whole table."""
         raise InputError("a cluster's table is in parts: write one with `optimsm precompute`")
 
     def close(self) -> None:
@@ -106,7 +106,7 @@ class ClusterRunner:
         raise DeviceError("; ".join(["too many workers failed", *map(str, losses)]))
 
     def _compute(self, tasks: Sequence[Task], done: dict[Share, list[Outcome]]) -> list[Loss]:
-        """Adds the shares that `done` lacks to it."""
+        """Computes the shares that `done` lacks, adds them to it, and returns any losses."""
         link = self._link
         shares = [share for share in self._placement.shares if share not in done]
 

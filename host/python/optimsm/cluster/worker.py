@@ -54,7 +54,7 @@ class Settled:
 
 
 def _task(work: Callable[_P, _T]) -> Callable[_P, _T]:
-    """Dask keeps a task's error, whose frames would keep tables alive that have been freed."""
+    """Clears the frames of a task's error, which Dask keeps and which would hold freed tables."""
 
     @wraps(work)
     def task(*arguments: _P.args, **keywords: _P.kwargs) -> _T:

@@ -19,7 +19,7 @@ class Reading(NamedTuple):
     """A file as one format would read it."""
 
     first: RecordFile
-    """Its first few points."""
+    """The file's first few points, as that format reads them."""
     size: int
     missing: int
     """The bytes that the file lacks for this reading. Negative if it has bytes to spare."""

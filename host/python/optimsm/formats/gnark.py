@@ -61,7 +61,7 @@ class Scalars(ScalarVector):
 
 
 class Witness(ScalarVector):
-    """From Witness.MarshalBinary: the numbers of public and of secret values, then a vector."""
+    """What Witness.MarshalBinary writes: the counts of public and secret values, and a vector."""
 
     name = "gnark-witness"
     count = _COUNT

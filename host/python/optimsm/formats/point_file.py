@@ -142,7 +142,7 @@ class RecordFile(PointFile):
         return replace(self, section=POWERS).origin if are_powers else super().origin
 
     def decode(self, part: range, with_planes: bool, threads: int, report: Report) -> _native.Bases:
-        """Also refuses infinity where it shows a hole of zeros."""
+        """Decodes the range's records, and refuses infinity where it shows a hole of zeros."""
         with blaming(self.source.name):
             bases = self._decode(part, self.validate, threads, report)
             if self.refuse_holes:
