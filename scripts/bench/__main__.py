@@ -81,14 +81,13 @@ def main() -> None:
     parser.add_argument("sections", nargs="*", help=f"of {', '.join(SECTIONS)}; all by default")
     parser.add_argument("--kzg-setup", type=Path, help="Ethereum's trusted_setup.txt, for ckzg")
     parser.add_argument("--witness", type=Path, help="a .wtns over BLS12-381's scalars")
-    parser.add_argument("--baseline", type=Path, help="a Python that has an earlier optimsm")
     parser.add_argument("--reuse", action="store_true", help="keep figures measured before")
     parser.add_argument("--report", type=Path, default=REPORT)
     arguments = parser.parse_args()
     if unknown := set(arguments.sections) - set(SECTIONS):
         parser.error(f"there is no section {min(unknown)}: choose from {', '.join(SECTIONS)}")
 
-    inputs = Inputs(arguments.work, arguments.kzg_setup, arguments.witness, arguments.baseline)
+    inputs = Inputs(arguments.work, arguments.kzg_setup, arguments.witness)
     inputs.work.mkdir(parents=True, exist_ok=True)
     for name in arguments.sections or SECTIONS:
         kept = inputs.work / f"{name}.json"

@@ -1,7 +1,6 @@
 """The CPU backend beside other libraries in G2."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -17,14 +16,13 @@ OVER_PEERS = (1.4, 1.2)
 
 
 def measure(inputs: Inputs) -> dict[str, Any]:
-    """On uniform scalars. No baseline takes part, since an earlier version may lack G2."""
+    """Races the other libraries in each G2, on uniform scalars."""
     data = {}
     for group in ("bn254-g2", "bls12-381-g2"):
         points = workloads.Bases(group).points(2**LOG_SIZE)
         with TemporaryDirectory() as folder:
             peers.write_points(points, file := Path(folder, "points"))
-            races = against_others(LOG_SIZE, engines(points), file, replace(inputs, baseline=None))
-            (data[group],) = races
+            (data[group],) = against_others(LOG_SIZE, engines(points), file, inputs)
     return data
 
 

@@ -1,4 +1,4 @@
-"""Other libraries' MSMs, and another version of this one, each in a process of its own.
+"""Other libraries' MSMs, each in a process of its own.
 
 A driver is started with a curve's name and a file of points in gnark's uncompressed format: a count
 of four bytes, then x and y of each point, big-endian. Each line on its standard input names a file
@@ -45,12 +45,6 @@ def libraries(folder: Path, curve: str) -> dict[str, Command]:
 def write_points(points: optimsm.Points, file: Path) -> None:
     """As a driver reads them."""
     file.write_bytes(len(points).to_bytes(4) + points._bases.encode("gnark", False))
-
-
-def baseline(python: Path, mode: str) -> Command:
-    """The optimsm that another Python has, with its own library. baseline.py lists the modes."""
-    script = Path(__file__).with_name("baseline.py")
-    return ["env", "--unset=LD_LIBRARY_PATH", python, "-I", script, mode]
 
 
 def _ask(name: str, driver: "subprocess.Popen[str]", scalars: Path) -> tuple[float, bytes]:

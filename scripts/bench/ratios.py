@@ -1,4 +1,4 @@
-"""The CPU backend beside other libraries and an earlier version, and how its costs compare."""
+"""The CPU backend beside other libraries, and how its costs compare."""
 
 from collections.abc import Iterator, Sequence
 from functools import partial
@@ -17,8 +17,8 @@ from . import peers
 from .race import Entrant, encoded, ours, race
 from .section import CURVE, KIND_TITLES, Inputs, Section, against, bars, milliseconds, table
 
-MODES = {"with the table": "table", "without": "none"}
-"""With each one's name in baseline.py."""
+MODES = {"with a table": True, "without a table": False}
+"""Whether our engine precomputes a table, by the words that head its column."""
 
 KINDS = {
     12: ["uniform"],
@@ -38,21 +38,15 @@ Engines = dict[str, optimsm.Engine]
 def engines(points: optimsm.Points, threads: int | None = None) -> Engines:
     """One for each of MODES."""
     make = partial(optimsm.Engine, points, "cpu", threads=threads)
-    return {mode: make(precompute=name == "table") for mode, name in MODES.items()}
+    return {mode: make(precompute=has_table) for mode, has_table in MODES.items()}
 
 
 def against_others(
     log_size: int, own: Engines, file: Path, inputs: Inputs
 ) -> Iterator[dict[str, Any]]:
     """Everyone's time, for each kind of scalars at this size."""
-    curve = own["without"].curve
-    commands = peers.libraries(inputs.work, curve)
-    if inputs.baseline:
-        commands |= {
-            f"baseline {mode}": peers.baseline(inputs.baseline, name)
-            for mode, name in MODES.items()
-        }
-    with peers.started(commands, curve, file) as others:
+    curve = own["without a table"].curve
+    with peers.started(peers.libraries(inputs.work, curve), curve, file) as others:
         for kind in KINDS[log_size]:
             scalars = workloads.scalars(curve, 2**log_size, kind)
             np.asarray(scalars).tofile(scalars_file := file.with_name("scalars"))
@@ -62,24 +56,6 @@ def against_others(
             }
             entrants |= {f"ours {mode}": ours(engine, scalars) for mode, engine in own.items()}
             yield {"size": log_size, "kind": kind, "seconds": race(entrants, TURNS[log_size])}
-
-
-def building(points: optimsm.Points, file: Path, baseline: Path) -> float:
-    """The baseline's time to build the table, over ours. A short MSM checks each table."""
-    scalars = workloads.scalars(points.curve, 4096)
-    np.asarray(scalars).tofile(scalars_file := file.with_name("scalars"))
-    expected = encoded(workloads.Bases(points.curve).msm(scalars))
-
-    def build() -> tuple[float, bytes]:
-        engine, seconds = timed(lambda: optimsm.Engine(points, "cpu", precompute=True))
-        return seconds, encoded(engine.msm(scalars))
-
-    with peers.started(
-        {"baseline": peers.baseline(baseline, "build")}, points.curve, file
-    ) as others:
-        theirs = partial(others["baseline"], scalars_file)
-        best = race({"baseline": (theirs, expected), "ours": (build, expected)}, 3)
-    return best["baseline"] / best["ours"]
 
 
 def reading(points: optimsm.Points, file: Path, own: Engines) -> list[float]:
@@ -143,8 +119,6 @@ def measure(curve: str, inputs: Inputs) -> dict[str, Any]:
         with TemporaryDirectory() as folder:
             peers.write_points(points, file := Path(folder, "points"))
             data["races"] += against_others(log_size, own, file, inputs)
-            if log_size == 16 and inputs.baseline:
-                data["building"] = [building(points, file, inputs.baseline)]
             if log_size == 18:
                 data["reading"] = reading(points, file, own)
                 data["threads"] = quotients(engines(points, 1), engines(points, 2), 5)
@@ -166,21 +140,9 @@ def ratios(entry: dict[str, Any]) -> list[float]:
     return [min(others) / seconds[f"ours {mode}"] for mode in MODES] if others else []
 
 
-def speeds(entry: dict[str, Any]) -> Iterator[tuple[str, float, float]]:
-    """A column's title, our speed over another's, and its target."""
-    for mode, ratio, target in zip(MODES, ratios(entry), OVER_PEERS, strict=False):
-        yield f"the fastest peer, {mode}", ratio, target * (0.9 if entry["size"] == 20 else 1)
-    is_main = entry["kind"] == "uniform" and entry["size"] in (16, 18)
-    for mode in MODES:
-        if theirs := entry["seconds"].get(f"baseline {mode}"):
-            ratio = theirs / entry["seconds"][f"ours {mode}"]
-            yield f"the baseline, {mode}", ratio, 1.25 if is_main else 1
-
-
 COSTS: dict[str, tuple[str, Sequence[float | None]]] = {
     "reading": ("time to read and check 2^18 points, over their MSM's", (None, 1.5)),
     "batch": ("time of 128 sums of 64 points in one call, over one of 8,192", (2.3, 2.3)),
-    "building": ("speed of building the table of 2^16 points, over the baseline's", (1.5,)),
     "threads": ("speed of two threads over one, 2^18", (1.8, 1.8)),
     "tenth": ("time of 2^20 points over a tenth of them", (11, 11)),
     "memory": ("working memory at 2^20, MiB", (256, 256)),
@@ -188,35 +150,35 @@ COSTS: dict[str, tuple[str, Sequence[float | None]]] = {
 """What each figure is, and its target in each of MODES. Only a speed's target is a lower bound."""
 
 
-def tabulate(data: dict[str, Any]) -> str:
-    """The times, our speed over the others', and the costs. The targets are BLS12-381's."""
+def tabulate_races(races: list[dict[str, Any]], has_targets: bool = False) -> str:
+    """A table of every contender's times, and one of our speed over the fastest peer."""
 
-    def cell(value: float, target: float | None, at_most: bool = False) -> str:
-        return against(value, target if data["curve"] == CURVE else None, at_most=at_most)
+    def speeds(entry: dict[str, Any]) -> Iterator[str]:
+        leeway = 0.9 if entry["size"] == 20 else 1
+        for ratio, target in zip(ratios(entry), OVER_PEERS, strict=True):
+            yield against(ratio, leeway * target if has_targets else None)
 
-    races = data["races"]
     text = table(
         ["milliseconds", *races[0]["seconds"]],
         ([title(entry), *map(milliseconds, entry["seconds"].values())] for entry in races),
     )
-    if columns := [column for column, _, _ in speeds(races[0])]:
-        text += table(
-            ["our speed over", *columns],
-            (
-                [title(entry), *(cell(ratio, target) for _, ratio, target in speeds(entry))]
-                for entry in races
-            ),
-        )
+    if ratios(races[0]):
+        rows = ([title(entry), *speeds(entry)] for entry in races)
+        text += table(["our speed over the fastest peer", *MODES], rows)
+    return text
+
+
+def tabulate(data: dict[str, Any]) -> str:
+    """The tables of the races, and one of COSTS. Only BLS12-381 has targets."""
+    has_targets = data["curve"] == CURVE
     costs = []
     for key, (what, targets) in COSTS.items():
-        if key in data:
-            at_most = not what.startswith("speed")
-            cells = [
-                cell(value, target, at_most)
-                for value, target in zip(data[key], targets, strict=True)
-            ]
-            costs.append([what, *cells, *[""] * (len(MODES) - len(cells))])
-    return text + table(["", *MODES], costs)
+        cells = [
+            against(value, target if has_targets else None, at_most=not what.startswith("speed"))
+            for value, target in zip(data[key], targets, strict=True)
+        ]
+        costs.append([what, *cells])
+    return tabulate_races(data["races"], has_targets) + table(["", *MODES], costs)
 
 
 def plot(data: dict[str, Any], panels: Sequence[Axes]) -> None:

@@ -34,8 +34,6 @@ class Inputs:
     work: Path
     kzg_setup: Path | None
     witness: Path | None
-    baseline: Path | None
-    """The Python of an environment with an earlier version of optimsm."""
 
 
 @dataclass(frozen=True)

@@ -26,7 +26,7 @@ CARGO_BUILD = RUSTFLAGS="-C target-cpu=native" cargo build --quiet --release --j
 .SECONDEXPANSION:
 bench: $$(BENCH_NEEDS) ## Write docs/performance.md with its plots, or only SECTIONS of it
 	$(WITH_LIBRARY) PYTHONPATH=scripts:sim python -m bench $(BENCH) $(SECTIONS) \
-	  $(KZG_SETUP:%=--kzg-setup %) $(WITNESS:%=--witness %) $(BASELINE:%=--baseline %) $(BENCH_FLAGS)
+	  $(KZG_SETUP:%=--kzg-setup %) $(WITNESS:%=--witness %) $(BENCH_FLAGS)
 
 $(BENCH)/vectors: scripts/bench/vectors.cpp $(BUILD)/host/.installed
 	@mkdir -p $(@D)
