@@ -38,9 +38,16 @@ SECTIONS: dict[str, Section] = {
 }
 
 
+def instruction_set() -> str:
+    """The name of the best vector instructions that the CPU backend finds on this processor."""
+    flags = Path("/proc/cpuinfo").read_text(encoding="utf-8").split()
+    names = {"avx512ifma": "AVX-512 IFMA", "avx512f": "AVX-512F", "avx2": "AVX2"}
+    return next((name for flag, name in names.items() if flag in flags), "no AVX2")
+
+
 def host() -> str:
-    """The processor, and how many of its threads this process may use."""
-    return f"{len(os.sched_getaffinity(0))} threads of {processor()}"
+    """The processor, its instruction set, and how many of its threads this process may use."""
+    return f"{len(os.sched_getaffinity(0))} threads of {processor()} with {instruction_set()}"
 
 
 def draw(section: Section, data: Any, path: Path) -> None:
@@ -92,6 +99,9 @@ def main() -> None:
     for name in arguments.sections or SECTIONS:
         kept = inputs.work / f"{name}.json"
         if not (arguments.reuse and kept.exists()):
+            if (needed := SECTIONS[name].instruction_set) not in (None, instruction_set()):
+                print(f"skipping {name}, which is for a processor with {needed}", file=sys.stderr)
+                continue
             print(f"measuring {name}", file=sys.stderr)
             record = {"host": host(), "data": SECTIONS[name].measure(inputs)}
             kept.write_text(json.dumps(record, indent=1), encoding="utf-8")

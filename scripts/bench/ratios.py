@@ -15,7 +15,7 @@ from optimsm.benchmark import peak_memory, restart_peak, timed
 
 from . import peers
 from .race import Entrant, encoded, ours, race
-from .section import CURVE, KIND_TITLES, Inputs, Section, against, bars, milliseconds, table
+from .section import BASES, CURVE, KIND_TITLES, Inputs, Section, against, bars, milliseconds, table
 
 MODES = {"with a table": True, "without a table": False}
 """Whether our engine precomputes a table, by the words that head its column."""
@@ -128,6 +128,17 @@ def measure(curve: str, inputs: Inputs) -> dict[str, Any]:
     return data
 
 
+def measure_races(inputs: Inputs) -> list[dict[str, Any]]:
+    """The races that `measure` runs on BLS12-381, without the costs."""
+    races: list[dict[str, Any]] = []
+    for log_size in KINDS:
+        points = BASES.points(2**log_size)
+        with TemporaryDirectory() as folder:
+            peers.write_points(points, file := Path(folder, "points"))
+            races += against_others(log_size, engines(points), file, inputs)
+    return races
+
+
 def title(entry: dict[str, Any]) -> str:
     """Of a race."""
     return f"{KIND_TITLES[entry['kind']]}, 2^{entry['size']}"
@@ -196,5 +207,6 @@ def plot(data: dict[str, Any], panels: Sequence[Axes]) -> None:
 
 SECTIONS = {
     "peers": Section("Measured on {host}", partial(measure, CURVE), tabulate, plot),
+    "avx2": Section("Measured on {host}", measure_races, tabulate_races, instruction_set="AVX2"),
     "bn254": Section("Measured on {host}", partial(measure, "bn254"), tabulate),
 }

@@ -47,6 +47,8 @@ class Section:
     plot: Callable[[Any, Sequence[Axes]], None] | None = None
     panels: int = 1
     height: float = 3.8
+    instruction_set: str | None = None
+    """If given, the section is measured only on a processor whose best vector code this is."""
 
 
 def against(value: float, bound: float | None, *, at_most: bool = False) -> str:

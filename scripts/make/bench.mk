@@ -12,7 +12,7 @@ WITNESS ?= $(wildcard ../shared/vectors/witness/sha256.wtns)
 for_sections = $(if $(filter all $1,$(or $(SECTIONS),all)),$2)
 BENCH_NEEDS = venv host \
   $(call for_sections,sizes kinds activity cards budgets simulator proofs,build) \
-  $(call for_sections,peers bn254 g2 bindings,$(BENCH_PEERS)) \
+  $(call for_sections,peers avx2 bn254 g2 bindings,$(BENCH_PEERS)) \
   $(call for_sections,bindings,$(BENCH)/c-caller) \
   $(call for_sections,vectors,$(BENCH)/vectors) \
   $(call for_sections,kernels,$(NVCC) $(CUOBJDUMP)) \
