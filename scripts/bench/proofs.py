@@ -156,9 +156,9 @@ def with_card(circuit: dict[str, Any]) -> tuple[dict[str, float], float]:
     return card, max(card_ends, cpu["quotient"] + cpu["b2"]) + cpu["blinding"] + cpu["verifying"]
 
 
-def tabulate(data: dict[str, Any]) -> str:
-    """The times, the stages, and the growth with the size."""
-    rows, stage_rows = [], []
+def tabulate_times(data: dict[str, Any]) -> str:
+    """A table of each prover's time, with our speed over it. No other table has a proof's time."""
+    rows = []
     for title, circuit in data["circuits"].items():
         for mode, times in circuit["times"].items():
             speeds = [
@@ -166,23 +166,41 @@ def tabulate(data: dict[str, Any]) -> str:
                 for name, ratio in ratios(times).items()
             ]
             rows.append([f"{title}, {mode}", *map(milliseconds, times.values()), *speeds])
-        cpu, (card, whole) = circuit["cpu"], with_card(circuit)
-        measured = [stage["seconds"] for stage in cpu.values()]
-        stage_rows.append([f"{title}, on the CPU", *map(milliseconds, [*measured, sum(measured)])])
-        simulated = [milliseconds(card[name]) if name in card else "" for name in cpu]
-        stage_rows.append([f"{title}, with one card", *simulated, milliseconds(whole)])
     header = [*times, *(f"speed over {name}" for name in ratios(times))]
+    return table(["circuit and constraints, milliseconds", *header], rows)
+
+
+def tabulate_stages(data: dict[str, Any]) -> str:
+    """A table of each stage's share of a proof on the CPU, and one of what a card would change."""
+    shares, on_card = [], []
+    for title, circuit in data["circuits"].items():
+        cpu = {name: stage["seconds"] for name, stage in circuit["cpu"].items()}
+        on_cpu, (card, overlapped) = sum(cpu.values()), with_card(circuit)
+        shares.append([title, *(f"{seconds / on_cpu:.1%}" for seconds in cpu.values())])
+        on_card.append([title, *map(milliseconds, card.values()), f"{on_cpu / overlapped:.1f}"])
+    clock = circuit["sim"]["h"]["clock_mhz"]
+    unit = f"simulated milliseconds on one card, at an assumed {clock:g} MHz"
+    gain = "the proof's speed over the CPU alone, modelled"
+    return table(["share of our proof", *cpu], shares) + table([unit, *card, gain], on_card)
+
+
+def tabulate_growth(data: dict[str, Any]) -> str:
+    """A table of how a proof's time and memory grow with ten times the constraints."""
     small, large = data["sizes"]
-    growth = [against(large[key] / small[key], 12, at_most=True) for key in ("seconds", "bytes")]
-    sizes = [
-        [f"{s['constraints']:,}", milliseconds(s["seconds"]), f"{s['bytes'] / 2**20:,.1f}"]
-        for s in (small, large)
-    ]
-    return (
-        table(["circuit and constraints, milliseconds", *header], rows)
-        + table(["stages, milliseconds", *cpu, "the proof"], stage_rows)
-        + table(["Poseidon's constraints", "milliseconds", "MiB"], [*sizes, ["ratio", *growth]])
+    time, memory = (against(large[k] / small[k], 12, at_most=True) for k in ("seconds", "bytes"))
+    return table(
+        [f"Poseidon, {large['constraints']:,} constraints", ""],
+        [
+            ["the memory of the key and a proof, MiB", f"{large['bytes'] / 2**20:,.0f}"],
+            [f"memory over that of {small['constraints']:,} constraints", memory],
+            [f"time over that of {small['constraints']:,} constraints", time],
+        ],
     )
+
+
+def tabulate(data: dict[str, Any]) -> str:
+    """The tables of the times, of the stages, and of the growth with the size."""
+    return tabulate_times(data) + tabulate_stages(data) + tabulate_growth(data)
 
 
 def plot(data: dict[str, Any], panels: Sequence[Axes]) -> None:
