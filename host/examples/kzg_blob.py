@@ -2,8 +2,8 @@
 
     python kzg_blob.py trusted_setup.txt blob.bin --backend cpu
 
-optimsm computes the two MSMs in G1. It has no G2 and no NTT: the polynomial arithmetic is plain
-Python here, and verifying takes a library with pairings, such as ckzg.
+optimsm computes the two MSMs in G1, and the polynomial arithmetic is plain Python here. To verify
+the opening, use a KZG library such as ckzg.
 """
 
 import argparse
