@@ -24,10 +24,10 @@ from .residents import Key, residents_of
 _OPERATION = "optimsm_scalars"
 
 _UNCOMPRESSED = {"compression": None}
-"""A compressed length would tell of the scalars even through TLS."""
+"""Turns compression off, since a compressed length would tell of the scalars even through TLS."""
 
 _WAITING: dict[str, memoryview] = {}
-"""In a worker's process, by ticket. Whoever removes an entry wipes it."""
+"""The scalars that wait in a worker's process, by ticket. Whoever removes an entry wipes it."""
 
 
 @dataclass(frozen=True)
@@ -37,7 +37,7 @@ class Channel:
     _comm: Comm
 
     async def deliver(self, scalars: Scalars) -> str:
-        """Gives their ticket, once the worker has them."""
+        """Sends scalars to the worker, and returns the ticket under which they wait there."""
         # A worker within this process gets this very view, and must not wipe the caller's memory.
         message = {"limbs": to_serialize(scalars._limbs.toreadonly()), "padding": ""}
         # Dask reads a message into one buffer. Limbs that are aligned there need no copy.
@@ -48,7 +48,7 @@ class Channel:
 
 @asynccontextmanager
 async def channel_to(address: str, key: Key, security: dict[str, Any]) -> AsyncIterator[Channel]:
-    """Opens only if the worker that has the table is still the one at that address."""
+    """Opens a channel to a worker. Raises DeviceError unless that worker has the table `key`."""
     comm = await connect(address, handshake_overrides=_UNCOMPRESSED, **security)
     try:
         await comm.write({"op": _OPERATION, "key": tuple(key)})
@@ -87,7 +87,7 @@ async def _receive_until_closed(comm: Comm) -> None:
 
 @contextmanager
 def collected(ticket: str, curve: Curve) -> Iterator[Scalars]:
-    """The scalars that were delivered, which are wiped afterwards."""
+    """Yields the scalars that wait under a ticket, and wipes them afterwards."""
     if (limbs := _WAITING.pop(ticket, None)) is None:
         raise DeviceError("the connection that brought its scalars has closed")
     try:
@@ -97,6 +97,6 @@ def collected(ticket: str, curve: Curve) -> Iterator[Scalars]:
 
 
 def _wipe(limbs: memoryview) -> None:
-    """What is read-only is the caller's own memory, or came over a WebSocket as `bytes`."""
+    """Zeroes the limbs, unless they are read-only: the caller's own memory, or a WebSocket's."""
     if not limbs.readonly:
         np.asarray(limbs).fill(0)

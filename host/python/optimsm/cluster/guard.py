@@ -9,7 +9,7 @@ from distributed.utils import ensure_ip
 from ..errors import InputError
 
 _PRIVATE_SCHEMES = ("tls", "wss", "inproc")
-"""These encrypt, or stay within the process. Any other is taken to send in the clear."""
+"""Schemes that encrypt, or stay within the process. Any other is taken to send in the clear."""
 
 
 def private_route(address: str) -> str:

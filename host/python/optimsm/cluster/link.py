@@ -22,11 +22,11 @@ from .guard import private_route
 from .members import PAUSED, Member, Roll
 
 PATIENCE_SECONDS = 15.0
-"""For the scheduler to answer, and for a worker to join it or to resume."""
+"""How long to wait for the scheduler to answer, and for a worker to join it or to resume."""
 
 _POLL_SECONDS = 0.25
 _BRIEF_SECONDS = 2.0
-"""For what a worker answers at once if it can answer at all."""
+"""How long to wait for what a worker answers at once if it can answer at all."""
 
 _T = TypeVar("_T")
 
@@ -44,7 +44,10 @@ class Loss:
 
 
 class Link:
-    """One engine's. Every wait heeds Ctrl-C, and ends if the scheduler or the worker goes away."""
+    """One engine's connection to a Dask cluster.
+
+    Every wait heeds Ctrl-C, and ends if the scheduler or the worker goes away.
+    """
 
     def __init__(self, cluster: Any, allow_unencrypted: bool) -> None:
         self.engine = f"optimsm-{uuid.uuid4().hex}"
@@ -85,7 +88,7 @@ class Link:
             self._client.close(timeout=PATIENCE_SECONDS)
 
     def check_process(self) -> None:
-        """The client's thread does not survive a fork."""
+        """Raises DeviceError in a child of fork, where the client's thread no longer runs."""
         if os.getpid() != self._process:
             raise DeviceError("this engine's connection belongs to the process that forked")
 
@@ -106,7 +109,10 @@ class Link:
             raise DeviceError(f"{self._name} failed: {error!r}") from error
 
     def _try(self, errand: Coroutine[Any, Any, _T]) -> _T | None:
-        """None if it fails or is slow. A slow one goes on, so a frozen worker learns of it too."""
+        """Runs a coroutine and returns its result, or None if it fails or is slow.
+
+        A slow one goes on running, so that it still reaches a worker that is frozen for now.
+        """
         with suppress(Exception):
             return self._start(errand).result(_BRIEF_SECONDS)
         return None
@@ -114,7 +120,7 @@ class Link:
     async def _run(
         self, members: list[Member], function: Callable[..., _T], *arguments: Any
     ) -> list[_T]:
-        """Outside Dask's queue of tasks. Workers that cannot be reached are left out."""
+        """Calls a function on workers, outside Dask's queue, and returns the results that came."""
         addresses = [member.address for member in members]
         answers = await self._client.run(function, *arguments, workers=addresses, on_error="ignore")
         return list(answers.values())
@@ -133,7 +139,10 @@ class Link:
         self.roll.update(self._ask(ask())["workers"])
 
     def await_workers(self, losses: list[Loss]) -> list[Member]:
-        """At least one worker that is ready and has not failed."""
+        """Returns the workers that are ready and have not failed, waiting for at least one.
+
+        If none comes in time, it raises DeviceError with each worker's cause.
+        """
         failed = {loss.member for loss in losses if loss.is_failure}
         start = time.monotonic()
         while True:
@@ -152,7 +161,7 @@ class Link:
             time.sleep(_POLL_SECONDS)
 
     def admit(self, members: Iterable[Member]) -> None:
-        """Raises InputError unless scalars may be sent to them all. No other gets a channel."""
+        """Allows channels to these workers. Raises InputError if one may not be sent scalars."""
         for member in members:
             address = member.address
             self._routes[member] = address if self._allow_unencrypted else private_route(address)
@@ -163,7 +172,10 @@ class Link:
         members: Iterable[Member],
         job: Callable[[Member], Coroutine[Any, Any, None]],
     ) -> list[Loss]:
-        """Runs job(member) for all at once. Bad input ends them all, but a loss ends only one."""
+        """Runs job(member) for all members at once, and returns the losses.
+
+        Bad input ends all the jobs and is raised, but a loss ends only its own.
+        """
         jobs = {member: self._start(_attempt(job, member)) for member in members}
         losses = []
         try:
@@ -202,11 +214,11 @@ class Link:
         return Loss(member, trouble, False) if trouble else None
 
     def submit(self, member: Member, task: Callable[..., Any], *arguments: object) -> Future:
-        """A task that runs on that worker and on no other."""
+        """Submits a task that runs on that worker and on no other."""
         return self._client.submit(task, *arguments, workers=[member.address], pure=False)
 
     def channel(self, member: Member, key: residents.Key) -> AbstractAsyncContextManager[Channel]:
-        """For the scalars that go with one of the worker's tables."""
+        """Opens a channel to a worker, for the scalars that go with its table `key`."""
         return channel_to(self._routes[member], key, self._client.connection_args)
 
     async def send(self, member: Member, points: Points) -> Future:
@@ -247,7 +259,10 @@ def _connect(cluster: Any) -> Client:
 
 
 def _client_in_time(cluster: Any) -> Client:
-    """Dask's own timeout leaves out its handshake, so a mute peer would block the caller."""
+    """Connects a Dask client, or raises TimeoutError after about PATIENCE_SECONDS.
+
+    Dask's own timeout leaves out its handshake, so a mute peer would block the caller.
+    """
     started: concurrent.futures.Future[Client] = concurrent.futures.Future()
     options = {"timeout": PATIENCE_SECONDS, "set_as_default": False, "direct_to_workers": True}
 

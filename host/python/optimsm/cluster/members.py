@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from typing import Any
 
 PAUSE_SECONDS = 5.0
-"""Dask resumes a worker as soon as its memory allows, so a short pause is waited out."""
+"""How long a pause is waited out. Dask resumes a worker as soon as its memory allows."""
 
 SILENCE_SECONDS = 15.0
-"""Without a heartbeat. Dask itself waits five minutes before it drops a worker."""
+"""How long a worker may send no heartbeat. Dask itself waits five minutes before it drops one."""
 
 PAUSED = "Dask has paused it, as it is short of memory"
 
@@ -22,7 +22,7 @@ class Member:
 
 
 class Roll:
-    """Every duration here is by this machine's clock."""
+    """Each worker's status and last heartbeat, and how long they have stood by the local clock."""
 
     def __init__(self) -> None:
         self._status: dict[Member, tuple[str, float]] = {}
@@ -41,15 +41,15 @@ class Roll:
         self._heartbeat = dated(self._heartbeat, "last_seen")
 
     def members(self) -> list[Member]:
-        """All that the scheduler has, in the order of their addresses."""
+        """The workers that the scheduler last listed, in the order of their addresses."""
         return sorted(self._status)
 
     def is_ready(self, member: Member) -> bool:
-        """Whether it would start a task now."""
+        """Whether the worker would start a task now."""
         return self.trouble(member) is None and self._status[member][0] == "running"
 
     def trouble(self, member: Member) -> str | None:
-        """Why it is not worth waiting for, if it is not."""
+        """The reason not to wait for a worker any longer, or None if there is no such reason."""
         if member not in self._status:
             return "it has left the cluster"
         status, since = self._status[member]
@@ -61,5 +61,5 @@ class Roll:
         return None if status in ("init", "running") else "it is being retired"
 
     def forgive_pause(self, member: Member) -> None:
-        """Counts a pause from now on."""
+        """Gives a paused worker another PAUSE_SECONDS from now."""
         self._status[member] = (self._status[member][0], time.monotonic())

@@ -19,7 +19,7 @@ _REMEMBERED = 4096
 
 
 class Key(NamedTuple):
-    """One range of one engine. Where a key frees tables, a `serial` of None means them all."""
+    """Names the table of one range of an engine's points. Without `serial`, it names them all."""
 
     engine: str
     serial: int | None = None
@@ -33,7 +33,7 @@ class Resident(NamedTuple):
 
 
 class Residents:
-    """Of all the clients of one worker."""
+    """The tables that one worker holds, for all its clients."""
 
     def __init__(self) -> None:
         self.turn = threading.Lock()
@@ -43,13 +43,13 @@ class Residents:
         self._freed: deque[Key] = deque(maxlen=_REMEMBERED)
 
     def add(self, key: Key, resident: Resident) -> None:
-        """Drops a table that was freed while it was being built."""
+        """Keeps a table, unless its key was freed while it was being built."""
         with self._lock:
             if key not in self._freed and Key(key.engine) not in self._freed:
                 self._held[key] = resident
 
     def free(self, keys: list[Key]) -> None:
-        """A task that is using one of the tables keeps it until it ends."""
+        """Drops the tables that the keys name. A task that is using one keeps it until it ends."""
         with self._lock:
             self._freed.extend(keys)
             self._held = {
@@ -59,7 +59,7 @@ class Residents:
             }
 
     def held(self) -> dict[Key, Resident]:
-        """As they are now."""
+        """A copy of the worker's present tables, by key."""
         with self._lock:
             return dict(self._held)
 
@@ -68,17 +68,17 @@ _OF_WORKERS: WeakKeyDictionary[object, Residents] = WeakKeyDictionary()
 
 
 def residents_of(worker: object) -> Residents:
-    """Several workers may share a process."""
+    """The tables of one worker, which may share its process with others."""
     return _OF_WORKERS.setdefault(worker, Residents())
 
 
 def free(keys: list[Key], dask_worker: object) -> None:
-    """For `Client.run`, which reaches a paused worker too."""
+    """Drops tables on a worker. It is called through `Client.run`, which a pause does not stop."""
     residents_of(dask_worker).free(keys)
 
 
 def is_busy(dask_worker: object) -> bool:
-    """For `Client.run`: whether the worker is building a table or computing."""
+    """Whether the worker is building a table or computing. It is called through `Client.run`."""
     return residents_of(dask_worker).turn.locked()
 
 
@@ -90,7 +90,10 @@ class Sweeper(SchedulerPlugin):  # type: ignore[misc]
         self._client = client
 
     def remove_client(self, scheduler: Any, client: str) -> None:
-        """Dask calls this for every client that disconnects."""
+        """Frees the tables on every worker if the client that has gone is the engine's.
+
+        Dask calls this for every client that disconnects.
+        """
         if client == self._client:
             scheduler.remove_plugin(self.name)
             message = {"op": "run", "function": dumps(free), "args": dumps(([Key(self.name)],))}

@@ -18,7 +18,7 @@ class Capability:
     speed: float
     """Points a second."""
     capacity: int
-    """The bare points that its devices hold at one time."""
+    """How many points its devices hold at one time, without a precomputed table."""
 
 
 def divide(size: int, workers: Sequence[Capability]) -> list[range]:
@@ -60,7 +60,7 @@ def fill(
 
 
 def gaps_between(parts: Iterable[range], size: int) -> list[range]:
-    """What ranges that do not overlap leave of the points."""
+    """The ranges of the `size` points that none of `parts` covers. The parts must not overlap."""
     ordered = [range(0), *sorted(parts, key=lambda part: part.start), range(size, size)]
     return [gap for left, right in pairwise(ordered) if (gap := range(left.stop, right.start))]
 
