@@ -31,7 +31,7 @@ def _dask(folder: Path, arguments: list[str], **env: str) -> Iterator[subprocess
 
 @dataclass
 class LoopbackCluster:
-    """`workers` has each worker's process, by its address."""
+    """A running scheduler with a client. `workers` has each worker's process, by its address."""
 
     client: Client
     scheduler: subprocess.Popen[bytes]
@@ -41,7 +41,7 @@ class LoopbackCluster:
 
     @property
     def address(self) -> str:
-        """The scheduler's."""
+        """The address of the scheduler."""
         return str(self.client.scheduler.address)
 
     def add_workers(self, *backends: str, memory_limit: str = "0", port: int = 0) -> list[str]:
@@ -62,7 +62,7 @@ class LoopbackCluster:
 
 @contextmanager
 def loopback_cluster() -> Iterator[LoopbackCluster]:
-    """With no workers yet. Every process is killed at the end."""
+    """Starts a scheduler that has no workers yet, and kills every process at the end."""
     with ExitStack() as cleanup:
         folder = Path(cleanup.enter_context(TemporaryDirectory()))
         arguments = ["scheduler", "--port", "0", "--scheduler-file", "scheduler.json"]

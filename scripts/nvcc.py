@@ -17,7 +17,7 @@ SASS_TOOLS = ROOT / "build/sass-tools/nvidia/cu13/bin"
 
 
 def compile_with(compiler: str, *arguments: str | Path) -> str:
-    """Returns what the compiler printed."""
+    """Runs a compiler with the kernels' headers on its path, and returns what it printed."""
     includes = [f"-I{folder}" for folder in (PLUGIN, ROOT / "build/host/generated")]
     command = [compiler, "-std=c++20", *includes, *arguments]
     done = subprocess.run(command, capture_output=True, text=True)
@@ -27,11 +27,11 @@ def compile_with(compiler: str, *arguments: str | Path) -> str:
 
 @dataclass(frozen=True)
 class Counts:
-    """Of one kernel. Its instructions leave out the functions that it calls."""
+    """What nvcc made of one kernel. The instructions leave out the functions that it calls."""
 
     instructions: int
     wide_multiplies: int
-    """Those that give both halves of a product of two words, or only the upper."""
+    """The multiplications that give both halves of a product of two words, or only the upper."""
     matrix_multiplies: int
     registers: int
     spilled_bytes: int
@@ -51,7 +51,7 @@ def _counts(sass: str, report: str) -> Counts:
 
 
 def count(kernels: Sequence[tuple[str, str]], architecture: str) -> list[Counts]:
-    """For each way to accumulate with a group, both by their names in C++."""
+    """Compiles accumulation kernels, each given as the C++ names of its method and its group."""
     assert NVCC
     headers = ["gpu_curves.hpp", "kernels/kernel.hpp", *PLUGIN.glob("kernels/alternatives/*.hpp")]
     lines = [*(f'#include "{name}"' for name in headers), "namespace optimsm::gpu {"]

@@ -20,13 +20,13 @@ SMALL_WINDOW = 10
 
 
 class Stopwatch(ctypes.Structure):
-    """host/src/backends/cuda/plugin/stopwatch.hpp"""
+    """Mirrors the struct in host/src/backends/cuda/plugin/stopwatch.hpp."""
 
     _fields_ = (("running", ctypes.c_uint64), ("nanoseconds", ctypes.c_uint64 * len(STEPS)))
 
 
 class Entrant(NamedTuple):
-    """`kernels` is for $OPTIMSM_CUDA_KERNELS."""
+    """One configuration to time. `kernels` is the value of $OPTIMSM_CUDA_KERNELS."""
 
     title: str
     kernels: str = ""
@@ -45,7 +45,7 @@ ENTRANTS = (
 
 
 def stopwatch_of(backend: str) -> Any:
-    """The one in the backend's plugin."""
+    """The Stopwatch in the memory of a backend's plugin."""
     plugin = Path(optimsm.library_prefix(), f"lib/plugins/liboptimsm_{backend}.so")
     function = ctypes.CDLL(str(plugin)).optimsm_gpu_stopwatch
     function.restype = ctypes.POINTER(Stopwatch)
@@ -53,7 +53,7 @@ def stopwatch_of(backend: str) -> Any:
 
 
 def race(backend: str, curve: str, log_size: int) -> Iterator[list[str]]:
-    """A row for each entrant and kind of scalars."""
+    """Times each entrant on each of its kinds of scalars, and yields a row of cells for each."""
     bases, stopwatch = workloads.Bases(curve), stopwatch_of(backend)
     points = bases.points(2**log_size)
     scalars = {kind: workloads.scalars(curve, len(points), kind) for kind in ENTRANTS[0].kinds}
@@ -78,7 +78,7 @@ def race(backend: str, curve: str, log_size: int) -> Iterator[list[str]]:
 
 
 def main() -> None:
-    """The largest size comes first, so that running out of time loses the least."""
+    """Prints the races, the largest size first, so that running out of time loses the least."""
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("backend")
     parser.add_argument("curve")

@@ -16,11 +16,11 @@ from codegen.vitis import sources
 
 KERNEL = "msm_kernel"
 PRIMITIVES = [yosys.ROOT / "sim" / "models" / "DSP48E2.sv"]
-"""A model only declares its ports here."""
+"""Models of the FPGA's primitives, of which Yosys reads only the ports."""
 
 
 def parse() -> argparse.Namespace:
-    """The command line."""
+    """Parses the command line."""
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("packages", nargs="+", type=Path, help="the curve's generated packages")
     parser.add_argument("--curve", required=True, help="their curve")

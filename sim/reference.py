@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 Point = tuple[Any, Any] | None
-"""Of two integers, or in G2 of two Pairs. None is the point at infinity."""
+"""A pair of coordinates, which are integers or in G2 Pairs. None is the point at infinity."""
 
 
 class Pair(NamedTuple):
@@ -76,11 +76,11 @@ class Curve:
         return bool((x**3 + self.a * x + self.b) % self.p == y**2 % self.p)
 
     def negate(self, point: Point) -> Point:
-        """The mirror image."""
+        """-P, which has the same x and the opposite y."""
         return None if point is None else (point[0], -point[1] % self.p)
 
     def add(self, left: Point, right: Point) -> Point:
-        """The chord-and-tangent law."""
+        """The sum of two points, by the chord-and-tangent law."""
         if left is None or right is None:
             return left or right
         if left == self.negate(right):
@@ -92,7 +92,7 @@ class Curve:
         return x, (slope * (x1 - x) - y1) % self.p
 
     def multiply(self, scalar: int, point: Point) -> Point:
-        """By any integer, which is not reduced: the point may be outside the subgroup."""
+        """The point times any integer, which is not reduced, so the point may have any order."""
         if scalar < 0:
             return self.multiply(-scalar, self.negate(point))
         product: Point = None

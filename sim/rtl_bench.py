@@ -23,7 +23,7 @@ ROOT = Path(__file__).resolve().parents[1]
 BUILD = ROOT / "build" / "cocotb"
 RUNTIME = ("verilated", "verilated_dpi", "verilated_threads", "verilated_vpi")
 REPEATING = ("ec_adder", "fp_mont_mul", "fp_dot")
-"""These hold several of the blocks in exact.vlt, which are then compiled once."""
+"""Tops that hold several of the blocks in exact.vlt. Verilator then compiles each block once."""
 WAVES = os.environ.get("OPTIMSM_WAVES")
 """A folder, in which each run then leaves a waveform named after its pytest test."""
 
@@ -95,7 +95,7 @@ def _tracing() -> list[str]:
 
 @contextmanager
 def _locked(folder: Path) -> Iterator[None]:
-    """pytest's workers share the builds."""
+    """Holds a lock on a build folder, since pytest's workers share the builds."""
     folder.mkdir(parents=True, exist_ok=True)
     with (folder / ".lock").open("w") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
@@ -125,7 +125,10 @@ def _verilate(folder: Path, top: str, arguments: list[str]) -> None:
 
 
 def _compile(folder: Path) -> None:
-    """Verilator's runtime takes longer to compile than most blocks, so all share one copy."""
+    """Compiles a Verilated block, and links it with a copy of Verilator's runtime that all share.
+
+    The runtime takes longer to compile than most blocks.
+    """
     make = ["make", "--silent", "-C", str(folder), "-f", "Vtop.mk", "VM_PARALLEL_BUILDS=0"]
     make += ["OPT_FAST=-O0", "OPT_GLOBAL=-O1"]
     version = subprocess.check_output(["verilator", "--version"], text=True).split()[1]

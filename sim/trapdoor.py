@@ -18,7 +18,7 @@ Combination: TypeAlias = dict[int, int]
 """The coefficient of each variable."""
 
 Multiples: TypeAlias = Callable[[Curve, Sequence[int]], list[Point]]
-"""Gives each of those multiples of the group's generator."""
+"""A function from a group and some scalars to the group's generator times each scalar."""
 
 NON_RESIDUE = 5
 """snarkjs derives its roots of unity from it, on both curves."""
@@ -26,7 +26,10 @@ NON_RESIDUE = 5
 
 @dataclass(frozen=True)
 class Circuit:
-    """Variable 0 is the constant 1, and the public ones follow it. A row says that a b = c."""
+    """Constraints, as rows that each say a b = c.
+
+    Variable 0 is the constant 1, and the public variables follow it.
+    """
 
     variables: int
     public: int
@@ -69,7 +72,7 @@ def _container(kind: bytes, version: int, sections: Sequence[bytes]) -> bytes:
 
 
 def wtns(curve: Curve, witness: Sequence[int]) -> bytes:
-    """The file of a witness."""
+    """The bytes of a witness in circom's format."""
     values = b"".join(value.to_bytes(_width(curve.r), "little") for value in witness)
     return _container(b"wtns", 2, [_prime(curve.r) + struct.pack("<I", len(witness)), values])
 
@@ -79,7 +82,10 @@ def _one_by_one(group: Curve, scalars: Sequence[int]) -> list[Point]:
 
 
 def zkey(curve: Curve, circuit: Circuit, multiples: Multiples = _one_by_one) -> bytes:
-    """The file of a proving key. `snarkjs zkey export verificationkey` gives the other key."""
+    """The bytes of a circuit's proving key, in snarkjs's format.
+
+    `snarkjs zkey export verificationkey` takes the verification key from it.
+    """
     r, g2, inputs = curve.r, G2[f"{curve.name}-g2"], circuit.public + 1
     rng = random.Random(circuit.variables)
     tau, alpha, beta, gamma, delta = (rng.randrange(2, r) for _ in range(5))

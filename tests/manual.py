@@ -45,13 +45,13 @@ def inline_code(page):
 
 
 def links(page):
-    """Those within the repository, each as a path and an anchor."""
+    """A page's links within the repository, each as a path and an anchor."""
     targets = re.findall(r"\]\(([^)\s]+)\)", re.sub(r"`[^`]+`", "", prose(page)))
     parts = (target.partition("#") for target in targets if "://" not in target)
     return [(page.parent / path if path else page, anchor) for path, _, anchor in parts]
 
 
 def anchors(page):
-    """As GitHub names the headings."""
+    """The anchors that GitHub gives a page's headings."""
     headings = re.findall(r"^#+ (.+)", prose(page), re.MULTILINE)
     return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}

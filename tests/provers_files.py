@@ -19,7 +19,7 @@ def width(modulus):
 
 @cache
 def some_points(curve, count=12):
-    """Point 3 is infinity, and point 5 the negation of point 4."""
+    """Points of the curve, of which point 3 is infinity and point 5 the negation of point 4."""
     step = curve.multiply(0xC0FFEE, curve.generator)
     points = [curve.add(curve.generator, step)]
     while len(points) < count:
@@ -37,7 +37,7 @@ def powers(curve, count):
 
 @cache
 def some_scalars(curve, count=12):
-    """They begin with 1, as a witness must."""
+    """Fixed scalars that begin with 1, as a witness must, and end with r - 1, 0 and 1."""
     rng = random.Random(count)
     return (1, *(rng.randrange(curve.r) for _ in range(count - 4)), curve.r - 1, 0, 1)[:count]
 
@@ -48,13 +48,13 @@ def expected(curve, count=12):
 
 
 def outside_subgroup(curve=BLS):
-    """(0, 2) has order 3."""
+    """A point of BLS12-381 that is outside G1: (0, 2), which has order 3."""
     assert curve.contains((0, 2)) and curve.multiply(curve.r, (0, 2))
     return 0, 2
 
 
 def point_off_the_subgroup(group):
-    """Of G2's twist, with a root by the norm."""
+    """A point on G2's twist that is outside G2."""
     p = group.p
 
     def root(value):
@@ -81,7 +81,7 @@ def twist_order(group):
 
 
 def encode(curve, point, encoding, compressed=False):
-    """In G2 a coordinate is like one integer, whose upper half is c1."""
+    """The bytes of a point in an encoding. In G2 a coordinate is one integer with c1 on top."""
     in_g2, part = curve.name in G2, width(curve.p)
     x, y = ([*c] if in_g2 else [c] for c in point or [(0, 0) if in_g2 else 0] * 2)
     large, odd = y[::-1] > [-c % curve.p for c in y[::-1]], y[0] % 2
@@ -142,7 +142,7 @@ def container(kind, version, sections):
 
 
 def sections(data):
-    """The inverse of `container`."""
+    """The sections of a zkey, wtns or ptau by number. This is the inverse of `container`."""
     found, offset = {}, 12
     while offset < len(data):
         number, length = struct.unpack_from("<IQ", data, offset)
@@ -171,14 +171,14 @@ def ptau(curve, power, tau, lagrange=(), ceremony_power=None, in_g2=b""):
 
 
 def zkey(curve, protocol, variables, public, domain, points):
-    """`points` by section number. The header comes last, as in some real keys."""
+    """The bytes of a zkey with `points` by section number, and its header last, as in some keys."""
     header = modulus(curve.p) + modulus(curve.r) + struct.pack("<III", variables, public, domain)
     sections = {n: points_file(curve, listed, "montgomery") for n, listed in points.items()}
     return container(b"zkey", 1, sections | {2: header, 1: struct.pack("<I", protocol)})
 
 
 def groth16(curve):
-    """Of `some_points`: a is the first 12, b1 the 12 from 1, c the 9 from 3, h the 8 from 6."""
+    """A zkey of `some_points`: a is the first 12, b1 12 from 1, c 9 from 3, and h 8 from 6."""
     p = some_points(curve, 15)
     return zkey(curve, 1, 12, 2, 8, {5: p[:12], 6: p[1:13], 8: p[3:12], 9: p[6:14]})
 
@@ -192,7 +192,7 @@ def kzg_setup(lagrange, monomial):
 
 
 def table(curve, number, points, window, planes, rounds, version=1):
-    """As docs/tables.md has it, for at most one block of points."""
+    """The bytes of a table file as docs/tables.md defines it, for at most one block of points."""
     size = 8 * -(-curve.p.bit_length() // 64)
     header = struct.pack(
         "<8sIIQIIII20x", b"OPTIMSM\x1a", version, number, len(points), window, planes, rounds, 0
@@ -207,7 +207,7 @@ def table(curve, number, points, window, planes, rounds, version=1):
 
 
 def pair(point):
-    """An optimsm.Point as the reference has points."""
+    """An optimsm.Point in the reference's form: (x, y), or None at infinity."""
     return None if point.is_infinity else (point.x, point.y)
 
 

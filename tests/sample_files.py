@@ -23,7 +23,7 @@ def write_groth16(folder, curve, **sizes):
 
 @cache
 def _blob():
-    """The setup has the layout of Ethereum's, but any points."""
+    """A setup with the layout of Ethereum's but arbitrary points, and a random blob."""
     points = pairs(workloads.Bases(BLS.name).points(4096))
     return kzg_setup(points, points), scalars_file(BLS, workloads.scalars(BLS.name, 4096), "be")
 

@@ -71,7 +71,10 @@ def bellman_crs(curve, tau):
 
 
 def ceremony(curve, tau, compressed=False, encoding="bellman"):
-    """A challenge, or compressed a response. `tau` has one less than a power of two."""
+    """A challenge file of a powers-of-tau ceremony, or if `compressed` a response file.
+
+    The number of points in `tau` is one less than a power of two.
+    """
     n = (len(tau) + 1) // 2
     rest = g2(curve, n, encoding, compressed) + array(curve, tau[:n] * 2, encoding, compressed)
     key = array(curve, [tau[0]] * 6, encoding) + g2(curve, 3, encoding) if compressed else b""
@@ -80,7 +83,10 @@ def ceremony(curve, tau, compressed=False, encoding="bellman"):
 
 
 def bellman_key(curve, public, sections, contributions=None):
-    """`sections` by a zkey's names. bellman's own files have no record of contributions."""
+    """A Groth16 key in bellman's format, with `sections` under the names that a zkey gives them.
+
+    With `contributions` it ends in a record of so many, which bellman's own files lack.
+    """
     one = encode(curve, curve.generator, "bellman")
     data = 2 * one + g2(curve, 2, "bellman") + one + g2(curve, 1, "bellman")
     for points in ([curve.generator] * public, *(sections[name] for name in ("h", "c", "a", "b1"))):

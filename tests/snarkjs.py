@@ -10,7 +10,10 @@ PROGRAM = ROOT / "build/snarkjs/node_modules/.bin/snarkjs"
 
 
 def verifies(key, proof, public):
-    """`key` is the path of a zkey or of a verification key. The others are documents."""
+    """Whether snarkjs accepts a proof with its public values, both given as parsed JSON.
+
+    `key` is the path of a zkey or of a verification key.
+    """
     with TemporaryDirectory() as name:
         files = [Path(name, f"{each}.json") for each in ("key", "public", "proof")]
         if key.suffix == ".zkey":
@@ -39,13 +42,16 @@ const {groth16} = require(process.argv[1]);
 
 
 def verdicts(claims):
-    """For each verification key, public values and proof, all parsed. One process judges all."""
+    """Whether snarkjs accepts each claim, judged in one process.
+
+    A claim is a verification key, public values and a proof, all as parsed JSON.
+    """
     command = ["node", "-e", _JUDGE, PROGRAM.parents[1] / "snarkjs"]
     return json.loads(subprocess.check_output(command, input=json.dumps(claims), text=True))
 
 
 def verification_key(zkey):
-    """Parsed."""
+    """The verification key that snarkjs exports from a zkey, as parsed JSON."""
     with TemporaryDirectory() as name:
         path = Path(name, "key.json")
         export = [PROGRAM, "zkey", "export", "verificationkey", zkey, path]

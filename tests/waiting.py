@@ -1,4 +1,4 @@
-"""For what another process or thread does in its own time."""
+"""Waits for what another process or thread does in its own time."""
 
 import time
 

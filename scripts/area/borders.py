@@ -39,7 +39,7 @@ class Net:
     driven: bool = False
     is_reset: bool = False
     is_marked: bool = False
-    """With `max_fanout`."""
+    """Whether it has the attribute `max_fanout`."""
     start: Reach | None = None
     end: Reach | None = None
     inputs: dict[int, int] = field(default_factory=dict)
@@ -54,15 +54,15 @@ class Outline:
     children: dict[str, tuple[str, Ports]]
     """The instance's name and its connections, by the type of each black box."""
     border: dict[int, Net]
-    """The nets on those ports."""
+    """The nets on the ports of the piece and of its black boxes."""
     inner: list[Net]
-    """Of the other nets, the one with the most ends between each two registers."""
+    """Among the nets within the piece, the one with the most ends between each two registers."""
     routes: list[Route]
     """The longest path into each register that stays within the piece."""
 
 
 def outline(module: dict[str, Any]) -> Outline:
-    """Of a module of Yosys's JSON."""
+    """Reduces a mapped module, in Yosys's JSON, to its paths and the nets on its border."""
     ports = {name: port["bits"] for name, port in module["ports"].items()}
     cells = module["cells"].items()
     children = {cell["type"]: (name, cell["connections"]) for name, cell in cells if _is_box(cell)}
@@ -106,7 +106,7 @@ def outline(module: dict[str, Any]) -> Outline:
 
 
 def longer(known: Reach | None, other: Reach | None, levels: int) -> Reach | None:
-    """The longer of `known`, and of `other` with so many more levels."""
+    """Whichever path has more LUT levels: `known`, or `other` lengthened by `levels`."""
     if other is None or (known is not None and known.levels >= other.levels + levels):
         return known
     return Reach(other.levels + levels, other.register)
@@ -119,7 +119,11 @@ def _is_box(cell: Cell) -> bool:
 def _connect(
     module: dict[str, Any],
 ) -> tuple[dict[int, Net], dict[int, tuple[int, list[int]]], list[tuple[int, str]]]:
-    """The nets, the levels and inputs of each that logic drives, and what each register takes."""
+    """Reads a module's cells into three tables.
+
+    The first has every net. The second has the LUT levels and the input nets of each net that logic
+    drives. The third pairs each net that enters a register with that register's name.
+    """
     nets: dict[int, Net] = defaultdict(Net)
     names: dict[int, str] = {}
     for name, wire in module["netnames"].items():

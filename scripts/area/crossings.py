@@ -11,7 +11,7 @@ from .wiring import Port, Wiring
 
 
 def wires(instances: Sequence[Instance], floorplan: Floorplan) -> dict[str, int]:
-    """How many signals pass each boundary."""
+    """How many signals pass between each two neighbouring SLRs."""
     counts: Counter[str] = Counter()
     for instance in instances:
         slrs = sorted(set(floorplan.slrs(instance.path)))
@@ -21,7 +21,7 @@ def wires(instances: Sequence[Instance], floorplan: Floorplan) -> dict[str, int]
 
 
 def faults(wiring: Wiring, floorplan: Floorplan) -> list[str]:
-    """Each once, however many bits it concerns."""
+    """A message for each way in which the netlist breaks the floorplan, without repeats."""
     found = [*_of_instances(wiring.instances, floorplan), *_of_nets(wiring, floorplan)]
     return list(dict.fromkeys(found))
 

@@ -13,7 +13,7 @@ from .netlist import Area
 from .pieces import Design, Piece
 
 LEAVES = ("poly_mul", "poly_fold", "poly_shrink", "wide_mul", "fp_reduce")
-"""Too large to elaborate for every instance. They have no parameters, so once will do."""
+"""Modules too large to elaborate for every instance. With no parameters, once will do."""
 
 REPEATED = (
     "fp_mont_mul$*",
@@ -24,7 +24,7 @@ REPEATED = (
     "adder_tree$fp_reduce.u_sum.*.u_tree",
     "residue_rom$*",
 )
-"""Cut off only to save time, as equal pieces are mapped once."""
+"""Modules that are cut off only to save time, as equal pieces are mapped once."""
 
 TABLES = "residue_rom$fp_reduce.gen_group*"
 """These differ only in their contents and take at most a LUT a bit. The last stands for all."""
@@ -32,7 +32,7 @@ TABLES = "residue_rom$fp_reduce.gen_group*"
 
 @dataclass(frozen=True)
 class Source:
-    """A design, in the terms of `yosys.elaborate`."""
+    """The arguments of `yosys.elaborate` that give a design."""
 
     top: str
     files: Sequence[str]
@@ -46,16 +46,16 @@ class Instance:
     """A mapped piece, at one place in the design."""
 
     path: str
-    """Below the top, whose own is empty."""
+    """Its path below the top, which is empty for the top itself."""
     module: str
     kept: bool
-    """It has `keep_hierarchy`."""
+    """Whether it has `keep_hierarchy`."""
     area: Area
     outline: Outline | None
     """None for a module that is left out."""
     parent: "Instance | None"
     connections: Ports
-    """To the nets of its parent."""
+    """The parent's nets on each of its ports."""
 
 
 @dataclass(frozen=True)
@@ -80,9 +80,10 @@ def instances(
     jobs: int = 1,
     progress: Callable[[int, int], None] = lambda _done, _total: None,
 ) -> list[Instance]:
-    """Parents first. An instance is cut off if it has `keep_hierarchy` or its path `is_placed`.
+    """Cuts a design into pieces, maps them, and returns every instance, parents first.
 
-    `progress` hears how many of how many distinct pieces are mapped.
+    An instance is cut off if it has `keep_hierarchy` or its path `is_placed`. `progress` is called
+    with the number of distinct pieces that are mapped, and their total.
     """
     root = _cut(source, is_placed)
     distinct = sorted(set(root.texts()), key=len, reverse=True)
@@ -104,7 +105,7 @@ def instances(
 
 
 def below(path: str, name: str) -> str:
-    """The path of something in an instance."""
+    """The path of `name` within the instance at `path`."""
     return f"{path}.{name}".strip(".")
 
 

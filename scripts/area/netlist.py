@@ -32,7 +32,7 @@ _PEAKS = ("carry_bits", "logic_depth", "levels", "fan_out")
 
 @dataclass(frozen=True)
 class Area:
-    """Adding two gives the sum of their counts, and the longer of their paths."""
+    """The resources and the longest paths of some logic. A sum keeps the longer paths."""
 
     lut: int = 0
     ff: int = 0
@@ -57,7 +57,7 @@ class Area:
 
 
 def measure(module: dict[str, Any]) -> Area:
-    """Fails on a cell that it does not know, rather than leave it out."""
+    """Counts a module's resources and longest paths. Raises ValueError for an unknown cell."""
     cells: list[Cell] = list(module["cells"].values())
     used: dict[str, float] = defaultdict(float)
     for kind, count in Counter(cell["type"] for cell in cells).items():
@@ -96,7 +96,7 @@ def _longest_path(cells: list[Cell], through: tuple[str, ...] = ()) -> int:
 
 
 def _unregistered_dsps(module: dict[str, Any]) -> int:
-    """A DSP passes if it uses its own P register, or drives nothing but flip-flops."""
+    """Counts the DSPs that neither use their own P register nor drive only flip-flops."""
     cells = module["cells"].values()
     exposed = {bit for port in module["ports"].values() for bit in port["bits"]}
     for cell in cells:

@@ -61,6 +61,6 @@ class Design:
 
 
 def _renumbered(rtlil: str) -> str:
-    """Yosys numbers the cells that it makes through the whole design. This counts from 0 again."""
+    """Numbers the cells that Yosys made from 0, so that equal pieces have equal texts."""
     numbers: dict[str, int] = {}
     return _SERIAL.sub(lambda match: f"${numbers.setdefault(match[0], len(numbers))}", rtlil)

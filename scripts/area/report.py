@@ -19,13 +19,13 @@ Limits = Mapping[str, float]
 
 
 def limits_of(curve: str) -> Limits:
-    """Those of every card, with the curve's exceptions."""
+    """The limits of platform/u55c.toml for a curve's card."""
     card = declaration("u55c")
     return {**card["limits"], **card["curve_limits"].get(curve, {})}
 
 
 def of_module(instances: Sequence[Instance], limits: Limits) -> Report:
-    """For a module alone, whose blocks are the pieces in it."""
+    """The report on a module that was mapped alone, with a block for each kind of piece in it."""
     return _summary(Wiring(instances), lambda i: i.module, limits)
 
 
@@ -53,7 +53,10 @@ def of_kernel(instances: Sequence[Instance], floorplan: Floorplan, limits: Limit
 
 
 def slr_shares(used: Mapping[str, Area]) -> Report:
-    """`budget` is what the HLS kernels leave of an SLR, and `share` counts them in."""
+    """For each SLR: what is `used`, its `budget` and its `share`.
+
+    The budget is what the HLS kernels leave of the SLR. The share counts them as used.
+    """
     card = declaration("u55c")
     slrs = {}
     for slr, whole in card["slrs"].items():
@@ -68,7 +71,7 @@ def slr_shares(used: Mapping[str, Area]) -> Report:
 
 
 def slr_failures(report: Report, limits: Limits) -> list[str]:
-    """Of the report's `slrs` and `wires`."""
+    """A message for each SLR that is too full, and each boundary that has too many wires."""
     failures = [
         f"{slr}'s {name} is {figures['used'][name]:,}, which fills it to {share:.1%}, "
         f"over the limit of {limit:.0%}"
@@ -84,7 +87,7 @@ def slr_failures(report: Report, limits: Limits) -> list[str]:
 
 
 def area_failures(blocks: Mapping[str, Area], limits: Limits) -> list[str]:
-    """Of the resources and the carry chains."""
+    """A message for each limit on resources or carry chains that is broken, and for bare DSPs."""
     whole = asdict(sum(blocks.values(), Area()))
     failures = [
         f"the kernel's {name} is {whole[name]:,}, over the limit of {limits[name]:,}"
@@ -121,7 +124,10 @@ def _summary(wiring: Wiring, block_of: Callable[[Instance], str], limits: Limits
 
 
 def _over(limit: float, unit: str, groups: Iterable[set[tuple[int, str]]]) -> list[str]:
-    """The worst first, and only the worst of those that differ in nothing but indices."""
+    """A message for each figure above the limit, the worst first.
+
+    Of places whose names differ only in their indices, just the worst is named.
+    """
     lines: dict[str, str] = {}
     for figure, where in sorted(
         (f for group in groups for f in group if f[0] > limit), reverse=True

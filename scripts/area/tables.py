@@ -15,7 +15,7 @@ _HEADINGS = [name.upper() for name in RESOURCES]
 
 
 def show(report: Report, limits: Limits) -> None:
-    """One table for the blocks and, for the kernel, one for the SLRs."""
+    """Prints a table of the blocks and, for the whole kernel, one of the SLRs."""
     blocks = _table("block", "SLRs", *_HEADINGS, "carry", "levels", "fan-out")
     for name, block in report["blocks"].items():
         blocks.add_row(name, block.get("slr", "").replace("SLR", ""), *_figures(block))

@@ -9,7 +9,7 @@ from .borders import Net, Reach, Route, longer
 from .kernel import Instance, below
 
 Stretch = tuple[Instance, Net]
-"""What lies in one piece of a net between pieces."""
+"""The part of a net that lies in one piece, where the net crosses several."""
 
 
 class Port(Net):
@@ -17,7 +17,7 @@ class Port(Net):
 
 
 class Load(NamedTuple):
-    """A net with so many ends, by a register before it and one after it."""
+    """A net's number of ends. A register before it and one after it serve to name it."""
 
     ends: int
     route: Route
@@ -42,7 +42,7 @@ class Wiring:
                             self._join((instance, inner), (instance.parent, outer))
 
         self.nets: dict[tuple[Instance, int], list[Stretch]] = defaultdict(list)
-        """Only the stretches that have cells on them, or a mark."""
+        """Each net's stretches that have cells on them, are a reset, or have `max_fanout`."""
         for instance in instances:
             for bit, net in instance.outline.border.items() if instance.outline else ():
                 if net.driven or net.ends or net.is_reset or net.is_marked:
@@ -86,7 +86,7 @@ class Wiring:
             self._joined[inner] = outer
 
     def _add_ports(self) -> None:
-        """Those of the top and of the modules that are left out."""
+        """Ends the nets at the ports of the top and of the modules left out, as registers would."""
         top = self.instances[0]
         assert top.outline
         sides = [(top, top, top.outline.ports)]
@@ -118,7 +118,7 @@ class Wiring:
 
 
 def _kept(instance: Instance) -> Instance:
-    """The nearest that Vivado does not flatten into its parent."""
+    """The instance or its nearest ancestor that Vivado does not flatten into its parent."""
     return instance if instance.kept or not instance.parent else _kept(instance.parent)
 
 

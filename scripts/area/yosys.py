@@ -41,14 +41,17 @@ class YosysError(Exception):
 
 @cache
 def version() -> str:
-    """As `yosys --version` begins."""
+    """Yosys's name and release, such as "Yosys 0.69"."""
     return " ".join(subprocess.check_output(["yosys", "--version"], text=True).split()[:2])
 
 
 def elaborate(
     top: str, sources: Sequence[str], settings: Sequence[str], black_boxes: Sequence[str]
 ) -> Design:
-    """`sources` are slang's arguments, from the top of the repository. A setting is NAME=VALUE."""
+    """Reads the SystemVerilog of `top` into a Design, with `black_boxes` left empty.
+
+    `sources` are slang's arguments, from the top of the repository. A setting is NAME=VALUE.
+    """
     arguments = ["--keep-hierarchy", "--ignore-assertions", "-Wno-unconnected-output-port"]
     arguments += ["--top", top, *sources, *(f"-G {setting}" for setting in settings)]
     arguments += [f"--blackboxed-module {name}" for name in (PRIMITIVE, *black_boxes)]

@@ -16,12 +16,12 @@ class HlsKernel:
     """The top function of hls/NAME.cpp."""
 
     arguments: dict[str, str]
-    """The type of each, in order."""
+    """The type of each argument by its name, in order."""
     interfaces: dict[str, dict[str, str]]
     """The options of each port's INTERFACE pragma."""
 
     def mode(self, argument: str) -> str:
-        """An argument without a pragma is a control register."""
+        """The mode of an argument's INTERFACE pragma. Without one it is a control register."""
         return self.interfaces.get(argument, {}).get("mode", "s_axilite")
 
 
@@ -59,7 +59,7 @@ class Wiring:
 
 
 def read_wiring(text: str) -> Wiring:
-    """Raises ValueError for a line that it does not know."""
+    """Parses the [connectivity] section. Raises ValueError for a line that it does not know."""
     wiring = Wiring({}, {}, [], {})
     for line in text.splitlines():
         if found := re.fullmatch(r"nk=(\w+):(\d+)", line):

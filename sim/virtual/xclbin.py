@@ -47,7 +47,10 @@ class Argument:
 
 
 def arguments_of(kernel: str) -> list[Argument]:
-    """As Vitis HLS lays them out: from 0x10 on, with a reserved word after each."""
+    """A kernel's arguments with their registers, laid out as by Vitis HLS.
+
+    They start at 0x10, and a reserved word follows each.
+    """
     source = hls_kernel(kernel)
     arguments, offset = [], 0x10
     for name in source.arguments:
@@ -121,7 +124,7 @@ def _ip_layout(wiring: Wiring) -> bytes:
 
 
 def _memory(wiring: Wiring, banks: list[range]) -> tuple[bytes, bytes]:
-    """The banks, and which port reaches which."""
+    """The xclbin's sections that list the memory banks, and which port reaches which bank."""
     hbm, used = 6, 1
     topology = [
         struct.pack(
@@ -149,7 +152,7 @@ def _memory(wiring: Wiring, banks: list[range]) -> tuple[bytes, bytes]:
 
 
 def _clocks(kernel_mhz: int) -> bytes:
-    """A U55C's three, in its order."""
+    """The xclbin's section that lists a U55C's three clocks, in the platform's order."""
     clocks = [(450, 3, b"hbm_aclk"), (500, 2, b"KERNEL_CLK"), (kernel_mhz, 1, b"DATA_CLK")]
     return _table("<h", [struct.pack("<HB5x128s", *clock) for clock in clocks])
 
@@ -209,7 +212,7 @@ def link(board: str, keys: dict[str, str], connectivity: str, clock_mhz: int) ->
 
 
 def main() -> None:
-    """The command line."""
+    """Writes the xclbin that the command line names."""
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("out", type=Path, help="CURVE_PROFILE.xclbin")
     out: Path = parser.parse_args().out

@@ -12,7 +12,7 @@ DEADLINE = 600  # only so that a host that hangs fails its test
 
 @cache
 def environment():
-    """What the script gives its command. Asking once saves a run of make for each test."""
+    """The variables that with-virtual-cards sets. Caching them saves each test a run of make."""
     listed = subprocess.run([SCRIPT, "1", "env", "-0"], stdout=subprocess.PIPE, check=True).stdout
     return dict(entry.split("=", 1) for entry in listed.decode().split("\0") if entry)
 
@@ -33,7 +33,7 @@ def on_cards(cards, *command, **settings):
 
 
 def point_of(run):
-    """From `optimsm msm --json`, as the reference has points."""
+    """The result of `optimsm msm --json` on the cards: (x, y), or None at infinity."""
     assert run.returncode == 0, run.stderr
     result = json.loads(run.stdout)
     assert result["backend"] == "fpga"

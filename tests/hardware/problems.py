@@ -14,7 +14,7 @@ class Problem:
 
 
 def write_problem(folder, size, scalar_bits=512, curve_name="bls12-381"):
-    """Point i is (i + 1) * step * G."""
+    """Writes random scalars, and points of which the i-th is i + 1 times one random point."""
     curve, rng = CURVES[curve_name], random.Random(size)
     step = curve.multiply(rng.randrange(curve.r), curve.generator)
     scalars = [rng.getrandbits(scalar_bits) % curve.r for _ in range(size)]

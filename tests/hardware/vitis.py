@@ -59,7 +59,11 @@ class Vitis:
             (folder / tool).symlink_to(Path(__file__).with_name("stand_ins") / "tool.py")
 
     def make(self, *arguments, paths=TIMING_MET, **variables):
-        """`paths` are the worst of each check and clock, as stand_ins/vivado.tcl reads them."""
+        """Runs make with the stand-ins, and returns the finished process.
+
+        `paths` are the worst timing paths of each check and clock, as stand_ins/vivado.tcl reads
+        them.
+        """
         for log in ("tools.log", "tcl.log"):
             (self.folder / log).write_text("")
         (self.folder / "paths.txt").write_text("\n".join(paths))
@@ -78,7 +82,7 @@ class Vitis:
         return [call[1:] for call in calls if call[0] == command]
 
     def slr_of(self, cell):
-        """By the last command that named the cell or one of its parents."""
+        """The SLR of the last pblock that was given the cell or one of its parents, or None."""
         for pblock, cells, _ in reversed(self.tcl("add_cells_to_pblock")):
             if any(f"{cell}/".startswith(named.strip("{}") + "/") for named in cells.split()):
                 return pblock.removeprefix("pblock_dynamic_")

@@ -5,7 +5,7 @@ import subprocess
 
 
 def build(root, name, variant="plain"):
-    """The path of the program. Test processes that want the same variant take turns."""
+    """Builds a program and returns its path. Processes that want the same variant take turns."""
     folder = root / "build" / "host-tests" / variant
     folder.mkdir(parents=True, exist_ok=True)
     with (folder / ".lock").open("w") as lock:

@@ -80,7 +80,7 @@ def encode_table_point(curve, point):
 
 
 def encode_point(curve, point, scale=None):
-    """A point_t. Unless `scale` is given, a random one of the point's projective forms."""
+    """The bits of a point_t, in a random projective form unless `scale` is given."""
     scale = scale or random.randrange(1, curve.p)
     values = (*point, 1) if point else (0, 1, 0)
     return pack([encode_coordinate(curve, value * scale) for value in values], coord_bits(curve))

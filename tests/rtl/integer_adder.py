@@ -6,7 +6,7 @@ from cocotb.triggers import RisingEdge
 
 LATENCY = 129
 STORE_LATENCY = 13
-"""Of the buckets, whose flags come a cycle earlier."""
+"""The cycles that a read of the buckets takes. Their flags come a cycle earlier."""
 
 
 async def add_integers(dut, log):

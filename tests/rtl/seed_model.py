@@ -27,7 +27,10 @@ def fold(c, below=3):
 
 
 def divide(c, shift):
-    """Finds m and t a bit at a time, not in columns as the RTL does."""
+    """c / 2^shift in the field, made exact by adding polynomials that stand for 0.
+
+    It finds their coefficients m and t a bit at a time, not in columns as the RTL does.
+    """
     m, t = 0, [0] * 6
 
     def dividend():
