@@ -9,7 +9,7 @@ from codegen.protocol import PROFILES
 
 
 def write(folder: Path, files: dict[str, str]) -> None:
-    """Leaves an unchanged file alone, so that nothing is rebuilt for it."""
+    """Writes files into a folder. An unchanged one is left alone, so that nothing is rebuilt."""
     for name, text in files.items():
         path = folder / name
         path.parent.mkdir(parents=True, exist_ok=True)
@@ -18,7 +18,7 @@ def write(folder: Path, files: dict[str, str]) -> None:
 
 
 def main() -> None:
-    """The command line."""
+    """Generates the host's sources or a card's, as the command line asks."""
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("side", choices=["host", "card"])
     parser.add_argument("out", type=Path)

@@ -87,7 +87,7 @@ def files() -> dict[str, str]:
 
 
 def _wide(name: str, value: int, signed: bool = False) -> str:
-    """Bare digits in two's complement, which is the form that AMD documents."""
+    """Declares an ap_int constant from bare hex digits in two's complement, as AMD documents it."""
     bits = max(value.bit_length() + signed, 1)
     kind = f"ap_{'int' if signed else 'uint'}<{bits}>"
     return f'static const {kind} k{name}("{value % 2**bits:x}", 16);'

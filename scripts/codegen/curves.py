@@ -68,22 +68,22 @@ class Curve:
 
     @property
     def g1(self) -> "Group":
-        """The group on the curve itself. Cards know no other, so the members below are its."""
+        """The group on the curve itself, which is the only one that cards know."""
         return groups()[self.name]
 
     @property
     def id(self) -> int:
-        """G1's."""
+        """The id of G1."""
         return self.g1.id
 
     @property
     def glv(self) -> Glv | None:
-        """G1's."""
+        """The endomorphism of G1, if it has one."""
         return self.g1.glv
 
     @property
     def recoded_bits(self) -> int:
-        """G1's."""
+        """The bits that the signed digits of one part of a scalar must cover in G1."""
         return self.g1.recoded_bits
 
 
@@ -133,7 +133,7 @@ class Group:
         return Glv(beta, eigenvalue, *_split_constants(r, eigenvalue))
 
     def multiple(self, scalar: int) -> Affine:
-        """That many times the generator."""
+        """The generator times `scalar`."""
         total: Affine = None
         for bit in f"{scalar:b}":
             total = self._add(self._add(total, total), self.generator if bit == "1" else None)
@@ -206,7 +206,7 @@ def curves() -> dict[str, Curve]:
 
 
 def _group(curve: Curve, name: str, entry: dict[str, Any]) -> Group:
-    """G1 takes its equation and its generator from the curve."""
+    """The group that an entry declares. G1 takes its equation and its generator from the curve."""
 
     def element(key: str, on_curve: int) -> Element:
         pair = [int(text, 0) for text in entry[key]] if key in entry else [on_curve]

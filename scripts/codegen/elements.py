@@ -43,5 +43,5 @@ class Element:
 
     @property
     def norm(self) -> int:
-        """The product with the conjugate."""
+        """The product with the conjugate, which lies in F_p."""
         return (self * self.conjugate).c0

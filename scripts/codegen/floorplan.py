@@ -9,14 +9,14 @@ from . import declaration
 from .protocol import PROFILES
 
 HOME = "SLR1"
-"""Of the kernel's own logic."""
+"""The SLR of the kernel's own logic."""
 
 PORTS = "SLR0"
-"""Of the HLS kernels, and so of the other end of every stream."""
+"""The SLR of the HLS kernels, and so of the other end of every stream."""
 
 
 def matches(pattern: str, path: str) -> bool:
-    """A star stands for any part of one name, and a bracket only for itself."""
+    """Whether a path fits a pattern, in which * is any part of one name and [ is only itself."""
     return bool(re.fullmatch(re.escape(pattern).replace(r"\*", "[^.]*"), path))
 
 
@@ -40,7 +40,7 @@ def _flat(*tables: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
 
 @dataclass(frozen=True)
 class Floorplan:
-    """Both tables go by patterns of paths below the kernel."""
+    """Each instance's SLRs and block, both given by patterns of paths below the kernel."""
 
     places: Mapping[str, tuple[str, str]]
     """The SLRs of an instance's inputs and of its outputs, which differ only for a crossing."""
@@ -48,7 +48,7 @@ class Floorplan:
 
     @staticmethod
     def of(curve: str, profile: str) -> "Floorplan":
-        """What all cards share, and what the curve adds."""
+        """One card's floorplan: the places that all cards share, and those of its curve."""
         declared = declaration("floorplan")
         adders = PROFILES[profile].adders_on(curve)
         tables = declared["places"]
@@ -69,7 +69,7 @@ class Floorplan:
         return self.is_placed(path) or any(matches(pattern, path) for pattern in patterns)
 
     def slrs(self, path: str) -> tuple[str, str]:
-        """As in `places`, for any instance."""
+        """The SLRs of an instance's inputs and outputs, by its own entry or an ancestor's."""
         pattern = _nearest(self.places, path)
         return self.places[pattern] if pattern else (HOME, HOME)
 

@@ -7,7 +7,7 @@ from .host_curves import RECIPROCAL_LIMBS, type_name
 WORD_BITS = 32
 ALTERNATIVES = ("pairs", "spill", "tensor")
 SMALL_THREE_B = 32
-"""Below this, additions multiply by 3b."""
+"""A product by 3b is made of additions if 3b is below this."""
 
 
 def _words(value: int, words: int) -> str:
@@ -17,7 +17,7 @@ def _words(value: int, words: int) -> str:
 
 
 def _function(name: str, kind: str, value: str) -> str:
-    """Device code cannot index a constexpr array, so a function returns each one."""
+    """A C++ function that returns a constant, since device code cannot index a constexpr array."""
     return f"OPTIMSM_INLINE static {kind} {name}() {{ return {value}; }}"
 
 
@@ -47,7 +47,7 @@ def _struct(name: str, numbers: dict[str, int], others: list[str]) -> str:
 
 
 def _reduction_matrix(curve: Curve) -> str:
-    """As kernels/alternatives/tensor.hpp describes it."""
+    """Declares the matrix by which kernels/alternatives/tensor.hpp reduces a product."""
     size = 8 * curve.limbs
     scale = pow(2, WORD_BITS - 8 * size, curve.p)
     rows = [((scale << 8 * k) % curve.p).to_bytes(size, "little") for k in range(size)]

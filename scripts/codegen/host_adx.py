@@ -8,7 +8,7 @@ host/src/field/montgomery.hpp states the bounds and holds the portable twin.
 from collections.abc import Iterable, Iterator
 
 MAX_LIMBS_IN_REGISTERS = 6
-"""The accumulator, two product halves, RDX and three pointers then take 13 registers."""
+"""At this size the accumulator, two product halves, RDX and three pointers take 13 registers."""
 
 CLEAR_FLAGS = "xor %k[lo], %k[lo]"
 
@@ -75,7 +75,7 @@ def _in_memory(limbs: int) -> str:
 def _function(
     limbs: int, factors: dict[str, str], code: list[str], scratch: list[str], results: list[str]
 ) -> str:
-    """`factors` gives the constraint on each one's address."""
+    """The C++ function around the assembly `code`. `factors` has each address's asm constraint."""
     registers = ["lo", "hi", *scratch]
     value = f"Limbs<{limbs}>"
     parameters = "".join(f"const {value}& {name}, " for name in factors)

@@ -189,7 +189,7 @@ namespace optimsm {{
 
 
 def _translation_unit(curve: Curve) -> str:
-    """A curve's groups are compiled together, since they share the code of F_p."""
+    """The source that compiles all of a curve's groups, which share the code of F_p."""
     instances = "".join(
         f"template const Group& group_of<{name}>();\n"
         f"template const cpu::Kernels& cpu::kernels_of<{name}>();\n"

@@ -19,7 +19,7 @@ class Tower(NamedTuple):
 
 
 def tower(g2: Group) -> Tower:
-    """The one over which G2's twist becomes the curve itself."""
+    """Finds the F_p^12 over which G2's twist becomes the curve itself."""
     p = g2.curve.p
     b = Element(p, g2.curve.b)
     for sixth_power, twist_divides in ((b / g2.b, True), (g2.b / b, False)):
@@ -31,7 +31,10 @@ def tower(g2: Group) -> Tower:
 
 
 def miller_length(g2: Group) -> int:
-    """Of the optimal ate pairing's loop. The last exponent must be what ate.hpp takes it for."""
+    """The length of the optimal ate pairing's loop.
+
+    Raises ValueError unless the final exponent is the one that ate.hpp computes.
+    """
     p, r, z = g2.curve.p, g2.curve.r, g2.curve.seed or 0
     if g2.curve.family == "bn":
         shared = 36 * z**3 + 18 * z**2 + 12 * z

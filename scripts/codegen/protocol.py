@@ -7,13 +7,13 @@ from . import declaration
 
 @dataclass(frozen=True)
 class Record:
-    """Bit fields, from the lowest bit up."""
+    """A record of the protocol: its bit fields, from the lowest bit up."""
 
     widths: dict[str, int]
 
     @property
     def bits(self) -> int:
-        """The width of the whole."""
+        """The width of the whole record."""
         return sum(self.widths.values())
 
     def offset(self, name: str) -> int:
@@ -65,5 +65,5 @@ def room(curve: str) -> int:
 
 
 def camel(name: str) -> str:
-    """`tile_rows` as `TileRows`."""
+    """A name in CamelCase: `tile_rows` becomes `TileRows`."""
     return name.title().replace("_", "")

@@ -82,7 +82,7 @@ def _list(values: list[int] | list[str]) -> str:
 
 
 def _matrix(name: str, rows: list[list[int]]) -> str:
-    """With the most set bits in a row, which decide the latency of its weighted sum."""
+    """Declares a matrix, and the most set bits in a row, which decide its sum's latency."""
     sized = ([f"{'-' * (n < 0)}32'd{abs(n)}" for n in row] for row in rows)
     lines = ",\n".join(f"    '{_list(row)}" for row in sized)
     shape = f"[0:{len(rows) - 1}][0:{len(rows[0]) - 1}][31:0]"

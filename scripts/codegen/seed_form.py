@@ -6,7 +6,7 @@ from functools import cached_property
 from .curves import Curve
 
 Polynomial = list[int]
-"""Its coefficients, lowest power first."""
+"""A polynomial's coefficients, lowest power first."""
 
 COEFFICIENTS = 6
 COEFFICIENT_BITS = 64
@@ -37,7 +37,7 @@ class SeedForm:
 
     @property
     def seed(self) -> int:
-        """X, without the sign."""
+        """X, the magnitude of the curve's seed."""
         return abs(self.curve.seed or 0)
 
     def encode(self, value: int, count: int = COEFFICIENTS) -> Polynomial:

@@ -12,7 +12,7 @@ def _require(group: Group, *premises: bool) -> None:
 
 
 def prove_prime_order(group: Group) -> None:
-    """Hasse's bound must leave no room for a cofactor."""
+    """Raises unless Hasse's bound leaves the group no room for a cofactor."""
     size = group.curve.p**group.degree
     _require(group, 2 * group.curve.r > size + 3 + 2 * isqrt(size))
 

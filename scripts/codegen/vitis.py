@@ -14,14 +14,14 @@ from .rtl_curve import form
 RTL_KERNEL = "msm"
 RTL_INPUTS = [*(f"points{lane}" for lane in range(CONSTANTS["lanes"])), "digits"]
 RTL_STREAMS = [*RTL_INPUTS, "reports"]
-"""In the order of the host's ports."""
+"""The RTL kernel's streams, in the order of the host's ports."""
 
 _INSTANCE = "u_kernel"
 _RTL = PLATFORM.parent / "rtl"
 
 
 def _top(profile: str) -> str:
-    """The packager takes no SystemVerilog top, and this one fixes the profile's parameter."""
+    """A Verilog top that fixes the kernel's profile. The packager takes no SystemVerilog top."""
     ports = {"ap_clk": "input wire", "ap_rst_n": "input wire"}
     for stream in RTL_STREAMS:
         forward, back = ("input", "output") if stream in RTL_INPUTS else ("output", "input")
@@ -42,7 +42,7 @@ def _top(profile: str) -> str:
 
 
 def sources(curve: str) -> list[Path]:
-    """The synthesisable kernel, after its generated packages."""
+    """The source files of the synthesisable kernel, which come after its generated packages."""
     lists = [_RTL / f"{form(curves()[curve])}.f", _RTL / "sources.f"]
     lines = [line for file in lists for line in file.read_text(encoding="utf-8").splitlines()]
     return [_RTL / line for line in lines if line.endswith(".sv")]
@@ -80,7 +80,7 @@ def _list(items: Iterable[str]) -> str:
 
 
 def files(curve: str, profile: str, folder: Path) -> dict[str, str]:
-    """For `folder`, which also holds the packages of the card's curve."""
+    """The top and the Tcl settings by file name, for a `folder` that has the curve's packages."""
     floorplan = Floorplan.of(curve, profile)
     settings = {
         "folder": f"{{{folder.resolve()}}}",
