@@ -37,11 +37,13 @@ build: venv host ## Build .venv/bin/optimsm, with every backend that builds here
 test: lint build ## Run the linters, the type checker and the tests
 	$(PYTEST) -m "not full and not long"
 
+# nvcc keeps one core busy for minutes, so what else these tests need is built beside it.
 test-full: build ## Run the slow checks that CI also runs
+	@$(MAKE) --silent -j$(JOBS) $(SLOW_BUILDS)
 	$(PYTEST) -m full
 
-test-long: build ## Run the large sizes
-	$(PYTEST) -m long -o faulthandler_timeout=0
+test-long: build ## Run the checks that CI leaves out, or only those in TESTS
+	$(PYTEST) -m long -o faulthandler_timeout=0 $(TESTS)
 
 clean: ## Remove everything that was built or installed
 	rm -rf $(BUILD) $(VENV)

@@ -14,7 +14,8 @@ CUOBJDUMP := $(BUILD)/sass-tools/nvidia/cu13/bin/cuobjdump
 
 .PHONY: cuda cuda-emu gpu-package test-gpu bench-gpu
 build: cuda-emu
-test-full: cuda $(CUOBJDUMP)
+SLOW_BUILDS += cuda $(CUOBJDUMP)
+test-long: cuda $(CUOBJDUMP)
 cuda: $(BUILD)/host/.cuda ## Build the cuda backend, with nvcc from PyPI if PATH has none
 cuda-emu: $(BUILD)/host/.cuda-emu ## Build the cuda backend's emulation on the CPU
 

@@ -11,8 +11,19 @@ asan_FLAGS := -O1 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all -DO
   -D_GLIBCXX_ASSERTIONS
 tsan_FLAGS := -O1 -g1 -fsanitize=thread
 
-SANITIZED_SOURCES = $(shell find host/src -name plugin -prune -o -name '*.cpp' -print) \
+# As in the library's own build, each folder of host/src is compiled as one file.
+HOST_FOLDERS := $(patsubst host/src/%/,%,$(wildcard host/src/*/))
+SANITIZED_SOURCES = $(HOST_FOLDERS:%=$(HOST_TESTS)/folders/%.cpp) \
   $(wildcard $(HOST_BUILD)/generated/*.cpp)
+
+# Adding or removing a source touches its folder.
+.SECONDEXPANSION:
+$(HOST_FOLDERS:%=$(HOST_TESTS)/folders/%.cpp): $(HOST_TESTS)/folders/%.cpp: \
+    $$(shell find host/src/$$* -name plugin -prune -o -type d -print)
+	@mkdir -p $(@D)
+	@find $^ -maxdepth 1 -name '*.cpp' | sort | sed 's|host/src/\(.*\)|#include "\1"|' >$@
+
+SLOW_BUILDS += $(addprefix $(HOST_TESTS)/asan/,calculator stress stress_devices c_api_test)
 
 $(HOST_TESTS)/plain/%: tests/host/%.cpp | host
 	@mkdir -p $(@D)
