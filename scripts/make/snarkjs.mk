@@ -4,7 +4,7 @@ NPM_INSTALL := npm install --silent --no-audit --no-fund --ignore-scripts --pref
 SNARKJS := $(BUILD)/snarkjs/node_modules/.bin/snarkjs
 CIRCOM := $(BUILD)/circom/node_modules/.bin/circom2
 
-test test-full: $(if $(shell command -v npm),$(SNARKJS))
+test test-full test-long: $(if $(shell command -v npm),$(SNARKJS))
 
 $(SNARKJS):
 	@echo "Fetching snarkjs from npm"

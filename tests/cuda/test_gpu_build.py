@@ -14,10 +14,12 @@ from codegen.host_curves import type_name
 from gpus import KERNELS
 from nvcc import NVCC, NVCC_NAME
 
-pytestmark = pytest.mark.full
+full, long = pytest.mark.full, pytest.mark.long
 
 
-@pytest.mark.parametrize("architecture", ["sm_80", "sm_90"])
+@pytest.mark.parametrize(
+    "architecture", [pytest.param("sm_80", marks=long), pytest.param("sm_90", marks=full)]
+)
 def test_the_instructions_and_registers_of_the_accumulation(architecture, require):
     require(NVCC and nvcc.SASS_TOOLS.exists(), NVCC_NAME)
     narrow = [group for group in groups().values() if group.degree == 1 and group.limbs <= 6]
@@ -35,6 +37,7 @@ def test_the_instructions_and_registers_of_the_accumulation(architecture, requir
     assert counts["OnTensorCores", "Bls12_381"].matrix_multiplies == 9 * 24
 
 
+@full
 def test_the_tensor_kernel_compiles_for_sm_75(require):
     """No other kernel has an instruction that depends on the architecture."""
     require(NVCC and nvcc.SASS_TOOLS.exists(), NVCC_NAME)
@@ -43,6 +46,7 @@ def test_the_tensor_kernel_compiles_for_sm_75(require):
     assert counts.matrix_multiplies == 9 * 32
 
 
+@full
 def test_the_race_checks_and_times_every_alternative(root):
     command = [sys.executable, root / "scripts/race_gpu.py", "cuda-emu", "bn254", "6"]
     rows = subprocess.check_output(command, text=True).splitlines()[3:]
@@ -50,6 +54,7 @@ def test_the_race_checks_and_times_every_alternative(root):
     assert all(row.endswith(" right") and float(row.split()[-4]) > 0 for row in rows)
 
 
+@full
 def test_without_a_gpu_the_reason_is_given_and_auto_goes_on(require):
     require(NVCC, NVCC_NAME)
     command = [sys.executable, "-m", "optimsm", "devices", "--json"]
@@ -60,6 +65,7 @@ def test_without_a_gpu_the_reason_is_given_and_auto_goes_on(require):
     assert found["auto"] in ("fpga", "cpu")
 
 
+@long
 def test_the_emulation_under_asan_and_ubsan(root):
     """Runs the unmarked tests of cuda-emu again, on a sanitized build of it."""
     plugin = root / "build/cuda-asan/liboptimsm_cuda-emu.so"

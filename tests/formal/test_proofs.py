@@ -70,6 +70,15 @@ PROOFS = {
     ),
 }
 
+# Only the profile `paper` waits instead of merging.
+each_proof = pytest.mark.parametrize(
+    "proof",
+    [
+        pytest.param(proof, id=name, marks=[pytest.mark.long] * ("-GMerge=0" in proof.parameters))
+        for name, proof in PROOFS.items()
+    ],
+)
+
 
 @pytest.fixture
 def rtl(root):
@@ -93,12 +102,12 @@ def solve(folder, proof, rtl, method):
     return subprocess.check_output(["yosys", "-p", script], cwd=folder, text=True)
 
 
-@pytest.mark.parametrize("proof", PROOFS.values(), ids=PROOFS)
+@each_proof
 def test_proof(tmp_path, rtl, proof):
     assert "Induction step proven: SUCCESS" in solve(tmp_path, proof, rtl, INDUCTION)
 
 
-@pytest.mark.parametrize("proof", PROOFS.values(), ids=PROOFS)
+@each_proof
 def test_faulty_twin(tmp_path, rtl, proof):
     assert rtl.count(proof.fault[0]) == 1
     assert "model found: FAIL" in solve(tmp_path, proof, rtl.replace(*proof.fault), SEARCH)

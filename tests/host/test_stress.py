@@ -9,7 +9,10 @@ from programs import build
 import optimsm
 from reference import CURVES, GROUPS
 
-SANITIZERS = [pytest.param(name, marks=pytest.mark.full) for name in ("asan", "tsan")]
+SANITIZERS = [
+    pytest.param("asan", marks=pytest.mark.full),
+    pytest.param("tsan", marks=pytest.mark.long),
+]
 each_variant = pytest.mark.parametrize("variant", ["plain", *SANITIZERS])
 
 

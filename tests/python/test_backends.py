@@ -75,7 +75,7 @@ ROWS += [
     Row("cuda-emu", "bls12-377", 70, (9,), (8,), marks=FULL),
     Row("cuda-emu", "bls24-315", 70, (9,), (8,), marks=FULL),
     Row("cuda-emu", "mnt4-298", 70, (10,), (2,), marks=FULL),
-    Row("cuda-emu", "mnt4-753", 12, (9,), (3,), examples=3, marks=FULL),
+    Row("cuda-emu", "mnt4-753", 12, (9,), (3,), examples=3, marks=LONG),
     *(Row("cuda-emu", name, 40, (9,), (3,), examples=3, marks=FULL) for name in NEWER_GROUPS),
     *(
         Row("cuda-emu", name, 34, (6,), (3,), options, 3, FULL, kernels)

@@ -104,7 +104,13 @@ def test_twin(curve):
     simulate("ec_adder", __name__, curve=curve)
 
 
-@pytest.mark.full
-@pytest.mark.parametrize("curve", ["bls12-381", "bn254", "bls12-377"])
+@pytest.mark.parametrize(
+    "curve",
+    [
+        pytest.param("bls12-381", marks=pytest.mark.full),
+        pytest.param("bn254", marks=pytest.mark.full),
+        pytest.param("bls12-377", marks=pytest.mark.long),
+    ],
+)
 def test_real_adder(curve):
     simulate("ec_adder", __name__, curve=curve, exact=True)

@@ -82,7 +82,7 @@ def test_twin(curve):
 
 
 @pytest.mark.parametrize(
-    "curve", ["bls12-381", "bn254", pytest.param("bls12-377", marks=pytest.mark.full)]
+    "curve", ["bls12-381", "bn254", pytest.param("bls12-377", marks=pytest.mark.long)]
 )
 def test_real_preparation(curve):
     simulate("ec_prepare", __name__, curve=curve, exact=True)

@@ -66,12 +66,12 @@ async def two_products(dut):
     assert sums == [(a * b + sign * c * d) % p for a, b, c, d in cases]
 
 
-@pytest.mark.parametrize("curve", ["bn254", pytest.param("bls12-377", marks=pytest.mark.full)])
+@pytest.mark.parametrize("curve", ["bn254", pytest.param("bls12-377", marks=pytest.mark.long)])
 def test_montgomery_product(curve):
     simulate("fp_mont_mul", __name__, curve=curve, exact=True, tests="montgomery_product")
 
 
-@pytest.mark.full
+@pytest.mark.long
 @pytest.mark.parametrize(("curve", "subtract"), [("bn254", 1), ("bls12-377", 0)])
 def test_two_products(curve, subtract):
     parameters = {"Subtract": f"1'b{subtract}"}

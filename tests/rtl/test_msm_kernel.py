@@ -232,7 +232,7 @@ def test_msm_kernel(profile):
     simulate("msm_kernel", __name__, parameters=parameters, tests="^(?!.*largest_digit)")
 
 
-@pytest.mark.full
+@pytest.mark.long
 def test_msm_kernel_on_the_last_bucket():
     parameters = {"Profile": PROFILES["paper"].id}
     simulate("msm_kernel", __name__, parameters=parameters, tests="largest_digit")

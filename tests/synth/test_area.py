@@ -80,8 +80,8 @@ def test_each_limit_is_enforced(curve, areas, failure):
     assert [failure in text for text in failures] == ([True] if failure else [])
 
 
-def synthesise(root, curve, profile):
-    make = ["make", "synth", f"CURVE={curve}", f"PROFILE={profile}"]
+def synthesise(root, curve, profile, *settings):
+    make = ["make", "synth", f"CURVE={curve}", f"PROFILE={profile}", *settings]
     subprocess.run(make, cwd=root, check=True)
     kernel = json.loads((root / "build" / "synth.json").read_text())
     assert (kernel["curve"], kernel["profile"], kernel["failures"]) == (curve, profile, [])
@@ -102,16 +102,18 @@ def check_fit(root, curve, profile, adders):
     assert kernel["uram"] == adders * 16 * -(-bucket_bits // 9) // 8
 
 
-# One test for several cards, since they share pieces and one report.
 @pytest.mark.full
-def test_the_main_cards_fit(root):
+def test_the_scheduler_alone_keeps_the_timing_rules(root):
+    scheduler = synthesise(root, "bls12-381", "default", "TOP=collision_scheduler")
+    assert list(scheduler["blocks"]) == ["collision_scheduler"]
+
+
+# One test for all the cards, since they share pieces and one report.
+@pytest.mark.long
+def test_every_card_fits(root):
     check_fit(root, "bls12-381", "paper", adders=1)
     check_fit(root, "bn254", "default", adders=2)
     check_fit(root, "bls12-381", "default", adders=2)
-
-
-@pytest.mark.long
-def test_the_other_cards_fit(root):
     check_fit(root, "bls12-381", "small", adders=1)
     for profile in ("small", "paper"):
         check_fit(root, "bn254", profile, adders=1)

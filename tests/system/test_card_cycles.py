@@ -43,7 +43,7 @@ def predicted(cli, *flags, **options):
     [
         (12, {}, 12.5),
         pytest.param(16, {}, 9, marks=full),
-        pytest.param(16, {"curve": "bn254"}, 9, marks=full),
+        pytest.param(16, {"curve": "bn254"}, 9, marks=long),
         pytest.param(18, {}, 8.4, marks=long),
         pytest.param(20, {}, 7.4, marks=long),
         pytest.param(18, {"profile": "paper"}, 4_500_000 / 2**18, marks=long),
@@ -73,7 +73,7 @@ def test_other_kinds_of_scalars(cli, tmp_path, kind, bound):
     assert predicted(cli, scalars=path) == pytest.approx(counted, rel=0.03)
 
 
-@full
+@long
 @pytest.mark.parametrize("kind", ["sixteen", "minus-one", "bytes", "words"])
 def test_no_kind_of_scalars_is_slow(kind):
     assert cycles(16, kind) <= 1.2 * cycles(16)

@@ -17,8 +17,6 @@ import manual
 from provers_files import BLS
 from sample_files import write_groth16
 
-pytestmark = pytest.mark.full
-
 COMPILER = ("c++", "g++", "as", "ld", "strip", "uname")
 SDIST_BYTES = 4 * 2**20
 
@@ -92,6 +90,7 @@ def documented_plugin_path(root):
     return subprocess.check_output(["bash", "-ec", script], cwd=root, text=True).strip()
 
 
+@pytest.mark.full
 def test_a_wheel_needs_only_a_compiler_and_takes_sim_from_a_clone(root, install, proves):
     with TemporaryDirectory(dir=root / "build") as build:
         places = {"SKBUILD_BUILD_DIR": build, "CCACHE_BASEDIR": str(root)}
@@ -109,6 +108,7 @@ def test_a_wheel_needs_only_a_compiler_and_takes_sim_from_a_clone(root, install,
     assert proves("--backend", "sim", OPTIMSM_PLUGIN_PATH=documented_plugin_path(root))
 
 
+@pytest.mark.long
 def test_an_sdist(root, install, proves):
     hook = "import sys, scikit_build_core.build as backend; backend.build_sdist(sys.argv[1])"
     subprocess.run([sys.executable, "-c", hook, install.folder], cwd=root, check=True)
@@ -124,6 +124,7 @@ def test_an_sdist(root, install, proves):
     assert proves()
 
 
+@pytest.mark.long
 def test_a_git_url(root, install, proves, require):
     require(shutil.which("git"), "git")
     if not (root / ".git").exists():

@@ -22,7 +22,7 @@ def test_all_that_is_missing_is_named_at_once_before_anything_is_set_up(root, tm
     assert not (tmp_path / "venv").exists()
 
 
-@pytest.mark.full
+@pytest.mark.long
 def test_the_waveform_of_an_msm_has_every_cycle_of_both_adders(root):
     make = ["flock", root / "build" / "make.lock", "make", "-s", "-C", root, "waves-msm"]
     printed = subprocess.check_output([*make, "POINTS=8"], text=True)
