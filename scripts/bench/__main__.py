@@ -51,7 +51,7 @@ def host() -> str:
 
 
 def draw(section: Section, data: Any, path: Path) -> None:
-    """The panels, two in a row."""
+    """Saves a section's plot at `path`, with two panels in a row."""
     assert section.plot
     figure = Figure(figsize=(9, section.height), layout="constrained")
     grid = figure.subplots((section.panels + 1) // 2, min(section.panels, 2), squeeze=False)
@@ -82,7 +82,7 @@ def write(report: Path, name: str, record: dict[str, Any]) -> str:
 
 
 def main() -> None:
-    """Each section is written as soon as it has been measured."""
+    """Measures the sections that the command line names, and writes each as soon as it is done."""
     parser = argparse.ArgumentParser(prog="bench", description=__doc__)
     parser.add_argument("work", type=Path, help="the folder for the peers' drivers and the JSON")
     parser.add_argument("sections", nargs="*", help=f"of {', '.join(SECTIONS)}; all by default")

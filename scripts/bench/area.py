@@ -25,7 +25,7 @@ FIGURES = {"carry bits": "carry_bits", "levels": "levels", "fan-out": "fan_out"}
 
 
 def measure(_: Inputs) -> list[Report]:
-    """Each card's report, the default one first."""
+    """Runs `make synth` for each of CARDS, and returns the reports, the default card's first."""
     reports = []
     for curve, profile in sorted(CARDS, key=lambda card: card != (CURVE, "default")):
         make = ["make", "--silent", "synth", f"CURVE={curve}", f"PROFILE={profile}"]
@@ -35,17 +35,17 @@ def measure(_: Inputs) -> list[Report]:
 
 
 def counts(area: Mapping[str, float]) -> list[str]:
-    """The resources, then what bears on timing."""
+    """The cells of one row: an area's resources, then its FIGURES."""
     return [f"{area[name]:,}" if name in area else "" for name in (*RESOURCES, *FIGURES.values())]
 
 
 def title(report: Report) -> str:
-    """A card, as a row's heading."""
+    """The curve and the profile of a report, as a row's heading."""
     return f"{report['curve']}, `{report['profile']}`"
 
 
 def tabulate(reports: list[Report]) -> str:
-    """By card, by block of the default card, and by SLR of each curve's default card."""
+    """Tables of the area by card, by block of the default card, and by SLR on each curve."""
     cards = [[title(report), *counts(report)] for report in reports]
     cards += [[f"limit on {CURVE}", *counts(limits_of(CURVE))]]
     cards += [["OPTIMSM, published", *counts(declaration("u55c")["paper"])]]
@@ -67,7 +67,7 @@ def tabulate(reports: list[Report]) -> str:
 
 
 def plot(reports: list[Report], panels: Sequence[Axes]) -> None:
-    """LUTs and flip-flops, the largest block first."""
+    """Draws the LUTs and flip-flops of the default card's blocks, the largest first."""
     (axes,) = panels
     blocks = dict(sorted(reports[0]["blocks"].items(), key=lambda item: -item[1]["lut"]))
     series: dict[str, Sequence[float]] = {

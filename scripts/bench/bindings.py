@@ -23,7 +23,10 @@ DRIVERS = {
 
 
 def measure(inputs: Inputs) -> dict[str, dict[str, float]]:
-    """Each passes scalars in Montgomery form to an engine on `cpu`."""
+    """Times one MSM from each language, and a proof from Rust beside ark-groth16's.
+
+    Each language passes scalars in Montgomery form to an engine on `cpu`.
+    """
     commands = peers.built(inputs.work, DRIVERS)
     bases, scalars = workloads.Bases(CURVE), workloads.scalars(CURVE, SIZE)
     with TemporaryDirectory() as folder:
@@ -45,7 +48,7 @@ def measure(inputs: Inputs) -> dict[str, dict[str, float]]:
 
 
 def tabulate(data: dict[str, dict[str, float]]) -> str:
-    """A row a language, then the proofs."""
+    """A table of each language's time, and one of the proofs if Rust took part."""
     calls = data["calls"]
     text = table(
         ["2^16 scalars on BN254, from", "milliseconds", "time over C's"],

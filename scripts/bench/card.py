@@ -22,7 +22,7 @@ from .section import (
     milliseconds,
     table,
 )
-from .simulation import Case, Record, predict, run_case, simulate, with_predictions
+from .simulation import LOPSIDED, Case, Record, predict, run_case, simulate, with_predictions
 
 PUBLISHED = tomllib.loads(Path(__file__).with_name("published.toml").read_text(encoding="utf-8"))
 PAPER = "OPTIMSM, one U55C"
@@ -39,34 +39,38 @@ SIZE_TARGETS = {
     "paper": {18: 4_500_000 / 2**18},
 }
 KIND_TARGETS = {"uniform": 9, "runs": 10.5, "equal": 17.2, "sparse": 2.9, "boolean": 1.15}
+KIND_TARGETS[LOPSIDED] = KIND_TARGETS["equal"]
+
+EQUAL_VALUES = 16
+"""How many random values are tried as equal scalars, whose cycles depend on the value's digits."""
 
 SPEED_TARGETS = {(4, "auto"): 3.7, (4, "iterations"): 3.6}
-"""Over one card, by the number of cards and the split."""
+"""The least speed over one card, by the number of cards and the split."""
 
 
 def pace(record: Record) -> float:
-    """Cycles a point."""
+    """A run's cycles for each point."""
     return float(record["cycles"] / record["n"])
 
 
 def error(record: Record) -> str:
-    """Of the planner's prediction."""
+    """The relative error of the planner's prediction of a run's cycles, as a percentage."""
     return f"{record['predicted'] / record['cycles'] - 1:+.2%}"
 
 
 def shape(record: Record) -> str:
-    """Window, planes, rounds and iterations."""
+    """A run's plan, written as window / planes / rounds / iterations."""
     return " / ".join(str(record["plan"][k]) for k in ("window", "planes", "rounds", "iterations"))
 
 
 def powers_of_two(axes: Axes, exponents: Sequence[int], label: str) -> None:
-    """For an abscissa that holds the exponents."""
+    """Labels an abscissa whose values are exponents with those powers of two."""
     axes.set_xticks(exponents, [f"$2^{{{exponent}}}$" for exponent in exponents])
     axes.set_xlabel(label)
 
 
 def measure_sizes(_: Inputs) -> dict[str, Any]:
-    """Every profile, counted at some sizes and predicted up to 2^24."""
+    """Simulates each profile at its SIZES, and predicts it at MODELLED_SIZES."""
     cases = [Case(size, profile=profile) for profile in PROFILES for size in SIZES[profile]]
     cases.append(Case(16, curve="bn254"))
     modelled = [Case(size, profile=profile) for profile in PROFILES for size in MODELLED_SIZES]
@@ -75,7 +79,7 @@ def measure_sizes(_: Inputs) -> dict[str, Any]:
 
 
 def by_size(records: list[Record], profile: str, devices: int = 1) -> dict[int, Record]:
-    """Those of one profile and number of cards."""
+    """The runs of one profile and number of cards on BLS12-381, by log2 of their size."""
     cases = ((record["case"], record) for record in records)
     return {
         c["log_size"]: r
@@ -85,7 +89,7 @@ def by_size(records: list[Record], profile: str, devices: int = 1) -> dict[int, 
 
 
 def tabulate_sizes(data: dict[str, Any]) -> str:
-    """The counter beside the model, then the model beside published times."""
+    """A table of simulated cycles, and one of modelled times beside published ones."""
     rows = []
     for run in data["counted"]:
         profile, size, curve = (run["case"][key] for key in ("profile", "log_size", "curve"))
@@ -112,7 +116,7 @@ def tabulate_sizes(data: dict[str, Any]) -> str:
 
 
 def plot_sizes(data: dict[str, Any], panels: Sequence[Axes]) -> None:
-    """All sizes, then the large ones on a finer scale."""
+    """Draws the cycles a point at all sizes, and from 2^18 up on a finer scale."""
     paper = PUBLISHED[PAPER]
     published = {
         int(size): time * paper["clock_mhz"] * 1000 / 2 ** int(size)
@@ -136,25 +140,36 @@ def plot_sizes(data: dict[str, Any], panels: Sequence[Axes]) -> None:
 
 
 def measure_kinds(inputs: Inputs) -> list[Record]:
-    """Profile `paper` takes hundreds of cycles a point on repeated scalars, so it gets few."""
+    """Simulates 2^16 scalars of each kind, and the witness if there is one.
+
+    Profile `paper` takes hundreds of cycles a point on repeated scalars, so it is spared those.
+    """
     witness = [str(inputs.witness)] if inputs.witness else []
-    default = simulate(Case(16, kind) for kind in (*KIND_TITLES, *witness))
+    cases = [Case(16, "equal", seed=seed) for seed in range(EQUAL_VALUES)]
+    cases += [Case(16, kind) for kind in (LOPSIDED, *KIND_TITLES, *witness) if kind != "equal"]
+    default = simulate(sorted(cases, key=lambda case: case.scalars != "uniform"))
     paper = simulate(Case(16, kind, "paper") for kind in ("uniform", *witness))
     return with_predictions(default) + paper
 
 
 def by_kind(records: list[Record], profile: str) -> dict[str, Record]:
-    """Those of one profile, by title."""
-    return {
-        KIND_TITLES.get(kind := record["case"]["scalars"])
-        or f"{Path(kind).name}, {record['n']:,} values": record
-        for record in records
-        if record["case"]["profile"] == profile
-    }
+    """One profile's runs by their rows' titles. Equal scalars give their best, median and worst."""
+    own = [record for record in records if record["case"]["profile"] == profile]
+    equal = sorted((record for record in own if record["case"]["scalars"] == "equal"), key=pace)
+    titles = KIND_TITLES | {LOPSIDED: "all equal, with every digit for one adder"}
+    rows = {}
+    for record in own:
+        kind = record["case"]["scalars"]
+        if kind == "equal":
+            for rank, index in (("best", 0), ("median", len(equal) // 2), ("worst", -1)):
+                rows[f"all equal, the {rank} of {len(equal)} random values"] = equal[index]
+        else:
+            rows[titles.get(kind) or f"{Path(kind).name}, {record['n']:,} values"] = record
+    return rows
 
 
 def tabulate_kinds(records: list[Record]) -> str:
-    """A row a kind."""
+    """A table of the cycles a point on each kind of scalars."""
     default, paper = (by_kind(records, profile) for profile in ("default", "paper"))
     return table(
         ["cycles a point, 2^16 scalars", "`default`", "the model's error", "`paper`"],
@@ -171,7 +186,7 @@ def tabulate_kinds(records: list[Record]) -> str:
 
 
 def plot_kinds(records: list[Record], panels: Sequence[Axes]) -> None:
-    """A kind that was not simulated has no bar."""
+    """Draws a bar for each kind of scalars on each profile that was simulated with it."""
     runs = {profile: by_kind(records, profile) for profile in ("default", "paper")}
     titles = list(runs["default"])
     series: dict[str, Sequence[float]] = {
@@ -184,14 +199,14 @@ def plot_kinds(records: list[Record], panels: Sequence[Axes]) -> None:
 
 
 def measure_activity(_: Inputs) -> list[Record]:
-    """Runs that the other sections make too."""
+    """Simulates the cases whose adders' activity is shown. Other sections share these runs."""
     cases = [Case(size) for size in (12, 16, 20)]
     cases += [Case(16, kind) for kind in ("runs", "equal", "sparse", "boolean")]
     return simulate([*cases, Case(16, profile="paper")])
 
 
 def by_adder(records: list[Record]) -> dict[str, list[float]]:
-    """The shares of the cycles, in the order of ACTIVITIES."""
+    """Each adder's shares of its card's cycles, in the order of ACTIVITIES, by a row's title."""
     shares = {}
     for run in records:
         case, (card,) = run["case"], run["devices"]
@@ -203,13 +218,13 @@ def by_adder(records: list[Record]) -> dict[str, list[float]]:
 
 
 def tabulate_activity(records: list[Record]) -> str:
-    """A row an adder."""
+    """A table of how each adder spent its cycles."""
     rows = ([title, *(f"{s:.1%}" for s in shares)] for title, shares in by_adder(records).items())
     return table(["share of the cycles", *ACTIVITIES], rows)
 
 
 def plot_activity(records: list[Record], panels: Sequence[Axes]) -> None:
-    """A stacked bar an adder."""
+    """Draws how each adder spent its cycles, as a stacked bar."""
     (axes,) = panels
     shares = by_adder(records)
     for index, activity in enumerate(ACTIVITIES):
@@ -223,13 +238,13 @@ def plot_activity(records: list[Record], panels: Sequence[Axes]) -> None:
 
 
 def measure_cards(_: Inputs) -> list[Record]:
-    """Under the planner's split, and the paper's."""
+    """Simulates 2^18 points on 1 to 8 cards with the planner's split, and on 4 with the paper's."""
     cases = [Case(18, devices=cards) for cards in (1, 2, 3, 4, 8)]
     return with_predictions(simulate([*cases, Case(18, devices=4, split="iterations")]))
 
 
 def tabulate_cards(records: list[Record]) -> str:
-    """A row for each number of cards and split."""
+    """A table of the cycles and the speed for each number of cards and split."""
     rows = []
     for run in records:
         cards, asked = run["case"]["devices"], run["case"]["split"]
@@ -242,7 +257,7 @@ def tabulate_cards(records: list[Record]) -> str:
 
 
 def plot_cards(records: list[Record], panels: Sequence[Axes]) -> None:
-    """The planner's splits, beside the paper's one point."""
+    """Draws the speed by the number of cards, beside the paper's figure for four."""
     (axes,) = panels
     planned = [run for run in records if run["case"]["split"] == "auto"]
     cards = [len(run["devices"]) for run in planned]
@@ -256,12 +271,12 @@ def plot_cards(records: list[Record], panels: Sequence[Axes]) -> None:
 
 
 def measure_budgets(_: Inputs) -> list[Record]:
-    """Room for half of the bare points, for all of them, and for more planes."""
+    """Simulates 2^16 points with memory for half a plane of the table, and for 1 to 8 planes."""
     return simulate(Case(16, memory=int(6.1 * 2**20 * planes)) for planes in (0.5, 1, 2, 4, 8))
 
 
 def tabulate_budgets(records: list[Record]) -> str:
-    """A row a budget."""
+    """A table of the plan and the cycles a point under each memory budget."""
     return table(
         ["table in MiB, 2^16 points", "plan", "chunks", "cycles a point"],
         (
@@ -277,7 +292,7 @@ def tabulate_budgets(records: list[Record]) -> str:
 
 
 def plot_budgets(records: list[Record], panels: Sequence[Axes]) -> None:
-    """As a time, to set beside the CPU's."""
+    """Draws the simulated time by the table's size, in milliseconds as the CPU's is."""
     (axes,) = panels
     sizes = [round(run["plan"]["table_bytes"] / 2**20) for run in records]
     axes.plot(sizes, [run["cycles"] / run["clock_mhz"] / 1000 for run in records], "o-")
@@ -289,12 +304,12 @@ def plot_budgets(records: list[Record], panels: Sequence[Axes]) -> None:
 
 
 def measure_simulator(_: Inputs) -> list[Record]:
-    """One after the other, as this is a wall time."""
+    """Runs an MSM on `sim`, then one on `sim-exact`, each alone so that its wall time counts."""
     return [run_case(Case(14)), run_case(Case(10, backend="sim-exact"))]
 
 
 def tabulate_simulator(records: list[Record]) -> str:
-    """A row a backend."""
+    """A table of how many cycles each backend simulates in a second."""
     speeds = {run["backend"]: run["cycles"] / run["seconds"]["msm"] / 1000 for run in records}
     rows = ([f"`{backend}`", f"{speed:,.2f}"] for backend, speed in speeds.items())
     return table(["uniform scalars", "thousand cycles a second"], rows)
@@ -302,7 +317,7 @@ def tabulate_simulator(records: list[Record]) -> str:
 
 SECTIONS = {
     "sizes": Section(SIMULATED, measure_sizes, tabulate_sizes, plot_sizes, panels=2),
-    "kinds": Section(SIMULATED, measure_kinds, tabulate_kinds, plot_kinds, height=4.4),
+    "kinds": Section(SIMULATED, measure_kinds, tabulate_kinds, plot_kinds, height=5.4),
     "activity": Section(SIMULATED, measure_activity, tabulate_activity, plot_activity, height=4.8),
     "cards": Section(SIMULATED, measure_cards, tabulate_cards, plot_cards),
     "budgets": Section(SIMULATED, measure_budgets, tabulate_budgets, plot_budgets),

@@ -28,14 +28,17 @@ class Files(NamedTuple):
 
 
 def multiples(group: Curve, scalars: Sequence[int]) -> list[Point]:
-    """As trapdoor.Multiples, but quick. snarkjs would verify no proof under a wrong key."""
+    """The generator times each scalar, as trapdoor.Multiples asks, computed quickly by optimsm.
+
+    A mistake cannot go unseen, since snarkjs would verify no proof under a wrong key.
+    """
     with optimsm.Engine([optimsm.Point(group.name, *group.generator)], "cpu") as engine:
         sums = engine.msm_batch([scalar] for scalar in scalars)
     return [None if each.is_infinity else (each.x, each.y) for each in sums]
 
 
 def read_r1cs(data: bytes) -> trapdoor.Circuit:
-    """circom's file of constraints."""
+    """Parses the file of constraints that circom writes."""
     starts, offset = {}, 12
     while offset < len(data):
         number, length = struct.unpack_from("<IQ", data, offset)
@@ -55,7 +58,11 @@ def read_r1cs(data: bytes) -> trapdoor.Circuit:
 
 
 def prepared(name: str, main: str, inputs: int, bound: int) -> Files:
-    """The files of the component `main`, on so many inputs below `bound`. They are kept."""
+    """Compiles the circom component `main`, and makes its key and witness, unless they are kept.
+
+    The witness comes from `inputs` random values below `bound`. The files are in
+    build/circom/`name`.
+    """
     folder = BUILD / "circom" / name
     zkey, wtns, key = (folder / each for each in ("main.zkey", "main.wtns", "key.json"))
 

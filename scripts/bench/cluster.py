@@ -15,7 +15,10 @@ LOOPBACK_BYTES = Path("/sys/class/net/lo/statistics/tx_bytes")
 
 
 def measure(_: Inputs) -> dict[str, float]:
-    """The bases are in no file, so the workers are sent them."""
+    """Times an MSM on the cluster and locally, and counts the cluster's traffic and memory.
+
+    The bases are in no file, so they are sent to the workers.
+    """
     restart_peak()
     points, scalars = BASES.points(SIZE), workloads.scalars(CURVE, SIZE)
     with loopback_cluster() as cluster:
@@ -39,7 +42,7 @@ def measure(_: Inputs) -> dict[str, float]:
 
 
 def tabulate(data: dict[str, float]) -> str:
-    """A row a figure."""
+    """A table of the times, the traffic and the memory."""
     sizes = {key: f"{value / 2**20:,.0f}" for key, value in data.items()}
     return table(
         ["2^20 points", ""],

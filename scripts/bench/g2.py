@@ -27,7 +27,7 @@ def measure(inputs: Inputs) -> dict[str, Any]:
 
 
 def tabulate(data: dict[str, Any]) -> str:
-    """A row a group."""
+    """A table of every contender's time in each group, and our speed over the fastest peer."""
     names = [*peers.DRIVERS, *(f"ours {mode}" for mode in MODES)]
 
     def cells(entry: dict[str, Any]) -> Iterator[str]:

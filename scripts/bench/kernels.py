@@ -28,14 +28,14 @@ ROWS = [
 
 
 def measure(_: Inputs) -> list[list[Any]]:
-    """For sm_90."""
+    """Compiles the kernel of each of ROWS for sm_90, and returns the row with its counts."""
     kernels = [(METHODS[method], type_name(groups()[group])) for group, method in ROWS]
     counts = nvcc.count(kernels, "sm_90")
     return [[*row, *astuple(each)] for row, each in zip(ROWS, counts, strict=True)]
 
 
 def tabulate(rows: list[list[Any]]) -> str:
-    """A row a kernel."""
+    """A table of each kernel's instructions, registers and spills."""
     counts = ["instructions", "wide multiplies", "matrix multiplies", "registers", "bytes spilled"]
     cells = ([group, method, *(f"{n:,}" for n in rest)] for group, method, *rest in rows)
     return table(["group", "kernels", *counts], cells)

@@ -16,7 +16,10 @@ TURNS = 30
 
 
 def measure(inputs: Inputs) -> dict[str, dict[str, float]]:
-    """On one thread, as ckzg has no more. Our load checks every point and builds the table."""
+    """Times ckzg and optimsm as they load Ethereum's setup and commit to a blob.
+
+    Both have one thread, as ckzg can use no more. Our load checks every point and builds the table.
+    """
     if (setup := inputs.kzg_setup) is None:
         return {}
     engine, our_load = timed(
@@ -31,7 +34,7 @@ def measure(inputs: Inputs) -> dict[str, dict[str, float]]:
 
 
 def tabulate(data: dict[str, dict[str, float]]) -> str:
-    """A row a step."""
+    """A table of both times for each step, or a remark that the setup was not given."""
     if not data:
         return "Not measured: set `KZG_SETUP` to Ethereum's `trusted_setup.txt`.\n\n"
     rows = []

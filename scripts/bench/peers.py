@@ -35,7 +35,7 @@ def built(folder: Path, drivers: Mapping[str, list[str]]) -> dict[str, Command]:
 
 
 def libraries(folder: Path, curve: str) -> dict[str, Command]:
-    """Those of the peers that have the curve."""
+    """The commands of the peers that have been built and that support the curve."""
     has_blst = curve.startswith("bls12-381")
     return {
         name: each for name, each in built(folder, DRIVERS).items() if name != "blst" or has_blst
@@ -43,7 +43,7 @@ def libraries(folder: Path, curve: str) -> dict[str, Command]:
 
 
 def write_points(points: optimsm.Points, file: Path) -> None:
-    """As a driver reads them."""
+    """Writes the points in gnark's uncompressed format, which every driver reads."""
     file.write_bytes(len(points).to_bytes(4) + points._bases.encode("gnark", False))
 
 
@@ -58,7 +58,7 @@ def _ask(name: str, driver: "subprocess.Popen[str]", scalars: Path) -> tuple[flo
 
 @contextmanager
 def started(commands: Mapping[str, Command], curve: str, points: Path) -> Iterator[dict[str, Peer]]:
-    """A running driver for each command."""
+    """Starts each driver, and yields for each a function that times it on a file of scalars."""
     with ExitStack() as stack:
         peers: dict[str, Peer] = {}
         for name, command in commands.items():

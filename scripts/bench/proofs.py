@@ -32,14 +32,14 @@ TENTH = "tenth", "Dense(12)", 2, 2**250
 TURNS = 3
 RESIDENT, ONE_OFF = MODES = "with the key resident", "from the files"
 TARGETS = {"ark-circom": 2, "taceo-groth16": 2, "snarkjs": 5}
-"""Our speed over each with the key resident. From the files it is 1."""
+"""Our least speed over each prover with the key resident. From the files the target is 1."""
 
 Prove = Callable[[Path], float]
-"""Writes a proof there, and gives its seconds."""
+"""Writes a proof to the given path, and returns the seconds that proving took."""
 
 
 def drivers(work: Path) -> dict[str, list[str | Path]]:
-    """Those that make has built."""
+    """The commands of the other provers that make has built, by name."""
     rust = work / "provers/release/rust-provers"
     found: dict[str, list[str | Path]] = {
         name: [rust, name] for name in ("ark-circom", "taceo-groth16") if rust.exists()
@@ -62,7 +62,7 @@ def _ours(prover: optimsm.Groth16, witness: optimsm.Scalars, proof: Path) -> flo
 
 @contextmanager
 def resident(files: Files, work: Path) -> Iterator[dict[str, Prove]]:
-    """Each has read the key and the witness."""
+    """Starts every prover and has it load the key and the witness, which is then not timed."""
     with ExitStack() as stack:
         provers: dict[str, Prove] = {}
         for name, command in drivers(work).items():
@@ -75,7 +75,7 @@ def resident(files: Files, work: Path) -> Iterator[dict[str, Prove]]:
 
 
 def one_off(files: Files, work: Path) -> dict[str, Prove]:
-    """Each is timed from the start of its process to the end."""
+    """Every prover as a new process for each proof, timed from its start to its end."""
     compileall.compile_dir(Path(optimsm.__file__).parent, quiet=1)  # as pip does when it installs
 
     def run(command: Sequence[str | Path], proof: Path) -> float:
@@ -89,7 +89,7 @@ def one_off(files: Files, work: Path) -> dict[str, Prove]:
 
 
 def verify(files: Files, proof: Path) -> None:
-    """By snarkjs, with the public values of the witness."""
+    """Raises unless snarkjs accepts the proof with the public values of the witness."""
     count = json.loads(files.verification_key.read_text(encoding="utf-8"))["nPublic"]
     values, public = optimsm.read_scalars(files.wtns)[1 : count + 1], proof.with_name("public")
     public.write_text(json.dumps(list(map(str, values))), encoding="utf-8")
@@ -98,7 +98,7 @@ def verify(files: Files, proof: Path) -> None:
 
 
 def race(files: Files, provers: dict[str, Prove]) -> dict[str, float]:
-    """The best time of each. Each one's last proof is verified."""
+    """Each prover's best time of TURNS. Its last proof is verified."""
     with TemporaryDirectory() as name:
         proofs = {prover: Path(name, prover) for prover in provers}
         times = [{k: prove(proofs[k]) for k, prove in provers.items()} for _ in range(TURNS)]
@@ -117,7 +117,7 @@ def footprint(files: Files) -> dict[str, float]:
 
 
 def stages(files: Files, backend: str) -> dict[str, Any]:
-    """Of a proof that snarkjs has verified. On `cpu`, each stage counts with its best time."""
+    """The statistics of each stage of a verified proof. On `cpu` they are the best of TURNS."""
     with optimsm.Groth16(files.zkey, backend) as prover, TemporaryDirectory() as name:
         runs, proof = [], Path(name, "proof")
         for _ in range(TURNS if backend == "cpu" else 1):
@@ -128,7 +128,7 @@ def stages(files: Files, backend: str) -> dict[str, Any]:
 
 
 def measure(inputs: Inputs) -> dict[str, Any]:
-    """On each circuit."""
+    """Races the provers and times our stages on each circuit, then measures two sizes of one."""
     data: dict[str, Any] = {"circuits": {}}
     for title, recipe in CIRCUITS.items():
         files = circuits.prepared(*recipe)
@@ -147,7 +147,10 @@ def ratios(times: dict[str, float]) -> dict[str, float]:
 
 
 def with_card(circuit: dict[str, Any]) -> tuple[dict[str, float], float]:
-    """The card's seconds in each stage, and those of a proof as Prover::prove() overlaps them."""
+    """The card's simulated seconds in each stage, and the modelled seconds of the whole proof.
+
+    The model overlaps the card's stages with the CPU's as Prover::prove() does.
+    """
     cpu = {name: stage["seconds"] for name, stage in circuit["cpu"].items()}
     card = {
         k: s["cycles"] / s["clock_mhz"] / 1e6 for k, s in circuit["sim"].items() if "cycles" in s
@@ -204,7 +207,7 @@ def tabulate(data: dict[str, Any]) -> str:
 
 
 def plot(data: dict[str, Any], panels: Sequence[Axes]) -> None:
-    """Our speed over each prover."""
+    """Draws our speed over each other prover."""
     (axes,) = panels
     rows = {
         f"{title.partition(',')[0]}, {mode}": ratios(times)

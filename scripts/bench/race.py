@@ -8,11 +8,11 @@ from optimsm.benchmark import timed
 
 Contender = Callable[[], tuple[float, bytes]]
 Entrant = tuple[Contender, bytes]
-"""With the encoded sum that it must give."""
+"""A contender, and the encoded sum that it must give."""
 
 
 def race(entrants: Mapping[str, Entrant], turns: int) -> dict[str, float]:
-    """The best time of each."""
+    """Runs the entrants in turn, and returns each one's best seconds. A wrong sum ends the run."""
     best = dict.fromkeys(entrants, float("inf"))
     for _ in range(turns):
         for name, (contender, expected) in entrants.items():
@@ -24,16 +24,16 @@ def race(entrants: Mapping[str, Entrant], turns: int) -> dict[str, float]:
 
 
 def through(action: Callable[[], bytes]) -> Contender:
-    """Timed from Python, with all the overhead of the call."""
+    """A contender that times `action` from Python, with all the overhead of the call."""
     return lambda: timed(action)[::-1]
 
 
 def encoded(point: optimsm.Point) -> bytes:
-    """As the peers' drivers give it."""
+    """A point in gnark's uncompressed format, in which the peers' drivers answer."""
     return point.to_bytes("gnark", compressed=False)
 
 
 def ours(engine: optimsm.Engine, scalars: optimsm.Scalars) -> Entrant:
-    """An engine on the first of its curve's workloads.Bases."""
+    """The entrant that runs `engine`, whose points must be the start of workloads.Bases."""
     expected = workloads.Bases(engine.curve).msm(scalars)
     return through(lambda: encoded(engine.msm(scalars))), encoded(expected)

@@ -27,7 +27,7 @@ KINDS = {
     20: ["uniform"],
 }
 TURNS = {12: 30, 16: 7, 18: 3, 20: 2}
-"""Both by log2 of the size."""
+"""KINDS and TURNS go by log2 of the size."""
 
 OVER_PEERS = (2, 1.75)
 """The least time of the fastest peer over ours, in each of MODES. At 2^20, nine tenths of it."""
@@ -36,7 +36,7 @@ Engines = dict[str, optimsm.Engine]
 
 
 def engines(points: optimsm.Points, threads: int | None = None) -> Engines:
-    """One for each of MODES."""
+    """An engine on `cpu` for each of MODES."""
     make = partial(optimsm.Engine, points, "cpu", threads=threads)
     return {mode: make(precompute=has_table) for mode, has_table in MODES.items()}
 
@@ -44,7 +44,7 @@ def engines(points: optimsm.Points, threads: int | None = None) -> Engines:
 def against_others(
     log_size: int, own: Engines, file: Path, inputs: Inputs
 ) -> Iterator[dict[str, Any]]:
-    """Everyone's time, for each kind of scalars at this size."""
+    """Races our engines against the peers on the points in `file`, for each kind of scalars."""
     curve = own["without a table"].curve
     with peers.started(peers.libraries(inputs.work, curve), curve, file) as others:
         for kind in KINDS[log_size]:
@@ -89,7 +89,10 @@ def batching(engine: optimsm.Engine) -> float:
 
 
 def quotients(slower: Engines, faster: Engines, turns: int) -> list[float]:
-    """Of the best times in each mode, on as many uniform scalars as an engine has points."""
+    """For each of MODES, the best time of the `slower` engine over that of the `faster` one.
+
+    Each gets as many uniform scalars as it has points.
+    """
     result = []
     for mode in MODES:
         pair = {"slower": slower[mode], "faster": faster[mode]}
@@ -109,7 +112,10 @@ def working_memory(engine: optimsm.Engine) -> float:
 
 
 def measure(curve: str, inputs: Inputs) -> dict[str, Any]:
-    """Each number of threads, and each size, gets the table that the planner chooses for it."""
+    """Runs the races at every size, and measures the figures of COSTS.
+
+    Each number of threads, and each size, gets the table that the planner chooses for it.
+    """
     bases = workloads.Bases(curve)
     data: dict[str, Any] = {"curve": curve, "races": []}
     data["batch"] = list(map(batching, engines(bases.points(8192)).values()))
@@ -140,12 +146,12 @@ def measure_races(inputs: Inputs) -> list[dict[str, Any]]:
 
 
 def title(entry: dict[str, Any]) -> str:
-    """Of a race."""
+    """A race's kind of scalars and size, as a row's heading."""
     return f"{KIND_TITLES[entry['kind']]}, 2^{entry['size']}"
 
 
 def ratios(entry: dict[str, Any]) -> list[float]:
-    """The fastest peer's time over ours, in each of MODES. With no peer there is none."""
+    """The fastest peer's time over ours in each of MODES, or an empty list if no peer ran."""
     seconds = entry["seconds"]
     others = [seconds[name] for name in peers.DRIVERS if name in seconds]
     return [min(others) / seconds[f"ours {mode}"] for mode in MODES] if others else []
@@ -193,7 +199,7 @@ def tabulate(data: dict[str, Any]) -> str:
 
 
 def plot(data: dict[str, Any], panels: Sequence[Axes]) -> None:
-    """The ratios."""
+    """Draws our speed over the fastest peer in each race."""
     (axes,) = panels
     races = [entry for entry in data["races"] if ratios(entry)]
     series: dict[str, Sequence[float]] = {

@@ -29,7 +29,7 @@ KIND_TITLES = {
 
 @dataclass(frozen=True)
 class Inputs:
-    """`work` holds the programs that make built. Public files are None where the user has none."""
+    """The folder of the programs that make built, and the public files that the user has."""
 
     work: Path
     kzg_setup: Path | None
@@ -38,7 +38,7 @@ class Inputs:
 
 @dataclass(frozen=True)
 class Section:
-    """`measure` gives plain data, which is kept as JSON for `tables` and `plot`."""
+    """One part of the report. `measure` gives data that is kept as JSON for `tables` and `plot`."""
 
     label: str
     """How the figures came about. {host} stands for the machine that ran it."""
@@ -61,17 +61,17 @@ def against(value: float, bound: float | None, *, at_most: bool = False) -> str:
 
 
 def without_targets(text: str) -> str:
-    """Targets are for whoever runs the benchmark, so the page gets only the figures."""
+    """The text without the targets that `against` adds, which the page does not show."""
     return re.sub(r" \(target [^)]*\)", "", text)
 
 
 def milliseconds(seconds: float) -> str:
-    """Three digits or more."""
+    """Formats seconds as milliseconds: with two decimals below 10, and one below 100."""
     return f"{1000 * seconds:,.{0 if seconds >= 0.1 else 1 if seconds >= 0.01 else 2}f}"
 
 
 def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
-    """In Markdown, with figures aligned right and a blank line after it."""
+    """A Markdown table with its figures aligned right, and a blank line after it."""
     lines = [header, ["---", *["--:"] * (len(header) - 1)], *rows]
     return "".join(f"| {' | '.join(map(str, line))} |\n" for line in lines) + "\n"
 

@@ -14,15 +14,19 @@ from typing import Any
 
 import optimsm
 from optimsm import workloads
+from reference import CURVES
 
 from .section import CURVE
 
 Record = dict[str, Any]
 
+LOPSIDED = "lopsided"
+"""Equal scalars whose 16-bit digits all go to the same one of two adders."""
+
 
 @dataclass(frozen=True)
 class Case:
-    """`scalars` is a kind, or else the path of a file, which also sets the size."""
+    """One MSM to simulate. `scalars` is a kind, LOPSIDED, or a file, which also sets the size."""
 
     log_size: int
     scalars: str = "uniform"
@@ -32,17 +36,25 @@ class Case:
     backend: str = "sim"
     split: str = "auto"
     curve: str = CURVE
+    seed: int = 0
 
 
 def scalars_of(case: Case) -> optimsm.Scalars:
-    """The same every time."""
+    """The scalars of a case, which are the same on every run."""
     if case.scalars in workloads.KINDS:
-        return workloads.scalars(case.curve, 2**case.log_size, case.scalars)
+        return workloads.scalars(case.curve, 2**case.log_size, case.scalars, case.seed)
+    if case.scalars == LOPSIDED:
+        # The sixteen digits are 1, 3, ..., 31, and a digit's lowest bit picks its adder.
+        low, high = (sum(2 * (first + i) + 1 << 16 * i for i in range(8)) for first in (0, 8))
+        value = low + high * (CURVES[case.curve].eigenvalue or 0)
+        return optimsm.read_scalars(
+            value.to_bytes(32) * 2**case.log_size, curve=case.curve, format="be"
+        )
     return optimsm.read_scalars(case.scalars, curve=case.curve)
 
 
 def run_case(case: Case) -> Record:
-    """The engine's stats."""
+    """Runs a case, checks its sum, and returns the engine's statistics with the case."""
     scalars, bases = scalars_of(case), workloads.Bases(case.curve)
     with optimsm.Engine(
         bases.points(len(scalars)),
@@ -61,7 +73,7 @@ _run_once = cache(run_case)
 
 
 def simulate(cases: Iterable[Case]) -> list[Record]:
-    """Cycles do not depend on the load, so cases run side by side."""
+    """The record of each case. They run side by side, since cycles do not depend on the load."""
     listed = list(cases)
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
         longest_first = sorted(set(listed), key=lambda case: -case.log_size)
@@ -70,7 +82,7 @@ def simulate(cases: Iterable[Case]) -> list[Record]:
 
 
 def predict(case: Case) -> Record:
-    """What `optimsm plan` says. It is shown the scalars unless they are uniform."""
+    """The JSON of `optimsm plan` for a case. It is shown the scalars unless they are uniform."""
     command = [sys.executable, "-m", "optimsm", "plan", "--json", f"--curve={case.curve}"]
     command += [f"--profile={case.profile}", f"--devices={case.devices}", f"--split={case.split}"]
     command += [] if case.memory is None else [f"--memory={case.memory}"]
@@ -85,5 +97,5 @@ def predict(case: Case) -> Record:
 
 
 def with_predictions(records: list[Record]) -> list[Record]:
-    """Each with the planner's cycles, under `predicted`."""
+    """The records, each with the planner's cycles added under `predicted`."""
     return [r | {"predicted": predict(Case(**r["case"]))["cycles"]} for r in records]

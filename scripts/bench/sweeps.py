@@ -17,7 +17,7 @@ Run = dict[str, Any]
 
 @dataclass(frozen=True)
 class Sweep:
-    """One panel."""
+    """The flags of one run of `optimsm bench`, and the abscissa of its panel."""
 
     flags: str
     label: str
@@ -47,7 +47,7 @@ SWEEPS = {
 
 
 def measure(_: Inputs) -> dict[str, list[Run]]:
-    """On every backend that is usable here."""
+    """Runs each of SWEEPS on every backend that is usable here."""
     command = [sys.executable, "-m", "optimsm", "bench", "--json"]
     return {
         name: json.loads(subprocess.check_output(command + sweep.flags.split()))["runs"]
@@ -56,7 +56,7 @@ def measure(_: Inputs) -> dict[str, list[Run]]:
 
 
 def plot(data: dict[str, list[Run]], panels: Sequence[Axes]) -> None:
-    """A line for each backend, with a table and without."""
+    """Draws each sweep's time a point, with a line for each backend with and without a table."""
     for axes, (name, sweep) in zip(panels, SWEEPS.items(), strict=True):
         lines = defaultdict(list)
         for run in data[name]:
@@ -74,7 +74,7 @@ def plot(data: dict[str, list[Run]], panels: Sequence[Axes]) -> None:
 
 
 def tabulate(_: dict[str, list[Run]]) -> str:
-    """The commands, since the plot has the figures."""
+    """A table of the sweeps' commands. Their figures are only in the plot."""
     rows = ([name, f"`optimsm bench {sweep.flags}`"] for name, sweep in SWEEPS.items())
     return table(["sweep", "command"], rows)
 

@@ -11,7 +11,7 @@ Times = dict[str, dict[str, list[float]]]
 
 
 def measure(inputs: Inputs) -> Times:
-    """The medians of the turns of vectors.cpp."""
+    """Runs vectors.cpp, and returns the median over its turns of each time."""
     turns: dict[tuple[str, str], list[list[float]]] = defaultdict(list)
     for line in subprocess.check_output([inputs.work / "vectors"], text=True).splitlines():
         group, code, *figures = line.split()
@@ -23,7 +23,7 @@ def measure(inputs: Inputs) -> Times:
 
 
 def tabulate(times: Times) -> str:
-    """A row a group, with the three operations in each cell."""
+    """A table of each group's scalar times, and of each instruction set's speed over them."""
     codes = list(dict.fromkeys(code for row in times.values() for code in row))[1:]
 
     def cells(row: dict[str, list[float]]) -> list[str]:

@@ -30,12 +30,12 @@ def stage_times(curve: str) -> list[float]:
 
 
 def measure(_: Inputs) -> dict[str, float]:
-    """The median on each curve."""
+    """The median seconds of verifying a proof, by curve."""
     return {curve: median(stage_times(curve)) for curve in ("bn254", "bls12-381")}
 
 
 def tabulate(data: dict[str, float]) -> str:
-    """A row for each curve."""
+    """A table of the milliseconds on each curve."""
     rows = (
         [curve, against(1000 * seconds, TARGET_MILLISECONDS, at_most=True)]
         for curve, seconds in data.items()
