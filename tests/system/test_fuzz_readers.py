@@ -125,7 +125,7 @@ def deadline():
 @pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize(
     "rounds",
-    [100, pytest.param(500, marks=pytest.mark.full), pytest.param(3000, marks=pytest.mark.long)],
+    [100, pytest.param(500, marks=pytest.mark.long), pytest.param(3000, marks=pytest.mark.long)],
 )
 @pytest.mark.parametrize(
     ("read", "good", "arguments"),
