@@ -28,7 +28,8 @@ _SAMPLED = 4096
 _PIPE_ROOM = 1 << 20
 _PIECE = 1 << 26
 """Bytes of one read, between which Ctrl-C is heard."""
-_CONTROL = r"[\0-\x08\x0e-\x19\x1c-\x1f\x7f]"  # but for DOS's end of file and colours' escape
+_CONTROL = r"(?:[\0-\x08\x0e-\x19\x1c-\x1f\x7f]|(?<![\n0-9])\x1a)"
+"""A control character, other than a colour's escape or the mark with which DOS ends a text."""
 _BINARY = re.compile(rb"(?s)(?!\xff\xfe|\xfe\xff|\0?(?:[\t-~]\0){8}).*?" + _CONTROL.encode())
 """Bytes with a control character among them, unless they begin as UTF-16 does."""
 # No repetition gives back what it has matched, so the time is linear in the length.
