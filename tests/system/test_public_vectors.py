@@ -77,7 +77,7 @@ def test_formats_are_detected(cli, vectors, case):
     unsaid |= {"curve": None} if named else {}
     done = cli(*arguments(vectors, case | unsaid), "--backend", "cpu")
     if case["points"] == "arkworks/bn254/points_compressed.bin":
-        assert re.search("arkworks or of halo2curves.*--points-format", done.refusal())
+        assert re.search("arkworks or halo2curves.*--points-format", done.refusal())
     else:
         check(done, case)
 

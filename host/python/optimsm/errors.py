@@ -69,6 +69,6 @@ def subject(noun: str, index: int, lines: Sequence[int]) -> str:
 def missing_value(name: str, gaps: Gaps, reason: str) -> InputError:
     """The refusal of a text that has gaps, where `reason` says why no count rules out a loss."""
     return InputError(
-        f"{name}: {gaps[min(gaps)]}, and may stand for a missing value: {reason}. Remove that "
-        "line, or give the number of values with --count (count=)"
+        f"{name}: {gaps[min(gaps)]}, and may stand for a missing value: {reason}. If none is "
+        "missing, remove that line, or give the number of values with --count (count=)"
     )

@@ -106,7 +106,7 @@ class Scalars:
 
     def _check_complete(self) -> None:
         if self._gaps:
-            raise missing_value(self._name, self._gaps, "only a count can show that none is")
+            raise missing_value(self._name, self._gaps, "no count rules that out")
 
 
 def _unpickle(

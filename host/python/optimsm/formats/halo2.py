@@ -43,8 +43,8 @@ def lookalike(curve: Curve, format: str) -> str | None:
     if curve.encoding == "zcash" or is_longer or not _has(curve):
         return None
     return (
-        f"may hold the compressed points of arkworks or of {Points.name}, which write the same "
-        f"bytes for different points, so it is {format} or {Points.name}"
+        f"may be {format} or {Points.name} points, since arkworks and {Points.name} write the same "
+        "bytes for different compressed points"
     )
 
 
