@@ -185,6 +185,21 @@ def test_the_client_verifies_and_does_not_trust_a_worker(mixed):
             is_right(engine)
 
 
+def test_a_workers_point_outside_the_group_is_a_device_error(mixed):
+    def spoil(dask_worker):
+        from optimsm.cluster.residents import residents_of
+        from optimsm.runner import Outcome
+
+        of_order_three = optimsm.Point("bls12-381", 0, 2)
+        for resident in residents_of(dask_worker).held().values():
+            resident.runner.run = lambda _: Outcome([of_order_three], (), None, [])
+
+    with Engine(BASES.points(30), "cpu", cluster=mixed.client) as engine:
+        mixed.client.run(spoil, workers=[engine.stats.workers[1].address])
+        with pytest.raises(DeviceError, match="range 1 gave a point outside the group"):
+            is_right(engine)
+
+
 def test_bad_input_raises_the_local_error(mixed, cli, tmp_path):
     def message(cluster, batch, **options):
         with pytest.raises(InputError) as caught:
