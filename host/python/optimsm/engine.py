@@ -79,7 +79,7 @@ class Engine:
         Points that the table does not record as checked pass the subgroup check now, unless
         `validate` is False.
         """
-        table = replace(open_points(Source.of(path), format="table"), validate=bool(validate))
+        table = open_points(Source.of(path), format="table", validate=bool(validate))
         return cls._of(table, Options.of(backend=backend, precompute=True, **options), cluster)
 
     @classmethod

@@ -1,7 +1,11 @@
 """Where points lie in a file, so that another process can read them itself."""
 
+import hashlib
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
+
+_HASHED_AT_ONCE = 1 << 16
 
 
 @dataclass(frozen=True)
@@ -20,3 +24,11 @@ class Location:
     def skipping(self, points: int) -> "Location":
         """The location of the slice that leaves out the first `points` points."""
         return replace(self, first=self.first + points)
+
+
+def digest_of(part: range, read: Callable[[range], bytes | memoryview]) -> bytes:
+    """The SHA-256 of a range of points, whose bytes `read` gives a short range at a time."""
+    digest = hashlib.sha256()
+    for first in range(0, len(part), _HASHED_AT_ONCE):
+        digest.update(read(part[first : first + _HASHED_AT_ONCE]))
+    return digest.digest()

@@ -1,6 +1,5 @@
 """One point as integers, and many in the library's own form."""
 
-import hashlib
 import operator
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
@@ -10,14 +9,11 @@ from . import _native
 from .arguments import one_of, thread_count
 from .curves import Curve, find_curve
 from .errors import InputError
-from .location import Location
+from .location import Location, digest_of
 from .point_forms import POINT_FORMS
 from .sequences import in_order
 
 Coordinate: TypeAlias = int | tuple[int, int]
-
-HASHED_AT_ONCE = 1 << 16
-"""The points that a digest holds in memory at one time."""
 
 
 @dataclass(frozen=True)
@@ -122,10 +118,10 @@ class Points:
 
     def _digest(self) -> bytes:
         """The SHA-256 of the points, by which two processes can tell that they have the same."""
-        digest = hashlib.sha256()
-        for first in range(0, len(self), HASHED_AT_ONCE):
-            digest.update(self[first : first + HASHED_AT_ONCE]._bases.encode("montgomery", False))
-        return digest.digest()
+        return digest_of(
+            range(len(self)),
+            lambda part: self._bases.slice(part.start, part.stop).encode("montgomery", False),
+        )
 
 
 def _unpickle(curve: str, data: bytes, origin: _native.Origin, is_checked: bool = False) -> Points:

@@ -123,13 +123,10 @@ def decode(
     stride: int | None = None,
     big_endian: bool = False,
     reduce: bool = False,
-    gaps: Gaps | None = None,
 ) -> Scalars:
     """Checks or reduces integers of `width` bytes that begin `stride` bytes apart."""
     limbs = _native.decode_scalars(curve.name, records, stride or width, width, big_endian, reduce)
-    scalars = Scalars(memoryview(limbs), curve.scalar_limbs * LIMB_BYTES, curve.name)
-    scalars._gaps = gaps or {}
-    return scalars
+    return Scalars(memoryview(limbs), curve.scalar_limbs * LIMB_BYTES, curve.name)
 
 
 def as_scalars(

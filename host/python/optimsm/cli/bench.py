@@ -1,7 +1,7 @@
 """optimsm bench"""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from itertools import product
 from typing import Any
@@ -220,8 +220,16 @@ def _inputs(
         points_format = check_outline(points, curve, points_format)
 
     def open_file(source: Source, size: int | None) -> PointFile:
-        file = open_points(source, curve, points_format, section, size, exactly=True)
-        return replace(file, validate=not no_validate, allow_infinity=allow_infinity)
+        return open_points(
+            source,
+            curve,
+            points_format,
+            section,
+            size,
+            exactly=True,
+            validate=not no_validate,
+            allow_infinity=allow_infinity,
+        )
 
     open_at = None if points is None else partial(open_file, points)
     widths = dict.fromkeys(width if width < curve.r.bit_length() else None for width in bits)

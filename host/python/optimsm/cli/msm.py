@@ -105,9 +105,15 @@ def command(
     )
     wanted = len(scalars) if count is None else count
     file = open_points(
-        points_source, curve, points_format, section, wanted, exactly=count is not None
+        points_source,
+        curve,
+        points_format,
+        section,
+        wanted,
+        exactly=count is not None,
+        validate=not no_validate,
+        allow_infinity=allow_infinity,
     )
-    file = replace(file, validate=not no_validate, allow_infinity=allow_infinity)
     scalars = matched_files(file, scalars, scalars_source.name, is_counted=count is not None)
     if result_file:  # a format that the curve lacks is refused before the work
         write.result(Point(file.curve.name, None, None), file, output_format)

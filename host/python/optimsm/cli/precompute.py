@@ -56,9 +56,18 @@ def command(
     options = flags.options(**backend)
     threads = thread_count(options.threads)
     table_file = destinations.file(output, _native.Output.table, force, points_path)
-    file = open_points(Source.of(points_path), curve, points_format, section, count, exactly=True)
+    file = open_points(
+        Source.of(points_path),
+        curve,
+        points_format,
+        section,
+        count,
+        exactly=True,
+        validate=not no_validate,
+        allow_infinity=allow_infinity,
+    )
     shape = _shape(file.curve, file.size, options)
-    points = replace(file, validate=not no_validate, allow_infinity=allow_infinity).read(threads)
+    points = file.read(threads)
 
     start = time.perf_counter()
     with stage("Precomputing") as report:

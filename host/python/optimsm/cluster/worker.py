@@ -136,11 +136,17 @@ def hold_from_file(
     part = range(location.first + assignment.part.start, location.first + assignment.part.stop)
     with residents_of(get_worker()).turn:
         try:
-            choice = find_curve(location.curve), location.format, location.section, location.count
-            file = open_points(Source.of(location.path), *choice)
+            file = open_points(
+                Source.of(location.path),
+                find_curve(location.curve),
+                location.format,
+                location.section,
+                location.count,
+                validate=location.validate,
+                allow_infinity=location.allow_infinity,
+            )
             if file.size < part.stop or (is_undecoded and file.digest(part) != digest):
                 return None
-            file = replace(file, validate=location.validate, allow_infinity=location.allow_infinity)
             threads = thread_count(_own(assignment.options).threads)
             points = file.read(threads, part, with_planes=is_undecoded)
         except InputError:

@@ -1,6 +1,5 @@
 """Points that have been found in a file and counted, but not yet decoded."""
 
-import hashlib
 import time
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
@@ -11,8 +10,8 @@ from typing import ClassVar, Self
 from .. import _native
 from ..curves import Curve
 from ..errors import Gaps, InputError, RejectedValue, blaming, subject
-from ..location import Location
-from ..points import HASHED_AT_ONCE, Points
+from ..location import Location, digest_of
+from ..points import Points
 from ..progress import Report, stage
 from .column import Column
 from .source import Source
@@ -165,10 +164,7 @@ class RecordFile(PointFile):
         """The SHA-256 of the range's records."""
         if self.stride > _native.point_bytes(self.curve.name, self.encoding, self.compressed):
             return None
-        digest = hashlib.sha256()
-        for first in part[::HASHED_AT_ONCE]:
-            digest.update(self._records(range(first, min(first + HASHED_AT_ONCE, part.stop))))
-        return digest.digest()
+        return digest_of(part, self._records)
 
     def sample(self, validate: bool = False) -> _native.Bases:
         """Decodes a file that has been narrowed to a few points, without looking for holes."""

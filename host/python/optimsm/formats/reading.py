@@ -46,8 +46,16 @@ def read_points(
         threads: bounds the CPU threads.
     """
     named = None if curve is None else find_curve(curve)
-    file = open_points(Source.of(source), named, format, section, _count(count), exactly=True)
-    file = replace(file, validate=bool(validate), allow_infinity=bool(allow_infinity))
+    file = open_points(
+        Source.of(source),
+        named,
+        format,
+        section,
+        _count(count),
+        exactly=True,
+        validate=bool(validate),
+        allow_infinity=bool(allow_infinity),
+    )
     return file.read(thread_count(threads))
 
 
@@ -113,8 +121,13 @@ def open_points(
     count: int | None = None,
     *,
     exactly: bool = False,
+    validate: bool = True,
+    allow_infinity: bool = False,
 ) -> PointFile:
-    """Finds the first `count` points. Unless `exactly` is set, there may be fewer."""
+    """Finds the first `count` points. Unless `exactly` is set, there may be fewer.
+
+    `validate` and `allow_infinity` are those of `read_points`, and apply when the points are read.
+    """
     named = _point_format(format)
     with _reading(source, "points"):
         found, data, gaps = _settle(source, curve or DEFAULT_CURVE, named)
@@ -134,7 +147,7 @@ def open_points(
             raise InputError(f"holds {points.size} points, fewer than the {count} asked for")
         if count is not None and count < points.size and (exactly or not points.opens_whole):
             points = points.prefix(count)
-    return points
+    return replace(points, validate=validate, allow_infinity=allow_infinity)
 
 
 def whole_size(file: PointFile) -> int:

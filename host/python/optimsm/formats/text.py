@@ -63,7 +63,9 @@ class Scalars(TextFormat, ScalarFormat):
                 cause = "negative" if value < 0 else f"not below the group order r of {curve.name}"
                 raise InputError(f"{column.name(index)} is {cause}")
             data += (value % curve.r).to_bytes(width, "little")
-        return scalars.decode(curve, data, width, gaps=column.gaps)
+        values = scalars.decode(curve, data, width)
+        values._gaps = column.gaps
+        return values
 
 
 class Points(TextFormat, PointFormat):
