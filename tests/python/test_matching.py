@@ -66,8 +66,9 @@ def test_a_file_as_long_as_section_c_that_begins_with_1_must_be_called_private(m
         msm_on("c")(read_scalars(b"1\n" * 9))
     for private in (read_scalars(b"1\n" * 12)[3:], read_scalars(b"1\n" * 9, private_part=True)):
         assert pair(msm_on("c")(private)) == BLS.msm([1] * 9, POINTS[3:12])
-    with pytest.raises(InputError, match="12 values are too many for a private part of 9"):
-        msm_on("c")(read_scalars(b"1\n" * 12, private_part=True))
+    for row, count in [(b"1\n", None), (b"1\n", 12), (b"1\n\n", 12)]:
+        with pytest.raises(InputError, match="12 values are too many for a private part of 9"):
+            msm_on("c")(read_scalars(row * 12, private_part=True, count=count))
     with pytest.raises(InputError, match="whole witness and no private part"):
         read_scalars(files.wtns(BLS, SCALARS), private_part=True)
 

@@ -98,11 +98,14 @@ class Scalars:
 
     def _counted(self, *counts: int) -> "Scalars":
         """The scalars without their gaps, which are refused unless the length is among `counts`."""
-        if self._gaps and len(self) not in counts:
+        if not self._gaps:
+            return self
+        if len(self) not in counts:
             remain = f"the scalars that remain are {len(self)}, not {counts[0]}"
             raise missing_value(self._name, self._gaps, remain)
-        limbs, width, curve = self._limbs, self._width, self._curve
-        return Scalars(limbs, width, curve, witness=self._witness, format=self._format)
+        counted = Scalars(self._limbs, self._width, self._curve)  # copy() would copy the values
+        vars(counted).update(vars(self), _gaps={})
+        return counted
 
     def _check_complete(self) -> None:
         if self._gaps:
