@@ -1,4 +1,5 @@
 // The arithmetic on integers modulo p. It follows the generated packages, before sources.f.
+pkg/part_pkg.sv
 multiplier/mul_pkg.sv
 integer/field_pkg.sv
 curve/ec_pkg.sv

@@ -1,4 +1,5 @@
 // The arithmetic on polynomials in the seed. It follows the generated packages, before sources.f.
+pkg/part_pkg.sv
 multiplier/mul_pkg.sv
 seed/field_pkg.sv
 curve/ec_pkg.sv

@@ -33,7 +33,7 @@ def main() -> None:
     if arguments.curve not in on_card:
         parser.error(f"there is no card for {arguments.curve}, only for {', '.join(on_card)}")
     curve = on_card[arguments.curve]
-    write(arguments.out, rtl_curve.files(curve) | rtl_protocol.files(curve.name))
+    write(arguments.out, rtl_curve.files(curve) | rtl_protocol.files(curve))
     write(arguments.out, cpp_protocol.hls_files(curve) | cpp_protocol.files())
     if arguments.profile:
         write(arguments.out, vitis.files(curve.name, arguments.profile, arguments.out))

@@ -11,7 +11,7 @@ module ec_prepare
 (
     input  logic                               clk_i,
     // verilator lint_off UNUSEDSIGNAL
-    input  logic [protocol_pkg::PointBits-1:0] point_i,   // a coordinate does not fill its limbs
+    input  logic [protocol_pkg::EntryBits-1:0] point_i,   // a coordinate does not fill its limbs
     // verilator lint_on UNUSEDSIGNAL
     input  logic                               endo_i,
     input  logic                               negate_i,

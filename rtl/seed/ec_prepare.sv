@@ -13,7 +13,7 @@ module ec_prepare
   import ec_pkg::*;
 (
     input  logic                               clk_i,
-    input  logic [protocol_pkg::PointBits-1:0] point_i,
+    input  logic [protocol_pkg::EntryBits-1:0] point_i,
     input  logic                               endo_i,
     input  logic                               negate_i,
     output affine_t                            point_o

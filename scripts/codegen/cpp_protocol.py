@@ -13,8 +13,8 @@ from .protocol import (
     KERNELS,
     PROFILES,
     RECORDS,
+    Card,
     camel,
-    room,
 )
 
 
@@ -50,7 +50,7 @@ def _job() -> list[str]:
 
 def _cards() -> list[str]:
     lines = [
-        "struct Profile { const char* name; unsigned id, adders; bool merge;",
+        "struct Profile { const char* name; unsigned id; bool merge;",
         "                 unsigned min_window, min_iterations, max_iterations; };",
         "constexpr Profile kProfiles[] = {",
     ]
@@ -59,14 +59,24 @@ def _cards() -> list[str]:
         lines.append(f'  {{"{name}", {values}}},')
     lines += [
         "};",
-        "struct CardCurve { const char* name; unsigned id, room; double half_bits; };",
+        "struct CardCurve { const char* name; unsigned id, entry_bits; double half_bits; };",
         "constexpr CardCurve kCardCurves[] = {",
     ]
-    for curve in curves().values():
-        if curve.card and curve.glv:
-            largest_half = max(abs(value) for vector in curve.glv.basis for value in vector) / 2
-            values = f"{curve.id}, {room(curve.name)}, {log2(largest_half):.3f}"
-            lines.append(f'  {{"{curve.name}", {values}}},')
+    on_card = [curve for curve in curves().values() if curve.card]
+    for curve in on_card:
+        assert curve.glv
+        largest_half = max(abs(value) for vector in curve.glv.basis for value in vector) / 2
+        values = f"{curve.id}, {curve.entry_bits}, {log2(largest_half):.3f}"
+        lines.append(f'  {{"{curve.name}", {values}}},')
+    lines += [
+        "};",
+        "struct Card { unsigned curve, profile, adders, buckets; bool g2; };",
+        "constexpr Card kCards[] = {",
+    ]
+    for curve in on_card:
+        for name, profile in PROFILES.items():
+            card = (curve.id, profile.id, *astuple(Card.of(curve.name, name)))
+            lines.append(f"  {{{', '.join(str(value).lower() for value in card)}}},")
     return [*lines, "};"]
 
 
@@ -102,6 +112,7 @@ def hls_files(curve: Curve) -> dict[str, str]:
     body = _constants(
         {
             "scalar_bits": 64 * curve.scalar_limbs,
+            "entry_bits": curve.entry_bits,
             "half_bits": HALF_BITS,
             "glv_shift": GLV_SHIFT,
         }

@@ -62,13 +62,18 @@ class Curve:
         """64-bit limbs of a scalar."""
         return -(-self.r.bit_length() // 64)
 
+    @property
+    def entry_bits(self) -> int:
+        """The bits of an entry of a card's table: a point of G1, or one part of a point of G2."""
+        return 2 * 64 * self.limbs
+
     def montgomery(self, value: int) -> int:
         """`value` as the host and its tables store it."""
         return (value << 64 * self.limbs) % self.p
 
     @property
     def g1(self) -> "Group":
-        """The group on the curve itself, which is the only one that cards know."""
+        """The group on the curve itself."""
         return groups()[self.name]
 
     @property

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from . import declaration
-from .protocol import PROFILES
+from .protocol import Card
 
 HOME = "SLR1"
 """The SLR of the kernel's own logic."""
@@ -50,7 +50,7 @@ class Floorplan:
     def of(curve: str, profile: str) -> "Floorplan":
         """One card's floorplan: the places that all cards share, and those of its curve."""
         declared = declaration("floorplan")
-        adders = PROFILES[profile].adders_on(curve)
+        adders = Card.of(curve, profile).adders
         tables = declared["places"]
         places = {}
         for pattern, place in _flat(tables["all"], tables.get(curve, tables["usual"])):

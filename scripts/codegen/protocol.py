@@ -34,15 +34,10 @@ class Profile:
     """One entry of platform/profiles.toml."""
 
     id: int
-    adders: int
     merge: bool
     min_window: int
     min_iterations: int
     max_iterations: int
-
-    def adders_on(self, curve: str) -> int:
-        """The adders of this profile's card for a curve."""
-        return min(self.adders, room(curve))
 
 
 _protocol = declaration("protocol")
@@ -50,8 +45,6 @@ _profiles = declaration("profiles")
 
 PROFILES = {name: Profile(**entry) for name, entry in _profiles["profiles"].items()}
 CONSTANTS: dict[str, int] = {"version": _protocol["version"], **_protocol["constants"]}
-CONSTANTS["max_adders"] = max(profile.adders for profile in PROFILES.values())
-CONSTANTS["report_words"] = 1 + CONSTANTS["max_adders"] * CONSTANTS["adder_words"]
 RECORDS = {name: Record(widths) for name, widths in _protocol["records"].items()}
 KERNELS: dict[str, list[str]] = _protocol["kernels"]
 ASSUMED: dict[str, int] = _profiles["assumed"]
@@ -59,9 +52,33 @@ CHANNELS: dict[str, int] = _profiles["channels"]
 CHANNEL_BYTES: int = declaration("u55c")["channel_mebibytes"] << 20
 
 
-def room(curve: str) -> int:
-    """The most adders of a curve that fit the card."""
-    return int(_profiles["room"].get(curve, 1))
+@dataclass(frozen=True)
+class Card:
+    """What one profile's card has on one curve."""
+
+    adders: int = 1
+    buckets: int = 2 ** CONSTANTS["bucket_bits"]
+    g2: bool = False
+
+    @staticmethod
+    def of(curve: str, profile: str) -> "Card":
+        """The card that platform/profiles.toml declares."""
+        return Card(**_profiles["cards"].get(curve, {}).get(profile, {}))
+
+    @property
+    def adder_words(self) -> int:
+        """The words of one adder in a job's result."""
+        return 1 + CONSTANTS["sum_words"] * (CONSTANTS["g2_parts"] if self.g2 else 1)
+
+    @property
+    def report_words(self) -> int:
+        """The words of a job's result."""
+        return 1 + self.adders * self.adder_words
+
+
+_cards = [Card(), *(Card.of(curve, name) for curve in _profiles["cards"] for name in PROFILES)]
+CONSTANTS["max_adders"] = max(card.adders for card in _cards)
+CONSTANTS["max_report_words"] = max(card.report_words for card in _cards)
 
 
 def camel(name: str) -> str:

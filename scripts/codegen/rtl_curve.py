@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 from . import BANNER, seed_form
 from .curves import Curve
-from .protocol import CONSTANTS
 
 LEAF_BITS = 69
 """The widest signed factors of rtl/multiplier/tiled_mul.sv."""
@@ -153,7 +152,7 @@ def _integer_field(curve: Curve) -> _Field:
         raise ValueError(f"a Montgomery product on {curve.name} would not fit {bits} bits")
     weights = [pow(2, low, p) for low in range(bits - 1, 2 * operand_bits + 1, ROM_BITS)]
     stored_bits = 64 * curve.limbs
-    stored = CONSTANTS["point_bits"] // stored_bits
+    stored = curve.entry_bits // stored_bits
     if stored not in (2, 3):
         raise ValueError(f"a point of {curve.name} does not suit the card's table")
     dot_offset = -(-((2**operand_bits - 1) ** 2) // p) * p

@@ -3,26 +3,31 @@
 from collections.abc import Callable
 
 from . import BANNER
-from .protocol import CONSTANTS, PROFILES, RECORDS, Profile, camel
+from .curves import Curve
+from .protocol import CONSTANTS, PROFILES, RECORDS, Card, camel
 
 
-def _by_profile(kind: str, name: str, setting: Callable[[Profile], int]) -> list[str]:
-    by_id = {profile.id: int(setting(profile)) for profile in PROFILES.values()}
+def _by_profile(kind: str, name: str, setting: Callable[[str], int]) -> list[str]:
+    by_id = {profile.id: int(setting(called)) for called, profile in PROFILES.items()}
     values = ", ".join(str(by_id.get(index, 0)) for index in range(max(by_id) + 1))
     return [f"  localparam {kind} Profile{name}[{max(by_id) + 1}] = '{{{values}}};  // by id"]
 
 
-def files(curve: str) -> dict[str, str]:
+def files(curve: Curve) -> dict[str, str]:
     """The generated files, by name, for the cards of one curve."""
+    cards = {name: Card.of(curve.name, name) for name in PROFILES}
     lines = [f"// {BANNER}", "package protocol_pkg;"]
     lines.append("  // verilator lint_off UNUSEDPARAM")
     lines.append("  // Some of these concern only the host and the HLS kernels.")
     constants = CONSTANTS | {f"{name}_profile": profile.id for name, profile in PROFILES.items()}
+    constants["entry_bits"] = curve.entry_bits
     constants["tag_bits"] = RECORDS["command"].widths["tag"]
     constants["checksum_bits"] = RECORDS["trailer"].widths["scalar_checksum"]
     lines += [f"  localparam int unsigned {camel(k)} = {v};" for k, v in constants.items()]
-    lines += _by_profile("bit", "Merges", lambda profile: profile.merge)
-    lines += _by_profile("int unsigned", "Adders", lambda profile: profile.adders_on(curve))
+    lines += _by_profile("bit", "Merges", lambda name: PROFILES[name].merge)
+    lines += _by_profile("int unsigned", "Adders", lambda name: cards[name].adders)
+    lines += _by_profile("int unsigned", "Buckets", lambda name: cards[name].buckets)
+    lines += _by_profile("bit", "HasG2", lambda name: cards[name].g2)
     lines.append("  // verilator lint_on UNUSEDPARAM")
     for name, record in RECORDS.items():
         lines.append("  typedef struct packed {")

@@ -3,7 +3,7 @@ module ec_prepare
   import curve_pkg::*;
 (
     input  logic                               clk_i,
-    input  logic [protocol_pkg::PointBits-1:0] point_i,
+    input  logic [protocol_pkg::EntryBits-1:0] point_i,
     input  logic                               endo_i,
     input  logic                               negate_i,
     output affine_t                            point_o
@@ -11,7 +11,7 @@ module ec_prepare
   typedef bit [$bits(affine_t)-1:0] bits_t;
 
   import "DPI-C" function void twin_prepare(
-    input  bit [protocol_pkg::PointBits-1:0] point,
+    input  bit [protocol_pkg::EntryBits-1:0] point,
     input  bit                               endo, negate,
     output bits_t                            prepared
   );

@@ -1,4 +1,5 @@
 // Fast twins in place of rtl/seed.f.
+../../rtl/pkg/part_pkg.sv
 ../../rtl/multiplier/mul_pkg.sv
 ../../rtl/seed/field_pkg.sv
 ../../rtl/curve/ec_pkg.sv
