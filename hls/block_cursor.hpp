@@ -9,6 +9,8 @@ namespace optimsm {
 constexpr unsigned kMaxPlanes =
     (curve::kHalfBits + protocol::kMinWindow - 1) / protocol::kMinWindow;
 
+constexpr unsigned entries_per_point(unsigned g2) { return g2 != 0 ? protocol::kG2Parts : 1; }
+
 /// Walks one lane's blocks of a job: tile after tile, and in each the planes of a mask.
 ///
 /// Lane i begins at plane i and wraps round. The top digit is short and has few buckets, so its

@@ -20,19 +20,19 @@ using Word = ap_uint<optimsm::protocol::kWordBits>;
 extern "C" {
 
 /// Streams the tag, then one lane of the table: for each tile, the planes of `plane_mask`, in the
-/// order of BlockCursor.
+/// order of BlockCursor. `first_block` counts blocks of the job's group.
 void point_reader(hls::burst_maxi<Word> bases, hls::stream<Word>& points, unsigned first_block,
-                  unsigned tiles, unsigned planes, unsigned plane_mask, unsigned tag,
-                  unsigned lane);
+                  unsigned tiles, unsigned planes, unsigned plane_mask, unsigned tag, unsigned lane,
+                  unsigned g2);
 
-/// Streams a command, then a row of digits for each row of points that the point readers stream,
+/// Streams a command, then a word of digits for each point that a point reader streams,
 /// then the checksum of the scalars. Plane l meets the digit that starts at bit l * stride +
 /// offset.
 void scalar_reader(hls::burst_maxi<Word> scalars, hls::stream<Word>& digits,
                    unsigned first_scalar_tile, unsigned tiles, unsigned plane_mask, unsigned window,
                    unsigned stride, unsigned offset, unsigned iterations, unsigned iteration,
-                   unsigned aggregate, unsigned tag);
+                   unsigned aggregate, unsigned tag, unsigned g2);
 
-/// Stores one job's report.
+/// Stores one job's report, which says how long it is, at the start of its slot.
 void result_writer(hls::burst_maxi<Word> results, hls::stream<Word>& reports, unsigned slot);
 }

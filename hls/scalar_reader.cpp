@@ -100,9 +100,10 @@ void send_digits(hls::stream<Row>& in, hls::stream<std::uint32_t>& checksum,
 
   Word command = 0;
   set_field(command, protocol::command::kTag, job.tag);
-  set_field(command, protocol::command::kRows, blocks * kTileRows);
+  set_field(command, protocol::command::kRows, blocks * kTileRows * entries_per_point(job.g2));
   set_field(command, protocol::command::kIteration, job.iteration);
   set_field(command, protocol::command::kAggregate, job.aggregate);
+  set_field(command, protocol::command::kG2, job.g2 != 0 ? 1 : 0);
   digits.write(command);
 
   Row tile[kTileRows];
@@ -147,7 +148,7 @@ void run_job(hls::burst_maxi<Word> scalars, hls::stream<Word>& digits, Job job) 
 void scalar_reader(hls::burst_maxi<Word> scalars, hls::stream<Word>& digits,
                    unsigned first_scalar_tile, unsigned tiles, unsigned plane_mask, unsigned window,
                    unsigned stride, unsigned offset, unsigned iterations, unsigned iteration,
-                   unsigned aggregate, unsigned tag) {
+                   unsigned aggregate, unsigned tag, unsigned g2) {
   // clang-format off
 #pragma HLS INTERFACE mode=m_axi port=scalars bundle=gmem offset=slave max_read_burst_length=64 num_read_outstanding=16
 #pragma HLS INTERFACE mode=axis port=digits
@@ -164,5 +165,6 @@ void scalar_reader(hls::burst_maxi<Word> scalars, hls::stream<Word>& digits,
   job.iteration = iteration;
   job.aggregate = aggregate;
   job.tag = tag;
+  job.g2 = g2;
   optimsm::run_job(scalars, digits, job);  // NOLINT(performance-unnecessary-value-param): a port
 }

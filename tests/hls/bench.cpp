@@ -40,10 +40,10 @@ Words run(const std::string& kernel, const Words& arguments, Words memory, const
 
   Words result;
   if (kernel == "point_reader") {
-    point_reader(memory.data(), stream, at(0), at(1), at(2), at(3), at(4), at(5));
+    point_reader(memory.data(), stream, at(0), at(1), at(2), at(3), at(4), at(5), at(6));
   } else if (kernel == "scalar_reader") {
     scalar_reader(memory.data(), stream, at(0), at(1), at(2), at(3), at(4), at(5), at(6), at(7),
-                  at(8), at(9));
+                  at(8), at(9), at(10));
   } else {
     result_writer(memory.data(), stream, at(0));
     result = memory;

@@ -3,18 +3,20 @@
 import random
 import subprocess
 from functools import cache
-from itertools import product
+from itertools import cycle, product
 
 import pytest
 
 from checksum import checksum
 from codegen.curves import GLV_SHIFT, HALF_BITS, curves
-from codegen.protocol import CONSTANTS, KERNELS, RECORDS
+from codegen.protocol import CONSTANTS, KERNELS, PROFILES, RECORDS, Card
 
 LANES, TILE_ROWS = CONSTANTS["lanes"], CONSTANTS["tile_rows"]
 TILE = LANES * TILE_ROWS
 WORD_BITS, SCALAR_BITS = CONSTANTS["word_bits"], 256
 WINDOWS = range(CONSTANTS["min_window"], CONSTANTS["max_window"] + 1)
+PARTS = (1, CONSTANTS["g2_parts"])  # by the argument `g2`
+SLOT_WORDS = CONSTANTS["max_report_words"]
 CARD_CURVES = {name: curve for name, curve in curves().items() if curve.card}
 
 
@@ -88,7 +90,7 @@ def record(value, iterations):
 
 def scalar_case(curve, scalars, **job):
     job = {"first_scalar_tile": 0, "tiles": 1, "stride": job["window"], "offset": 0} | job
-    job = {"iteration": 0, "aggregate": 1, "tag": 0xFEDCBA98} | job
+    job = {"iteration": 0, "aggregate": 1, "tag": 0xFEDCBA98, "g2": 0} | job
     split = [halves(curve, scalar) for scalar in scalars]
     rows = []
     blocks = list(zip(*(planes_of(job["plane_mask"], lane) for lane in range(LANES)), strict=True))
@@ -100,8 +102,8 @@ def scalar_case(curve, scalars, **job):
             for half in pair
         ]
         rows.append(packed([record(d, job["iterations"]) for d in digits], RECORDS["digit"].bits))
-    fields = {name: job[name] for name in ("tag", "iteration", "aggregate")}
-    command = RECORDS["command"].pack(rows=len(rows), **fields)
+    fields = {name: job[name] for name in ("tag", "iteration", "aggregate", "g2")}
+    command = RECORDS["command"].pack(rows=len(rows) * PARTS[job["g2"]], **fields)
     memory = [packed(scalars[i : i + 2], SCALAR_BITS) for i in range(0, len(scalars), 2)]
     read = scalars[job["first_scalar_tile"] * TILE :][: job["tiles"] * TILE]
     trailer = RECORDS["trailer"].pack(scalar_checksum=checksum(read))
@@ -167,21 +169,31 @@ def test_scalar_reader_on_strides_masks_and_offsets(bench, curve):
         {"plane_mask": 0b11, "window": 1, "stride": 126},
         {"tiles": 0, "plane_mask": 0, "window": 19},
     ]
-    assert (
-        bench([scalar_case(curve, scalars, iterations=1, **job) for job in jobs]) == "7 cases pass"
-    )
+    cases = [
+        scalar_case(curve, scalars, iterations=1, g2=g2, **job) for job in jobs for g2 in (0, 1)
+    ]
+    assert bench(cases) == "14 cases pass"
 
 
-def test_point_reader_streams_the_planes_of_its_mask(bench):
+@pytest.mark.parametrize("g2", [0, 1])
+def test_point_reader_streams_the_planes_of_its_mask(bench, curve, g2):
     rng = random.Random(2)
-    block = TILE_ROWS * CONSTANTS["point_bits"] // WORD_BITS
-    tags = block * CONSTANTS["tag_rows"] // TILE_ROWS
+    entry_bits = {"bn254": 512}.get(curve.name, 768)
+    block = TILE_ROWS * PARTS[g2] * entry_bits // WORD_BITS
+    tags = CONSTANTS["tag_rows"] * entry_bits // WORD_BITS
     cases = []
     # Fewer blocks than the reader asks for ahead, as many, and more.
-    jobs = [(0, 0, 1, 0), (0, 1, 1, 1), (5, 3, 2, 3), (0, 1, 7, 127), (1, 3, 13, 0x1425)]
+    jobs = [
+        (0, 0, 1, 0),
+        (0, 1, 1, 1),
+        (2, 1, 3, 5),
+        (5, 3, 2, 3),
+        (0, 1, 7, 127),
+        (1, 3, 13, 0x1425),
+    ]
     for values, lane in product(jobs, range(LANES)):
         tag = rng.getrandbits(32)
-        job = dict(zip(KERNELS["point_reader"], (*values, tag, lane), strict=True))
+        job = dict(zip(KERNELS["point_reader"], (*values, tag, lane, g2), strict=True))
         first, tiles, planes, mask = values
         table = [rng.getrandbits(WORD_BITS) for _ in range((first + tiles * planes) * block)]
         visited = product(range(tiles), planes_of(mask, lane), range(block))
@@ -189,25 +201,36 @@ def test_point_reader_streams_the_planes_of_its_mask(bench):
             table[(first + tile * planes + plane) * block + word] for tile, plane, word in visited
         ]
         cases.append(("point_reader", job, table, [], [packed([tag] * 2, 256)] * tags + expected))
-    assert bench(cases) == "35 cases pass"
+    assert bench(cases) == "42 cases pass"
 
 
-def test_result_writer_fills_its_slot_and_takes_one_report(bench):
+def writer_case(rng, slot, claimed, taken):
+    """A report that claims one length, of which `taken` words must be stored and no more."""
+    memory = [rng.getrandbits(WORD_BITS) for _ in range(CONSTANTS["report_slots"] * SLOT_WORDS)]
+    fields = RECORDS["report"].unpack(rng.getrandbits(WORD_BITS)) | {"words": claimed}
+    stream = [RECORDS["report"].pack(**fields), *(rng.getrandbits(WORD_BITS) for _ in range(taken))]
+    stored = memory.copy()
+    stored[slot * SLOT_WORDS : slot * SLOT_WORDS + taken] = stream[:taken]
+    return "result_writer", {"slot": slot}, memory, stream, [*stored, stream[taken]]
+
+
+def test_result_writer_stores_one_report_in_its_slot(bench, curve):
     rng = random.Random(3)
-    words, slots = CONSTANTS["report_words"], CONSTANTS["report_slots"]
-    cases = []
-    for slot in range(slots):
-        memory = [rng.getrandbits(WORD_BITS) for _ in range(slots * words)]
-        *report, following = (rng.getrandbits(WORD_BITS) for _ in range(words + 1))
-        expected = [*memory[: slot * words], *report, *memory[(slot + 1) * words :], following]
-        cases.append(("result_writer", {"slot": slot}, memory, [*report, following], expected))
-    assert bench(cases) == "16 cases pass"
+    lengths = cycle([SLOT_WORDS, *(Card.of(curve.name, name).report_words for name in PROFILES)])
+    slots = zip(range(CONSTANTS["report_slots"]), lengths, strict=False)
+    assert bench([writer_case(rng, slot, words, words) for slot, words in slots]) == "16 cases pass"
+
+
+def test_result_writer_keeps_a_false_length_within_the_slot(bench):
+    rng = random.Random(4)
+    lengths = {0: 1, 1: 1, SLOT_WORDS + 1: SLOT_WORDS, 255: SLOT_WORDS}
+    assert bench([writer_case(rng, 3, *pair) for pair in lengths.items()]) == "4 cases pass"
 
 
 def test_the_bench_notices_a_wrong_bit(bench):
-    report = [1] * CONSTANTS["report_words"]
-    case = ("result_writer", {"slot": 0}, [0] * len(report), report, [*report[:-1], 1 + 2**511])
-    assert bench([case]) == f"case 0 of result_writer differs from word {len(report) - 1}"
+    *case, expected = writer_case(random.Random(5), 0, 8, 8)
+    expected[7] ^= 1 << 511
+    assert bench([(*case, expected)]) == "case 0 of result_writer differs from word 7"
 
 
 BARE_HEADER = """
