@@ -1,8 +1,9 @@
 """One curve's constants for the RTL and its twin."""
 
 from dataclasses import dataclass
+from itertools import accumulate
 
-from . import BANNER, seed_form
+from . import BANNER, seed_form, tower_form
 from .curves import Curve
 
 LEAF_BITS = 69
@@ -20,18 +21,23 @@ class _Field:
     table_z: int
     package: str
     twin: str
+    infinity_mask: int
+    infinity_mark: int = 0
 
 
 def form(curve: Curve) -> str:
     """How the card writes the curve's field. rtl/FORM.f lists the arithmetic of that form."""
-    return "seed" if seed_form.suits(curve) else "integer"
+    if seed_form.suits(curve):
+        return "seed"
+    return "tower" if tower_form.suits(curve) else "integer"
 
 
 def files(curve: Curve) -> dict[str, str]:
     """The generated files, by name."""
     if curve.a != 0:
         raise ValueError(f"the adder's formulas need a = 0, which {curve.name} has not")
-    field = {"seed": _seed_field, "integer": _integer_field}[form(curve)](curve)
+    fields = {"seed": _seed_field, "tower": _tower_field, "integer": _integer_field}
+    field = fields[form(curve)](curve)
     return {
         "form": form(curve),
         "curve_pkg.sv": _package(curve, field),
@@ -40,13 +46,13 @@ def files(curve: Curve) -> dict[str, str]:
 
 
 def _package(curve: Curve, field: _Field) -> str:
+    entry = curve.entry_bits
     return f"""\
 // The constants of {curve.name}. {BANNER}
 // verilator lint_off UNUSEDPARAM
 package curve_pkg;
   localparam int unsigned CurveId = {curve.id};
   localparam int unsigned CoordBits = {field.coord_bits};
-  localparam int ThreeB = {3 * curve.b};
 
   // Any bits stand for some residue modulo p.
   typedef logic [CoordBits-1:0] coord_t;
@@ -55,6 +61,10 @@ package curve_pkg;
 
   localparam point_t Identity = '{{x: '0, y: coord_t'(1), z: '0}};
   localparam coord_t TableZ = {field.coord_bits}'h{field.table_z:x};  // of every prepared point
+
+  // An entry of the table is infinity if it has InfinityMark in the bits of InfinityMask.
+  localparam logic [{entry - 1}:0] InfinityMask = {entry}'h{field.infinity_mask:x};
+  localparam logic [{entry - 1}:0] InfinityMark = {entry}'h{field.infinity_mark:x};
 
 {field.package}
 endpackage
@@ -71,7 +81,7 @@ def _twin_header(curve: Curve, field: _Field) -> str:
 #include <cstdint>
 
 constexpr int kCoordBits = {field.coord_bits};
-constexpr int kThreeB = {3 * curve.b};
+constexpr int kEntryBits = {curve.entry_bits};
 {field.twin}
 """
 
@@ -92,12 +102,18 @@ def _matrix(name: str, rows: list[list[int]]) -> str:
     )
 
 
+def _top_bits(curve: Curve, count: int) -> int:
+    """A mask of the highest bits of an entry."""
+    return 2**count - 1 << curve.entry_bits - count
+
+
 def _seed_field(curve: Curve) -> _Field:
     field = seed_form.SeedForm(curve)
     bits = seed_form.COEFFICIENT_BITS
     z = field.encode(curve.montgomery(pow(2, -seed_form.COLUMN_BITS, curve.p)))
     widths = "\n".join(f"  localparam int unsigned {k} = {v};" for k, v in field.widths.items())
     package = f"""\
+  localparam int ThreeB = {3 * curve.b};
   localparam int unsigned Coefficients = {seed_form.COEFFICIENTS};
   localparam int unsigned CoefficientBits = {bits};
 
@@ -120,6 +136,7 @@ def _seed_field(curve: Curve) -> _Field:
     count = seed_form.COEFFICIENTS
     beta_rows = ", ".join(map(_list, field.beta_factors))
     twin = f"""\
+constexpr int kThreeB = {3 * curve.b};
 constexpr int kCoefficients = {count};
 constexpr int kColumnBits = {seed_form.COLUMN_BITS};
 constexpr int kSeedShift = {seed_form.SEED_SHIFT};
@@ -129,7 +146,92 @@ constexpr int kFoldedBelow = {seed_form.FOLDED_BELOW};
 constexpr int kShrinkBits = {seed_form.SHRINK_BITS};
 constexpr std::array<std::array<int, {count}>, {count}> kBetaFactors{{{{{beta_rows}}}}};"""
     packed_z = sum(digit % 2**bits << bits * power for power, digit in enumerate(z))
-    return _Field(count * bits, packed_z, package, twin)
+    return _Field(count * bits, packed_z, package, twin, _top_bits(curve, count * bits))
+
+
+def _tower_field(curve: Curve) -> _Field:
+    field = tower_form.TowerForm(curve)
+    count, bits = tower_form.COEFFICIENTS, list(tower_form.COORD_BITS)
+    sum_bits = max(bits) + tower_form.GUARD_BITS
+    weight_bits = sum_bits + tower_form.WEIGHT_SHIFT
+    powers = [field.endomorphism_power(group) for group in field.groups]
+    constants = {
+        "Coefficients": count,
+        "WideBits": field.wide_bits,
+        "DigitBits": tower_form.DIGIT_BITS,
+        "GuardBits": tower_form.GUARD_BITS,
+        "WeightShift": tower_form.WEIGHT_SHIFT,
+        "G1Power": powers[0],
+        "G2Power": powers[-1],
+    }
+    lists = {
+        "CoefficientBits": bits,
+        "TableBits": list(tower_form.TABLE_BITS),
+        "FirstQuotientRow": [0, *accumulate(map(len, field.quotient_rows))],
+    }
+    rows = [
+        (row, min(total.bit_length() + 1, sum_bits))
+        for own in field.quotient_rows
+        for row, total in zip(own, tower_form.running_bounds(own), strict=True)
+    ]
+    divisors = [zero[k] for k, zero in enumerate(field.zeros)]
+    rest = [[*(-z[k] * (i != k) for i, z in enumerate(field.zeros)), 1] for k in range(count)]
+
+    declared = [f"  localparam int unsigned {k} = {v};" for k, v in constants.items()]
+    declared += [
+        f"  localparam int unsigned {k}[{len(v)}] = '{_list(v)};" for k, v in lists.items()
+    ]
+    row_lines = ",\n".join(
+        f"    '{{{row.source}, {row.low}, {width}, {weight_bits}'h{row.weight % 2**weight_bits:x}}}"
+        for row, width in rows
+    )
+    declarations = "\n".join(declared)
+    package = f"""\
+  // scripts/codegen/tower_form.py derives these, and proves that the widths suffice.
+  // The endomorphism of a group multiplies x by w^G1Power or w^G2Power.
+{declarations}
+
+  // Zero k has Divisors[k] in coefficient k. Row k of RestFactors gives that coefficient, but for
+  // this term, from the four quotients and its own value before the reduction.
+  typedef logic [{weight_bits - 1}:0] weight_t;
+  localparam weight_t Divisors[Coefficients] = '{_list([f"{weight_bits}'h{d:x}" for d in divisors])};
+  // verilator lint_off ASCRANGE
+{_matrix("Rest", rest)}
+  // verilator lint_on ASCRANGE
+
+  // Quotient k sums the rows from FirstQuotientRow[k] on. A row adds weight / 2^WeightShift times
+  // the digit at bit `low` of coefficient `source`, after which the sum has `bits` signed bits.
+  typedef struct packed {{
+    int unsigned source, low, bits;
+    weight_t weight;
+  }} quotient_row_t;
+  localparam quotient_row_t QuotientRows[{len(rows)}] = '{{
+{row_lines}
+  }};"""
+
+    def int128(value: int) -> str:
+        return f"int128({value >> 64}, {value % 2**64:#x})"
+
+    declared = [f"constexpr int k{k} = {v};" for k, v in constants.items()]
+    declared += [f"constexpr std::array<int, {len(v)}> k{k}{_list(v)};" for k, v in lists.items()]
+    declarations = "\n".join(declared)
+    zeros = ", ".join(_list([int128(n) for n in zero]) for zero in field.zeros)
+    row_lines = ",\n".join(f"    {{{r.source}, {r.low}, {n}, {int128(r.weight)}}}" for r, n in rows)
+    twin = f"""\
+{declarations}
+
+constexpr __int128 int128(int64_t high, uint64_t low) {{ return __int128{{high}} << 64 | low; }}
+constexpr std::array<std::array<__int128, {count}>, {count}> kZeros{{{{{zeros}}}}};
+
+struct QuotientRow {{
+  int source, low, bits;
+  __int128 weight;
+}};
+constexpr std::array<QuotientRow, {len(rows)}> kQuotientRows{{{{
+{row_lines}
+}}}};"""
+    mask = _top_bits(curve, tower_form.TABLE_BITS[-1])
+    return _Field(sum(bits), 1, package, twin, mask, _top_bits(curve, 1))
 
 
 def _mul_limbs(operand_bits: int) -> int:
@@ -151,10 +253,6 @@ def _integer_field(curve: Curve) -> _Field:
     if p + 4 ** (bits + 1) // radix >= 1 << bits:
         raise ValueError(f"a Montgomery product on {curve.name} would not fit {bits} bits")
     weights = [pow(2, low, p) for low in range(bits - 1, 2 * operand_bits + 1, ROM_BITS)]
-    stored_bits = 64 * curve.limbs
-    stored = curve.entry_bits // stored_bits
-    if stored not in (2, 3):
-        raise ValueError(f"a point of {curve.name} does not suit the card's table")
     dot_offset = -(-((2**operand_bits - 1) ** 2) // p) * p
 
     def coord(value: int) -> str:
@@ -166,11 +264,8 @@ def _integer_field(curve: Curve) -> _Field:
 
     weight_lines = ",\n".join(f"    {coord(weight)}" for weight in weights)
     package = f"""\
+  localparam int ThreeB = {3 * curve.b};
   localparam coord_t Modulus = {coord(p)};
-
-  // A point of the table is x, then beta x if there is room for three coordinates, then y.
-  localparam int unsigned StoredBits = {stored_bits};
-  localparam int unsigned StoredCoords = {stored};
 
   // The multiplier, and Montgomery's constants for R = 2^MulBits.
   localparam int unsigned OperandBits = {operand_bits};
@@ -191,10 +286,9 @@ def _integer_field(curve: Curve) -> _Field:
 {weight_lines}
   }};"""
     twin = f"""\
-constexpr int kStoredBits = {stored_bits};
-constexpr int kStoredCoords = {stored};
+constexpr int kThreeB = {3 * curve.b};
 constexpr int kMulBits = {mul_bits};
 {words("kModulus", p)}
 {words("kMontOne", radix % p)}
 {words("kMontBeta", curve.glv.beta * radix % p)}"""
-    return _Field(bits, curve.montgomery(1), package, twin)
+    return _Field(bits, curve.montgomery(1), package, twin, _top_bits(curve, 64 * curve.limbs))

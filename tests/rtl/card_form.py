@@ -1,24 +1,48 @@
-"""Points of a reference curve, to and from the bits that the card computes on.
+"""Points of a reference group, to and from the bits that the card computes on.
 
-Written from docs/arithmetic.md, and shares nothing with the generator or the host.
+Written from docs/arithmetic.md, and shares nothing with the generator or the host. A value is a
+list of parts: one in G1, and three in G2.
 """
 
 import random
 from functools import cache
+from itertools import count
 
-from affine import from_projective
 from pipeline import pack, unpack
+from reference import CURVES, Pair
 
-POINT_BITS = 768
 SEED = 0xD201000000010000
+"""The magnitude of BLS12-381's seed."""
+
+BN_SEED = 0x44E992B44A6909F1
+BN_P = CURVES["bn254"].p
+W = -(6 * BN_SEED**2 + 4 * BN_SEED + 1) * pow(2 * BN_SEED, -1, BN_P) % BN_P
+V = -(4 + 2 * W) * BN_SEED % BN_P
+G = Pair(1, pow(-5, (BN_P + 1) // 4, BN_P)) * pow(2, -1, BN_P) % BN_P
+TOWER_BITS = (65, 65, 64, 64)
+TOWER_TABLE_BITS = (65, 64, 64, 63)
+ZEROS = (
+    (6 * BN_SEED, 0, 1, -1),
+    (0, 6 * BN_SEED, 1, 2),
+    (-2, -1, 3 * BN_SEED + 2, 1),
+    (1, -1, -1, 3 * BN_SEED + 1),
+)
 
 
-def is_seed_form(curve):
-    return curve.name == "bls12-381"
+def form(curve):
+    return {"bls12-381": "seed", "bn254": "tower"}.get(curve.name.removesuffix("-g2"), "integer")
+
+
+def part_count(curve):
+    return 3 if isinstance(curve.b, Pair) else 1
 
 
 def coord_bits(curve):
-    return 384 if is_seed_form(curve) else curve.p.bit_length()
+    return {"seed": 384, "tower": sum(TOWER_BITS), "integer": curve.p.bit_length()}[form(curve)]
+
+
+def entry_bits(curve):
+    return 2 * 64 * -(-curve.p.bit_length() // 64)
 
 
 def signed(value, bits):
@@ -33,8 +57,43 @@ def unpack_signed(word, bits, count):
     return [signed(value, bits) for value in unpack(word, bits, count)]
 
 
+def pack_tower(coefficients, widths=TOWER_BITS):
+    return sum(c % 2 ** widths[k] << sum(widths[:k]) for k, c in enumerate(coefficients))
+
+
+def unpack_tower(word, widths=TOWER_BITS):
+    return [signed(word >> sum(widths[:k]), bits) for k, bits in enumerate(widths)]
+
+
+def tower_value(coefficients):
+    a0, a1, b0, b1 = coefficients
+    return (a0 + a1 * W + (b0 + b1 * W) * V) % BN_P
+
+
+def tower_coefficients(value):
+    """Coefficients for a residue, short enough for the table."""
+    x = BN_SEED
+    element = [value % BN_P, 0, 0, 0]
+
+    def subtract(zero, numerator, denominator):
+        times = (2 * numerator + denominator) // (2 * denominator)
+        element[:] = [c - times * z for c, z in zip(element, zero, strict=True)]
+
+    while max(map(abs, element)) > 4 * x:
+        for k, zero in enumerate(ZEROS):
+            subtract(zero, element[k], zero[k])
+    subtract((4 * x, 2 * x, 1, 0), element[1], 2 * x)
+    subtract(ZEROS[0], 2 * element[0] - element[1], 12 * x)
+    subtract((1, 0, -x - 1, x), element[3], x)
+    subtract(ZEROS[2], 2 * element[2] - element[3], 6 * x)
+    return element
+
+
 def encode_integer(curve, value):
-    if not is_seed_form(curve):
+    """The coord_t of a residue. Outside the tower, a value that is not below p stays so."""
+    if form(curve) == "tower":
+        return pack_tower(tower_coefficients(value))
+    if form(curve) == "integer":
         return value
     digits = []
     for _ in range(6):
@@ -44,53 +103,146 @@ def encode_integer(curve, value):
 
 
 def encode_coordinate(curve, value):
-    """The form that the host gives a residue."""
     return encode_integer(curve, value % curve.p)
 
 
 def decode_coordinate(curve, word):
-    if is_seed_form(curve):
+    """The residue in a coord_t."""
+    if form(curve) == "tower":
+        return tower_value(unpack_tower(word))
+    if form(curve) == "seed":
         word = sum(digit * SEED**power for power, digit in enumerate(unpack_signed(word, 64, 6)))
     return word % curve.p
 
 
-def _stored_bits(curve):
-    return -(-curve.p.bit_length() // 64) * 64
+def _power(base, exponent):
+    result = Pair(1, 0)
+    for bit in f"{exponent:b}":
+        result = result * result * (base if bit == "1" else 1) % BN_P
+    return result
+
+
+def _least_sixth_root(value):
+    """In BN254's Fp2, whose group of units has an order of 144 times a number prime to six."""
+    rest = (BN_P**2 - 1) // 144
+    candidates = (_power(Pair(n, 1), rest) for n in count())
+    step = next(c for c in candidates if Pair(1, 0) not in (_power(c, 72), _power(c, 48)))
+    near = _power(value, pow(6, -1, rest))
+    roots = (near * _power(step, n) % BN_P for n in range(144))
+    return min(root for root in roots if _power(root, 6) == value)
+
+
+@cache
+def scales(curve):
+    """The factors that take x and y from the group's curve to the card's."""
+    if form(curve) != "tower":
+        return 1, 1
+    p = curve.p
+    alpha, beta = (1, Pair(-3, 0)) if part_count(curve) == 1 else (3, G)
+    unit = _least_sixth_root(beta * alpha**2 * pow(curve.b * 27, -1, p) % p)
+    unit = unit.c0 if part_count(curve) == 1 else unit
+    return tuple(unit**n * 3 * pow(alpha, -1, p) % p for n in (2, 3))
+
+
+def _split(curve, value):
+    """The residue of each part of a coordinate."""
+    if part_count(curve) == 1:
+        return [value % curve.p]
+    c0, c1 = Pair(0, 0) + value
+    e1 = c1 * pow(G.c1, -1, curve.p)
+    e0 = c0 - e1 * G.c0
+    return [e % curve.p for e in (e0, e1, e0 + e1)]
+
+
+def _join(curve, residues):
+    if part_count(curve) == 1:
+        return residues[0]
+    e0, e1, both = residues
+    assert (e0 + e1) % curve.p == both, "the third part is not the sum of the others"
+    return (G * e1 + e0) % curve.p
+
+
+def _on_card(curve, point):
+    return [c * scale for c, scale in zip(point, scales(curve), strict=True)]
+
+
+def _affine(curve, parts):
+    """The group's point, from the residues of X, Y and Z in each part."""
+    p, zero = curve.p, curve.b * 0
+    x, y, z = (_join(curve, residues) for residues in zip(*parts, strict=True))
+    if z == zero:
+        assert x == zero and y != zero, "not a point"
+        return None
+    return tuple(c * pow(z * s % p, -1, p) % p for c, s in zip((x, y), scales(curve), strict=True))
 
 
 def table_z(curve):
     """The residue that TableZ stands for."""
-    return 2 ** (_stored_bits(curve) - 16 * is_seed_form(curve)) % curve.p
+    shift = {"seed": 384 - 16, "tower": 0, "integer": entry_bits(curve) // 2}[form(curve)]
+    return 2**shift % curve.p
 
 
-@cache
-def _beta(curve):
-    x, _ = curve.multiply(curve.eigenvalue, curve.generator)
-    return x * pow(curve.generator[0], -1, curve.p)
-
-
-def encode_table_point(curve, point):
-    """The POINT_BITS that a lane carries."""
+def table_entries(curve, point):
+    """What a lane carries for a point."""
+    half = entry_bits(curve) // 2
+    if form(curve) != "tower":
+        x, y = (point[0] << half, point[1] * table_z(curve)) if point else (0, 0)
+        return [pack([encode_coordinate(curve, c) for c in (x, y)], half)]
     if point is None:
-        return 0
-    bits = _stored_bits(curve)
-    x, y = point[0] << bits, point[1] * table_z(curve)
-    values = (x, x * _beta(curve), y) if 3 * bits <= POINT_BITS else (x, y)
-    return pack([encode_coordinate(curve, value) for value in values], bits)
+        return [pack_tower((0, 0, 0, -(2**62)), TOWER_TABLE_BITS) << half] * part_count(curve)
+    return [
+        pack([pack_tower(tower_coefficients(c), TOWER_TABLE_BITS) for c in part], half)
+        for part in zip(*(_split(curve, c) for c in _on_card(curve, point)), strict=True)
+    ]
 
 
-def encode_point(curve, point, scale=None):
-    """The bits of a point_t, in a random projective form unless `scale` is given."""
-    scale = scale or random.randrange(1, curve.p)
-    values = (*point, 1) if point else (0, 1, 0)
-    return pack([encode_coordinate(curve, value * scale) for value in values], coord_bits(curve))
+def decode_entries(curve, entries):
+    """The point that a lane carries in these entries."""
+    if list(entries) == table_entries(curve, None):
+        return None
+    half = entry_bits(curve) // 2
+    parts = []
+    for entry, z in zip(entries, _split(curve, table_z(curve)), strict=True):
+        if form(curve) == "tower":
+            x, y = (tower_value(unpack_tower(c, TOWER_TABLE_BITS)) for c in unpack(entry, half, 2))
+        else:
+            x, y = (decode_coordinate(curve, c) for c in unpack(entry, half, 2))
+            x = x * z * pow(2, -half, curve.p) % curve.p
+        parts.append((x, y, z))
+    return _affine(curve, parts)
+
+
+def decode_prepared(curve, parts):
+    """The point in the affine_t that ec_prepare gives for each of its entries."""
+    residues = [
+        [*(decode_coordinate(curve, c) for c in unpack(part, coord_bits(curve), 2)), z]
+        for part, z in zip(parts, _split(curve, table_z(curve)), strict=True)
+    ]
+    return _affine(curve, residues)
+
+
+def point_parts(curve, point, scale=None):
+    """A point_t for each part, in a random projective form unless `scale` is given."""
+    if not scale:
+        scale = random.randrange(1, curve.p)
+        scale = scale if part_count(curve) == 1 else Pair(scale, random.randrange(curve.p))
+    values = (*_on_card(curve, point), 1) if point else (0, 1, 0)
+    return [
+        pack([encode_coordinate(curve, c) for c in part], coord_bits(curve))
+        for part in zip(*(_split(curve, scale * value) for value in values), strict=True)
+    ]
 
 
 def decode_coordinates(curve, words):
-    """The point with these three coord_t, as a report has them. Fails on (0 : 0 : 0)."""
-    return from_projective(curve, [decode_coordinate(curve, word) for word in words])
+    """The point with these coord_t, as a report has them: X, Y and Z of each part in turn.
+
+    Fails on (0 : 0 : 0), and in G2 unless the third part is the sum of the others.
+    """
+    residues = [decode_coordinate(curve, word) for word in words]
+    assert len(residues) == 3 * part_count(curve)
+    return _affine(curve, [residues[k : k + 3] for k in range(0, len(residues), 3)])
 
 
-def decode_point(curve, word):
-    """The point in a point_t."""
-    return decode_coordinates(curve, unpack(word, coord_bits(curve), 3))
+def decode_parts(curve, parts):
+    """The point with a point_t for each part."""
+    return decode_coordinates(curve, [c for p in parts for c in unpack(p, coord_bits(curve), 3)])
