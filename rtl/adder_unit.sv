@@ -6,10 +6,11 @@
 (* keep_hierarchy = "yes" *)
 module adder_unit
   import card_pkg::*;
+  import part_pkg::*;
   import protocol_pkg::Lanes;
 #(
-    parameter int unsigned Adder = 0,
-    parameter bit          Merge = 1'b1
+    parameter int unsigned Profile = protocol_pkg::DefaultProfile,
+    parameter int unsigned Adder   = 0
 ) (
     input logic clk_i,
     input logic rst_i,
@@ -18,11 +19,12 @@ module adder_unit
     input iteration_t iteration_i,
 
     // A row, as for point_selection.
-    output logic         room_o,
-    input  logic         valid_i,
-    input  row_t         digits_i,
-    input  lanes_t       finite_i,
-    input  table_point_t points_i[Lanes],
+    output logic   room_o,
+    input  logic   valid_i,
+    input  part_e  part_i,
+    input  row_t   digits_i,
+    input  lanes_t finite_i,
+    input  entry_t entries_i[Lanes],
 
     output logic busy_o,
     output logic lost_o,  // once all is quiet: the pairs issued are not those selected
@@ -30,6 +32,8 @@ module adder_unit
     input  word_index_t index_i,
     output word_t       word_o    // WordLatency cycles later
 );
+  localparam bit HasG2 = protocol_pkg::ProfileHasG2[Profile];
+
   typedef logic [7:0] balance_t;
 
   logic [Lanes-1:0][1:0] selected;
@@ -40,16 +44,18 @@ module adder_unit
   progress_t progress;
 
   point_selection #(
-      .Adder(Adder)
+      .Adder(Adder),
+      .HasG2(HasG2)
   ) u_selection (
       .clk_i,
       .rst_i,
       .iteration_i,
       .room_o,
       .valid_i,
+      .part_i,
       .digits_i,
       .finite_i,
-      .points_i,
+      .entries_i,
       .selected_o(selected),
       .room_i    (has_place),
       .granted_o (granted),
@@ -60,7 +66,7 @@ module adder_unit
 
   occupancy #(
       .Capacity(ArrivalDepth - 1),
-      .Lag     (1)
+      .Lag     (1 + most_after_first(HasG2))
   ) u_places (
       .clk_i,
       .rst_i,
@@ -70,7 +76,9 @@ module adder_unit
       .room_o (has_place)
   );
 
-  point_preparation u_preparation (
+  point_preparation #(
+      .HasG2(HasG2)
+  ) u_preparation (
       .clk_i,
       .rst_i,
       .valid_i   (pair_valid),
@@ -102,7 +110,7 @@ module adder_unit
   );
 
   bucket_engine #(
-      .Merge(Merge)
+      .Profile(Profile)
   ) u_engine (
       .clk_i,
       .rst_i     (far_rst),

@@ -40,6 +40,7 @@ module msm_kernel #(
   import protocol_pkg::*;
 
   localparam int unsigned Adders = ProfileAdders[Profile];
+  localparam bit HasG2 = ProfileHasG2[Profile];
 
   logic clk, port_rst, rst;
 
@@ -99,19 +100,22 @@ module msm_kernel #(
 
   // The job, and its rows.
   logic [Adders-1:0] room, busy, lost;
-  logic tags, report, reported, row_valid;
-  beat_e beat;
+  logic report, reported, row_valid;
+  beat_t beat;
+  part_pkg::part_e part;
   progress_t progress;
   // verilator lint_off UNUSEDSIGNAL
-  command_t command;  // only job_control reads `rows` and `aggregate`
+  command_t command;  // only job_control reads `rows`, `aggregate` and `g2`
   // verilator lint_on UNUSEDSIGNAL
   trailer_t trailer;
   row_t digits;
   lanes_t finite, stray;
-  table_point_t points[Lanes];
+  entry_t entries[Lanes];
   checksum_t table_checksum;
 
-  job_control u_control (
+  job_control #(
+      .HasG2(HasG2)
+  ) u_control (
       .clk_i          (clk),
       .rst_i          (rst),
       .digits_filled_i(digits_filled),
@@ -122,7 +126,6 @@ module msm_kernel #(
       .room_i         (&room),
       .lanes_pop_o    (lanes_pop),
       .beat_o         (beat),
-      .tags_o         (tags),
       .busy_i         (busy != '0),
       .progress_o     (progress),
       .report_o       (report),
@@ -131,20 +134,22 @@ module msm_kernel #(
       .trailer_o      (trailer)
   );
 
-  row_reader u_rows (
+  row_reader #(
+      .HasG2(HasG2)
+  ) u_rows (
       .clk_i     (clk),
       .rst_i     (rst),
       .clear_i   (progress.idle),
       .tag_i     (command.tag),
       .pop_i     (lanes_pop),
       .beat_i    (beat),
-      .tags_i    (tags),
       .words_i   (words),
       .digits_i  (digit_word),
       .valid_o   (row_valid),
+      .part_o    (part),
       .digits_o  (digits),
       .finite_o  (finite),
-      .points_o  (points),
+      .entries_o (entries),
       .stray_o   (stray),
       .checksum_o(table_checksum)
   );
@@ -155,8 +160,8 @@ module msm_kernel #(
 
   for (genvar adder = 0; adder < Adders; adder++) begin : gen_adders
     adder_unit #(
-        .Adder(adder),
-        .Merge(ProfileMerges[Profile])
+        .Profile(Profile),
+        .Adder  (adder)
     ) u_unit (
         .clk_i      (clk),
         .rst_i      (rst),
@@ -164,9 +169,10 @@ module msm_kernel #(
         .iteration_i(command.iteration),
         .room_o     (room[adder]),
         .valid_i    (row_valid),
+        .part_i     (part),
         .digits_i   (digits),
         .finite_i   (finite),
-        .points_i   (points),
+        .entries_i  (entries),
         .busy_o     (busy[adder]),
         .lost_o     (lost[adder]),
         .index_i    (index),

@@ -23,11 +23,13 @@ bucket/bucket_bank.sv
 bucket/bucket_store.sv
 bucket/accumulator.sv
 bucket/aggregation_sequencer.sv
+bucket/held_value.sv
 bucket/aggregator.sv
 bucket/engine_report.sv
 bucket/bucket_engine.sv
-job/point_unpacker.sv
+job/entry_unpacker.sv
 job/row_reader.sv
+job/lane_control.sv
 job/job_control.sv
 job/job_report.sv
 adder_unit.sv

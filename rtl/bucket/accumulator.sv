@@ -6,22 +6,32 @@
 //
 // Without Merge the scheduler holds a value back while its bucket is in flight, as in the paper.
 // A sum then always finds its bucket empty, and there is no queue.
+//
+// Part s of G2's bucket j lies in bucket 4j + s, and goes round on its own. Two rules keep the parts
+// of a value together: the scheduler and the queue begin one only in a cycle of first parts, and
+// the loop's length is a multiple of three.
 (* keep_hierarchy = "yes" *)
 module accumulator
   import bucket_pkg::*;
+  import part_pkg::*;
 #(
-    parameter int unsigned Width        = 16,
-    parameter int unsigned BucketBits   = 4,
-    parameter int unsigned AdderLatency = 129,
-    parameter int unsigned Stages       = BankStages,
-    parameter bit          Merge        = 1'b1,
-    parameter int unsigned FifoDepth    = 8,
-    parameter int unsigned QueueDepth   = 256
+    parameter  int unsigned Width        = 16,
+    parameter  int unsigned Buckets      = 16,
+    parameter  int unsigned AdderLatency = 129,
+    parameter  bit          Merge        = 1'b1,
+    parameter  bit          HasG2        = 1'b0,
+    parameter  int unsigned Stages       = bank_stages(Buckets, AdderLatency, HasG2),
+    parameter  int unsigned FifoDepth    = 8,
+    parameter  int unsigned QueueDepth   = 256,
+    localparam int unsigned BucketBits   = $clog2(Buckets)
 ) (
     input logic clk_i,
     input logic rst_i,
 
-    // From a fifo: a value comes a cycle after its pop.
+    // That of a_o and b_o in this cycle. The group changes only while busy_o is low.
+    input part_e part_i,
+
+    // From a fifo: a value comes a cycle after its pop. It must not run dry within a value.
     input  logic                  filled_i,
     output logic                  pop_o,
     input  logic [BucketBits-1:0] bucket_i,
@@ -72,18 +82,23 @@ module accumulator
   bucket_t buckets[2];
   value_t values[2], partners[2];
   addition_t addition;
+  part_e scheduled_part_q;
+
+  always_ff @(posedge clk_i) scheduled_part_q <= later(part_i, 1 - IssueLatency - StoreLatency);
 
   collision_scheduler #(
       .Width     (Width),
       .BucketBits(BucketBits),
       .Wait      (Merge ? 0 : Loop),
+      .HasG2     (HasG2),
       .Depth     (FifoDepth)
   ) u_scheduler (
       .clk_i,
       .rst_i,
+      .part_i          (scheduled_part_q),
       .filled_i,
       .pop_o,
-      .bucket_i,
+      .bucket_i        (HasG2 && part_i != Whole ? bucket_i << $bits(offset_t) : bucket_i),
       .value_i,
       .enable_i        (enable),
       .claimed_i       (Merge && returning),
@@ -95,9 +110,9 @@ module accumulator
   );
 
   bucket_store #(
-      .Width     (Width),
-      .BucketBits(BucketBits),
-      .Stages    (Stages)
+      .Width  (Width),
+      .Buckets(Buckets),
+      .Stages (Stages)
   ) u_store (
       .clk_i,
       .rst_i,
@@ -117,13 +132,16 @@ module accumulator
 
   if (Merge) begin : gen_merging
     (* max_fanout = 256 *) logic merges_q;
-    logic queued;
+    logic queued, dequeues;
     addition_t head;
+
+    // What is popped now is added in the next cycle.
+    assign dequeues = queued && !paired[Sum] && (!HasG2 || ends(part_i) || add_o);
 
     fifo #(
         .T    (addition_t),
         .Depth(QueueDepth),
-        .Lag  (IssueLatency + StoreLatency)
+        .Lag  (IssueLatency + StoreLatency + most_after_first(HasG2))
     ) u_queue (
         .clk_i,
         .rst_i,
@@ -131,13 +149,13 @@ module accumulator
         .push_i  (new_paired_q),
         .data_i  ({buckets[New], values[New], partners[New]}),
         .filled_o(queued),
-        .pop_i   (queued && !paired[Sum]),
+        .pop_i   (dequeues),
         .data_o  (head)
     );
 
     always_ff @(posedge clk_i) begin
       merges_q <= paired[Sum];
-      add_o <= (paired[Sum] || queued) && !rst_i;
+      add_o <= (paired[Sum] || dequeues) && !rst_i;
     end
     assign addition = merges_q ? {buckets[Sum], values[Sum], partners[Sum]} : head;
   end else begin : gen_waiting
@@ -188,7 +206,7 @@ module accumulator
 
   // A new value is stored, or becomes an addition. That goes round until its sum is stored.
   occupancy #(
-      .Capacity(2 * FifoDepth + IssueLatency + StoreLatency)
+      .Capacity(2 * FifoDepth * (1 + most_after_first(HasG2)) + IssueLatency + StoreLatency)
   ) u_values (
       .clk_i,
       .rst_i,
@@ -218,6 +236,10 @@ module accumulator
   assign taken_o = partners[New];
   assign top_o   = top_q;
   assign busy_o  = has_values || has_additions;
+
+  if (HasG2 && Loop % protocol_pkg::G2Parts != 0) begin : gen_check
+    $error("a loop of %0d cycles would part the values of G2", Loop);
+  end
 
 `ifndef SYNTHESIS
   always_ff @(posedge clk_i) begin

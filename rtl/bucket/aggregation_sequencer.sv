@@ -13,16 +13,20 @@
 //
 // Slots hold the segments in bit-reversed order, so the two of a pair pass with no other live one
 // between them.
+//
+// In G2 a slot takes three cycles, so only 16 segments fit a pass. Its buckets take four places
+// each, so a step covers the same 64 places, and a segment's reversed number is already its place.
 module aggregation_sequencer
   import card_pkg::*;
-  import protocol_pkg::BucketBits;
-  import protocol_pkg::SegmentBits;
+  import part_pkg::*;
+  import protocol_pkg::*;
 #(
     parameter int unsigned Period = EngineLatency
 ) (
     input logic clk_i,
     input logic rst_i,
 
+    input part_e   part_i,   // of the outputs of the next cycle
     input logic    start_i,
     // verilator lint_off UNUSEDSIGNAL
     input bucket_t top_i,    // the sweep takes whole steps
@@ -36,6 +40,7 @@ module aggregation_sequencer
     output logic              last_o
 );
   localparam int unsigned Slots = 2 * 2 ** SegmentBits;
+  localparam int unsigned G2SegmentBits = SegmentBits - G2PartBits;
 
   typedef enum logic [2:0] {
     Idle,
@@ -52,14 +57,18 @@ module aggregation_sequencer
   logic [BucketBits-SegmentBits-1:0] step_q;
   segment_t joined_q;  // a live slot has all these bits set
   segment_t joining_q;  // the bit above those
-  logic first_q, weighted, upper, live, pass_ends_q;
+  logic g2, steps, asked_q, first_q, weighted, upper, in_use, live, last_slot_q, last_join;
   segment_t place, segment;
   addend_e addend;
 
   assign {place, weighted} = slot_q[SegmentBits:0];
   assign segment = {<<{place}};
   assign upper = (place & joining_q) != '0;
-  assign live = pass_q != Idle && slot_q >> $clog2(Slots) == '0 && (place & joined_q) == joined_q;
+  assign g2 = part_i != Whole;
+  assign steps = ends(part_i);
+  assign in_use = g2 ? slot_q >> 1 + G2SegmentBits == '0 : slot_q >> 1 + SegmentBits == '0;
+  assign live = pass_q != Idle && in_use && (place & joined_q) == joined_q;
+  assign last_join = g2 ? joining_q[G2SegmentBits-1] : joining_q[SegmentBits-1];
 
   always_comb begin
     addend = AddNothing;
@@ -75,22 +84,25 @@ module aggregation_sequencer
   always_ff @(posedge clk_i) begin
     live_o <= live;
     take_o <= live && pass_q == Sweep && !weighted;
-    bucket_o <= {step_q, segment};
+    bucket_o <= {step_q, segment | segment_t'(offset(part_i))};
     step_o <= '{first: first_q, weighted: weighted, addend: addend};
-    last_o <= pass_q == Collect && pass_ends_q;
+    last_o <= pass_q == Collect && last_slot_q && steps;
     if (rst_i) {live_o, take_o, last_o} <= '0;
   end
 
   always_ff @(posedge clk_i) begin
-    slot_q <= pass_q == Idle || pass_ends_q ? '0 : slot_q + 1'b1;
-    pass_ends_q <= 32'(slot_q) == Period - 2;
+    asked_q <= (start_i || asked_q) && !steps && !rst_i;
+    if (steps) begin
+      slot_q <= pass_q == Idle || last_slot_q ? '0 : slot_q + 1'b1;
+      last_slot_q <= 32'(slot_q) == (g2 ? Period / G2Parts - 2 : Period - 2);
+    end
     if (pass_q == Idle) begin
       step_q <= top_i[BucketBits-1:SegmentBits];
       joined_q <= '0;
       joining_q <= segment_t'(1);
       first_q <= 1'b1;
-      if (start_i) pass_q <= Sweep;
-    end else if (pass_ends_q) begin
+      if ((start_i || asked_q) && steps) pass_q <= Sweep;
+    end else if (last_slot_q && steps) begin
       first_q <= 1'b0;
       unique case (pass_q)
         Sweep: begin
@@ -102,7 +114,7 @@ module aggregation_sequencer
         Join: begin
           joined_q <= joined_q | joining_q;
           joining_q <= joining_q << 1;
-          pass_q <= joining_q[SegmentBits-1] ? Collect : Double;
+          pass_q <= last_join ? Collect : Double;
         end
         default: pass_q <= Idle;
       endcase

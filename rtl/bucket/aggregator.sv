@@ -1,18 +1,23 @@
 // Empties the buckets into their plain sum and their sum weighted by bucket index, in
-// (top_i / 64 + 20) * AdderLatency cycles.
+// (top_i / 64 + 20) * AdderLatency cycles, or with 14 for 20 in G2.
 //
 // The segments' running sums are stored nowhere: each returns from the adder just as its next turn
-// comes. Two registers hold the last plain and weighted sum that passed, and in the end the result.
+// comes. Only the last plain and weighted sum that passed are held, and in the end the result.
 (* keep_hierarchy = "yes" *)
 module aggregator
   import card_pkg::*;
+  import part_pkg::*;
 #(
     parameter int unsigned             Width        = 48,
-    parameter logic        [Width-1:0] Zero         = '0,
-    parameter int unsigned             AdderLatency = EngineLatency
+    parameter logic        [Width-1:0] Zero         = '0,  // in G2, the first and the third part
+    parameter int unsigned             AdderLatency = EngineLatency,
+    parameter int unsigned             StoreLatency = 12,
+    parameter bit                      HasG2        = 1'b0
 ) (
     input logic clk_i,
     input logic rst_i,
+
+    input part_e part_i,  // that of a_o and b_o in this cycle
 
     input  logic    start_i,
     input  bucket_t top_i,
@@ -30,21 +35,25 @@ module aggregator
     output logic [Width-1:0] b_o,
     input  logic [Width-1:0] sum_i,
 
-    output logic [Width-1:0] plain_o,
-    output logic [Width-1:0] weighted_o
+    // Once it is done, they show that part of the result a cycle later.
+    input  offset_t             shown_i,
+    output logic    [Width-1:0] plain_o,
+    output logic    [Width-1:0] weighted_o
 );
-  localparam int unsigned StoreLatency = bucket_pkg::store_latency(bucket_pkg::BankStages);
-
   typedef logic [Width-1:0] value_t;
 
   aggregation_step_t early_step, step;
+  part_e early_part_q;
   logic early_live, live, last;
+
+  always_ff @(posedge clk_i) early_part_q <= later(part_i, -StoreLatency);
 
   aggregation_sequencer #(
       .Period(AdderLatency)
   ) u_sequencer (
       .clk_i,
       .rst_i,
+      .part_i(HasG2 ? early_part_q : Whole),
       .start_i,
       .top_i,
       .take_o,
@@ -86,11 +95,14 @@ module aggregator
   // Each of these selects a whole point, so it is a register that can be replicated.
   (* max_fanout = 256 *) logic carries_q, holds_plain_q, holds_weighted_q;
   (* max_fanout = 256 *) logic adds_bucket_q, adds_itself_q, adds_plain_q, adds_weighted_q;
+  (* max_fanout = 256 *) offset_t held_part_q;
   logic adds_zero_q;
+  value_t zero;
 
   always_ff @(posedge clk_i) begin
     add_o <= live && step.addend != AddNothing;
     carries_q <= !step.first;
+    held_part_q <= live ? offset(later(part_i, 1)) : shown_i;
     holds_plain_q <= live && !step.weighted;
     holds_weighted_q <= live && step.weighted;
     adds_bucket_q <= step.addend == AddBucket && found_i;
@@ -105,14 +117,36 @@ module aggregator
   endfunction
 
   assign drive_o = live;
-  assign a_o = carries_q ? sum_i : Zero;
+  assign zero = HasG2 && part_i == Second ? '0 : Zero;
+  assign a_o = carries_q ? sum_i : zero;
   assign b_o = only_if(adds_bucket_q, taken_i) | only_if(adds_itself_q, sum_i)
       | only_if(adds_plain_q, plain_o) | only_if(adds_weighted_q, weighted_o)
-      | only_if(adds_zero_q, Zero);
+      | only_if(adds_zero_q, zero);
 
-  always_ff @(posedge clk_i) begin
-    if (holds_plain_q) plain_o <= a_o;
-    if (holds_weighted_q) weighted_o <= a_o;
+  held_value #(
+      .Width(Width),
+      .HasG2(HasG2)
+  ) u_plain (
+      .clk_i,
+      .part_i (held_part_q),
+      .write_i(holds_plain_q),
+      .value_i(a_o),
+      .value_o(plain_o)
+  );
+
+  held_value #(
+      .Width(Width),
+      .HasG2(HasG2)
+  ) u_weighted (
+      .clk_i,
+      .part_i (held_part_q),
+      .write_i(holds_weighted_q),
+      .value_i(a_o),
+      .value_o(weighted_o)
+  );
+
+  if (HasG2 && AdderLatency % protocol_pkg::G2Parts != 0) begin : gen_check
+    $error("a sum of G2 would not return in its slot after %0d cycles", AdderLatency);
   end
 
 `ifndef SYNTHESIS

@@ -5,9 +5,10 @@
 // merged with the others'. Vivado moves the output stages into the cascade.
 (* keep_hierarchy = "yes" *)
 module bucket_bank #(
-    parameter int unsigned Width      = bucket_pkg::BankWidth,
-    parameter int unsigned BucketBits = 12,
-    parameter int unsigned Stages     = bucket_pkg::BankStages
+    parameter  int unsigned Width      = bucket_pkg::BankWidth,
+    parameter  int unsigned Buckets    = 4096,
+    parameter  int unsigned Stages     = 2,
+    localparam int unsigned BucketBits = $clog2(Buckets)
 ) (
     input logic clk_i,
 
@@ -18,7 +19,7 @@ module bucket_bank #(
     output logic [     Width-1:0] value_o [2]
 );
   (* ram_style = "ultra", cascade_height = 4, no_rw_check *)  // bucket_pkg::BankRows
-  logic [Width-1:0] values[2**BucketBits];
+  logic [Width-1:0] values[Buckets];
 
   for (genvar port = 0; port < 2; port++) begin : gen_ports
     logic enable_q, write_q;

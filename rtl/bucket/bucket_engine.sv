@@ -3,8 +3,9 @@
 module bucket_engine
   import card_pkg::*;
   import curve_pkg::*;
+  import part_pkg::*;
 #(
-    parameter bit Merge = 1'b1
+    parameter int unsigned Profile = protocol_pkg::DefaultProfile
 ) (
     input logic clk_i,
     input logic rst_i,
@@ -22,13 +23,25 @@ module bucket_engine
     input  word_index_t index_i,
     output word_t       word_o    // two cycles later
 );
+  localparam int unsigned Buckets = protocol_pkg::ProfileBuckets[Profile];
+  localparam bit HasG2 = protocol_pkg::ProfileHasG2[Profile];
+  localparam int unsigned Stages = bucket_pkg::bank_stages(Buckets, EngineLatency, HasG2);
+
+  typedef logic [$clog2(Buckets)-1:0] own_bucket_t;
+
   logic filled, stalled, accumulator_busy, aggregating, aggregated;
   logic accumulates, aggregates, aggregator_drives, take, found;
   (* max_fanout = 256 *) logic aggregator_drives_q;  // it is replicated only within its own block
-  prepared_t head;
   point_t point, accumulator_a, accumulator_b, aggregator_a, aggregator_b, a_q, b_q, sum, taken;
   point_t plain, weighted;
-  bucket_t take_bucket, top;
+  part_e part_q, adder_part_q;  // of the operands, before their registers and after them
+  own_bucket_t top;
+  // verilator lint_off UNUSEDSIGNAL
+  prepared_t head;  // this and the next have room for more buckets than some cards have
+  bucket_t take_bucket;
+  // verilator lint_on UNUSEDSIGNAL
+
+  always_ff @(posedge clk_i) part_q <= following(part_q, HasG2 && progress_i.g2);
 
   fifo #(
       .T    (prepared_t),
@@ -44,27 +57,31 @@ module bucket_engine
       .data_o  (head)
   );
 
-  assign point  = '{x: head.point.x, y: head.point.y, z: TableZ};
+  // The parts of 1 are 1, 0 and 1.
+  assign point  = '{x: head.point.x, y: head.point.y, z: head.part == Second ? '0 : TableZ};
   assign busy_o = accumulator_busy || aggregating;
 
   accumulator #(
       .Width       ($bits(point_t)),
-      .BucketBits  ($bits(bucket_t)),
+      .Buckets     (Buckets),
       .AdderLatency(EngineLatency),
-      .Merge       (Merge)
+      .Merge       (protocol_pkg::ProfileMerges[Profile]),
+      .HasG2       (HasG2),
+      .Stages      (Stages)
   ) u_accumulator (
       .clk_i,
       .rst_i,
+      .part_i       (part_q),
       .filled_i     (filled),
       .pop_o        (freed_o),
-      .bucket_i     (head.bucket),
+      .bucket_i     (own_bucket_t'(head.bucket)),
       .value_i      (point),
       .add_o        (accumulates),
       .a_o          (accumulator_a),
       .b_o          (accumulator_b),
       .sum_i        (sum),
       .take_i       (take),
-      .take_bucket_i(take_bucket),
+      .take_bucket_i(own_bucket_t'(take_bucket)),
       .found_o      (found),
       .taken_o      (taken),
       .top_o        (top),
@@ -77,12 +94,15 @@ module bucket_engine
   aggregator #(
       .Width       ($bits(point_t)),
       .Zero        (Identity),
-      .AdderLatency(EngineLatency)
+      .AdderLatency(EngineLatency),
+      .StoreLatency(bucket_pkg::store_latency(Stages)),
+      .HasG2       (HasG2)
   ) u_aggregator (
       .clk_i,
       .rst_i,
+      .part_i    (part_q),
       .start_i   (progress_i.aggregate),
-      .top_i     (top),
+      .top_i     (bucket_t'(top)),
       .busy_o    (aggregating),
       .done_o    (aggregated),
       .take_o    (take),
@@ -94,33 +114,39 @@ module bucket_engine
       .a_o       (aggregator_a),
       .b_o       (aggregator_b),
       .sum_i     (sum),
+      .shown_i   (index_i.part),
       .plain_o   (plain),
       .weighted_o(weighted)
   );
 
   always_ff @(posedge clk_i) begin
     aggregator_drives_q <= aggregator_drives;
+    adder_part_q <= part_q;
     a_q <= aggregator_drives_q ? aggregator_a : accumulator_a;
     b_q <= aggregator_drives_q ? aggregator_b : accumulator_b;
   end
 
-  ec_adder u_adder (
+  ec_adder #(
+      .HasG2(HasG2)
+  ) u_adder (
       .clk_i,
-      .a_i  (a_q),
-      .b_i  (b_q),
-      .sum_o(sum)
+      .part_i(adder_part_q),
+      .a_i   (a_q),
+      .b_i   (b_q),
+      .sum_o (sum)
   );
 
-  engine_report u_report (
+  engine_report #(
+      .ReportWords(protocol_pkg::ProfileWords[Profile])
+  ) u_report (
       .clk_i,
-      .idle_i             (progress_i.idle),
-      .counting_i         (progress_i.counting),
-      .streaming_i        (progress_i.streaming),
+      .progress_i,
       .issued_i           (issued_o),
       .stalled_i          (stalled),
       .aggregating_i      (aggregating),
-      .added_i            (accumulates),
-      .aggregation_added_i(aggregates),
+      .aggregated_i       (aggregated),
+      .added_i            (accumulates && ends(part_q)),
+      .aggregation_added_i(aggregates && ends(part_q)),
       .plain_i            (plain),
       .weighted_i         (weighted),
       .index_i,

@@ -9,9 +9,10 @@
 module bucket_store
   import bucket_pkg::*;
 #(
-    parameter int unsigned Width      = 16,
-    parameter int unsigned BucketBits = 4,
-    parameter int unsigned Stages     = BankStages
+    parameter  int unsigned Width      = 16,
+    parameter  int unsigned Buckets    = 16,
+    parameter  int unsigned Stages     = 2,
+    localparam int unsigned BucketBits = $clog2(Buckets)
 ) (
     input logic clk_i,
     input logic rst_i,
@@ -57,9 +58,9 @@ module bucket_store
     logic [Bits-1:0] taken[2];
 
     bucket_bank #(
-        .Width     (Bits),
-        .BucketBits(BucketBits),
-        .Stages    (Stages)
+        .Width  (Bits),
+        .Buckets(Buckets),
+        .Stages (Stages)
     ) u_bank (
         .clk_i,
         .enable_i(access_q),

@@ -7,8 +7,8 @@ module job_report
   import card_pkg::*;
   import protocol_pkg::*;
 #(
-    parameter int unsigned Profile = DefaultProfile,
-    parameter int unsigned Adders  = ProfileAdders[Profile]
+    parameter  int unsigned Profile = DefaultProfile,
+    localparam int unsigned Adders  = ProfileAdders[Profile]
 ) (
     input logic clk_i,
     input logic rst_i,
@@ -32,19 +32,22 @@ module job_report
     output logic  push_o,
     output word_t word_o
 );
-  // One bit for the report, and one for each adder that the protocol has room for.
-  typedef logic [MaxAdders:0] source_t;
+  localparam int unsigned Words = ProfileWords[Profile];
+  localparam int unsigned LastPart = part_pkg::most_after_first(ProfileHasG2[Profile]);
+
+  typedef logic [Adders:0] source_t;  // one bit for the report, and one for each adder
 
   report_t report_q;
   source_t source_q, source;
   (* max_fanout = 256 *) source_t due_q;
-  logic asks, asked, ends_source;
+  logic asks, asked, ends_part, ends_source;
   word_t word;
 
   always_ff @(posedge clk_i) begin
     report_q.version <= $bits(report_q.version)'(Version);
     report_q.curve <= $bits(report_q.curve)'(curve_pkg::CurveId);
     report_q.profile <= $bits(report_q.profile)'(Profile);
+    report_q.words <= $bits(report_q.words)'(Words);
     report_q.tag <= tag_i;
     report_q.lost <= lost_i;
     report_q.stray_lanes <= stray_i;
@@ -54,16 +57,20 @@ module job_report
     if (counting_i) report_q.cycles <= report_q.cycles + 1'b1;
     if (idle_i) begin
       report_q.rows   <= '0;
-      report_q.cycles <= $bits(report_q.cycles)'(LeadingCycles + TrailingCycles);
+      report_q.cycles <= $bits(report_q.cycles)'(LeadingCycles + trailing_cycles(Words));
     end
   end
 
   assign asks = send_i && room_i && !sent_o;
-  assign ends_source = source_q[0] || 32'(index_o) == AdderWords - 1;
+  assign ends_part = 32'(index_o.item) == SumWords;
+  assign ends_source = source_q[0] || ends_part && 32'(index_o.part) == LastPart;
 
   always_ff @(posedge clk_i) begin
-    if (asks) index_o <= ends_source ? '0 : index_o + 1'b1;
-    if (asks && ends_source) {sent_o, source_q} <= {source_q, 1'b0};
+    if (asks) begin
+      if (ends_source) {sent_o, source_q, index_o} <= {source_q, 1'b0, word_index_t'(0)};
+      else if (ends_part) index_o <= '{part: index_o.part + 1'b1, item: 1};
+      else index_o.item <= index_o.item + 1'b1;
+    end
     if (!send_i) begin
       {sent_o, index_o} <= '0;
       source_q <= source_t'(1);

@@ -7,11 +7,10 @@ package bucket_pkg;
   localparam int unsigned TicketLatency = 2;  // for counting the values ahead of a new one
   localparam int unsigned LookupLatency = 2;  // of full_bits
 
-  // A bank is a matrix of UltraRAMs. UG901 asks for an output stage for each row and each column.
+  // A bank is a matrix of UltraRAMs.
   localparam int unsigned BankWidth = 72;
   localparam int unsigned BankRows = 4;
-  localparam int unsigned BankColumns = 2 ** protocol_pkg::BucketBits / 4096 / BankRows;
-  localparam int unsigned BankStages = BankRows + BankColumns;
+  localparam int unsigned ColumnBuckets = BankRows * 4096;
   // verilator lint_on UNUSEDPARAM
 
   // bucket_bank: its input registers, the read, and the output stages.
@@ -27,5 +26,14 @@ package bucket_pkg;
   // From a value's entering the store to its sum's doing so, if it waits in no queue.
   function automatic int unsigned loop_latency(int unsigned stages, int unsigned adder_latency);
     return store_latency(stages) + adder_latency;
+  endfunction
+
+  // A bank's output stages. UG901 asks for one for each row and each column. A sum of G2 must also
+  // return with its first part in a cycle of first parts, so its loop is padded.
+  function automatic int unsigned bank_stages(int unsigned buckets, int unsigned adder_latency,
+                                              bit has_g2);
+    int unsigned stages = BankRows + (buckets + ColumnBuckets - 1) / ColumnBuckets;
+    while (has_g2 && loop_latency(stages, adder_latency) % protocol_pkg::G2Parts != 0) stages++;
+    return stages;
   endfunction
 endpackage

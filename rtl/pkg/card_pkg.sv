@@ -1,6 +1,7 @@
 // What travels between the kernel's blocks, and how many cycles it takes.
 package card_pkg;
   import ec_pkg::CrossingLatency;
+  import part_pkg::part_e;
 
   // verilator lint_off UNUSEDPARAM
   // A block that is built alone uses only some of these.
@@ -23,40 +24,51 @@ package card_pkg;
   // The cycles of a job before job_control has its command, and after it has begun the report,
   // of which a word leaves in every other cycle. The counts include both.
   localparam int unsigned LeadingCycles = CrossingLatency + 2;
-  localparam int unsigned TrailingCycles =
-      WordLatency + CrossingLatency + 2 + 2 * protocol_pkg::ReportWords;
   // verilator lint_on UNUSEDPARAM
 
+  function automatic int unsigned trailing_cycles(int unsigned report_words);
+    return WordLatency + CrossingLatency + 2 + 2 * report_words;
+  endfunction
+
   typedef logic [protocol_pkg::WordBits-1:0] word_t;
-  typedef logic [protocol_pkg::PointBits-1:0] table_point_t;
+  typedef logic [protocol_pkg::EntryBits-1:0] entry_t;
   typedef logic [protocol_pkg::BucketBits-1:0] bucket_t;
   typedef logic [$clog2(protocol_pkg::MaxIterations)-1:0] iteration_t;
   typedef logic [protocol_pkg::Lanes-1:0] lanes_t;
   typedef logic [protocol_pkg::TagBits-1:0] tag_t;
+  typedef logic [protocol_pkg::RowCountBits-1:0] row_count_t;
   typedef logic [protocol_pkg::ChecksumBits-1:0] checksum_t;
-  typedef logic [$clog2(protocol_pkg::AdderWords)-1:0] word_index_t;
+
+  // One of an adder's words in a report. Item 0 is its activity, and the others are coordinates.
+  typedef struct packed {
+    part_pkg::offset_t part;
+    logic [$clog2(protocol_pkg::SumWords + 2)-1:0] item;
+  } word_index_t;
 
   // One lane's digits: [0] multiplies the point and [1] its endomorphism.
   typedef protocol_pkg::digit_t [1:0] digits_t;
   typedef digits_t [protocol_pkg::Lanes-1:0] row_t;
 
-  // Three words of a lane hold two points. The second word ends one, and the third the other.
-  typedef enum logic [1:0] {
-    FirstWord,
-    SecondWord,
-    ThirdWord
-  } beat_e;
-
-  // A point and a digit that belongs to this adder's iteration.
+  // What the next word of the lanes holds.
   typedef struct packed {
+    logic  tags;        // the false entries
+    logic  ends_entry;
+    logic  flush;       // that entry ends with the word, and not in its middle
+    part_e part;
+  } beat_t;
+
+  // An entry of the table, and a digit of its point that belongs to this adder's iteration.
+  typedef struct packed {
+    part_e part;
     bucket_t bucket;
     logic negate;
     logic endo;
-    table_point_t point;
+    entry_t entry;
   } pair_t;
 
   // The pair, once its sign and endomorphism are applied.
   typedef struct packed {
+    part_e part;
     bucket_t bucket;
     curve_pkg::affine_t point;
   } prepared_t;
@@ -67,6 +79,7 @@ package card_pkg;
     logic counting;  // from the command until the report begins
     logic streaming;  // more points are to come
     logic aggregate;  // for one cycle
+    logic g2;  // from just after the command until the report ends
   } progress_t;
 
   typedef enum logic [2:0] {

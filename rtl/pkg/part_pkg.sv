@@ -26,4 +26,21 @@ package part_pkg;
       default: return Whole;
     endcase
   endfunction
+
+  // The part of the next cycle, in a run of values of either group.
+  function automatic part_e following(part_e part, logic g2);
+    return !g2 ? Whole : ends(part) ? First : later(part, 1);
+  endfunction
+
+  // Where a memory keeps the part, counted from the place of the value.
+  typedef logic [protocol_pkg::G2PartBits-1:0] offset_t;
+
+  function automatic offset_t offset(part_e part);
+    return part == Whole ? '0 : offset_t'(part);
+  endfunction
+
+  // The cycles for which a value may go on passing, once it has begun.
+  function automatic int unsigned most_after_first(bit has_g2);
+    return has_g2 ? protocol_pkg::G2Parts - 1 : 0;
+  endfunction
 endpackage

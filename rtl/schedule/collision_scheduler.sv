@@ -6,19 +6,26 @@
 //
 // A value stays in one slot of a RAM. The choice looks only at one flag for each FIFO, which is
 // worked out from the slots' bucket numbers in the two cycles before, and the value moves after it.
+//
+// A value of G2 has one slot too. It is taken in, and chosen, only in a cycle of first parts, and
+// its other parts follow unasked. They go to the two buckets after that of the first.
 module collision_scheduler
   import bucket_pkg::*;
+  import part_pkg::*;
 #(
     parameter int unsigned Width      = 16,
     parameter int unsigned BucketBits = 16,
     parameter int unsigned Wait       = 0,
+    parameter bit          HasG2      = 1'b0,
     parameter int unsigned Fifos      = 2,   // 1 or 2
     parameter int unsigned Depth      = 8    // a power of two
 ) (
     input logic clk_i,
     input logic rst_i,
 
-    // From a fifo: a value comes a cycle after its pop.
+    input part_e part_i,  // of a pop in this cycle, and of an issue IssueLatency cycles later
+
+    // From a fifo: a value comes a cycle after its pop. It must not run dry within a value.
     input  logic                  filled_i,
     output logic                  pop_o,
     input  logic [BucketBits-1:0] bucket_i,
@@ -36,19 +43,21 @@ module collision_scheduler
     output logic stalled_o  // in place of valid_o: there was a head, and nothing was chosen
 );
   localparam int unsigned Slots = Fifos * Depth;
+  localparam int unsigned PartBits = HasG2 ? $bits(offset_t) : 0;
 
   typedef logic [$clog2(Depth)-1:0] index_t;
   typedef logic [$clog2(Slots)-1:0] slot_t;
 
-  (* ram_style = "distributed" *) logic [Width-1:0] values[Slots];
+  (* ram_style = "distributed" *) logic [Width-1:0] values[Slots << PartBits];
   logic [BucketBits-1:0] buckets_q[Slots];
   (* max_fanout = 256 *) logic arrives_q;
   (* max_fanout = 256 *) slot_t arriving_slot_q, leaving_slot_q;
+  (* max_fanout = 256 *) offset_t offset_q;  // of the part that arrives, and of the one that leaves
 
   index_t write_q[Fifos], read_q[Fifos];
   logic [Fifos-1:0] has_room, has_head_q, free_head_q;
   logic [Slots-1:0] waits;
-  logic source, source_q, target, issue, leaves_q, stalled_q, enters;
+  logic chooses, source, source_q, target, accept, issue, accepted_q, leaves_q, stalled_q, enters;
   slot_t entering_slot;
 
   // Issuing keeps to one FIFO until it collides, and new values follow it there: the other one is
@@ -57,29 +66,38 @@ module collision_scheduler
     return Fifos > 1 && (wanted ? able[Fifos-1] : !able[0]);
   endfunction
 
+  function automatic logic [$bits(slot_t)+PartBits-1:0] place(slot_t slot);
+    return $bits(place)'({slot, offset_q} >> $bits(offset_t) - PartBits);
+  endfunction
+
+  assign chooses = !HasG2 || begins(part_i);
   assign source = prefer(source_q, free_head_q);
   assign target = prefer(source_q, has_room);
-  assign issue  = enable_i && free_head_q != '0;
-  assign pop_o  = filled_i && has_room != '0;
+  assign issue = chooses && enable_i && free_head_q != '0;
+  assign accept = chooses && filled_i && has_room != '0;
+  assign pop_o = chooses ? accept : arrives_q;
 
   always_ff @(posedge clk_i) begin
-    arrives_q <= pop_o;
-    arriving_slot_q <= slot_t'({target, write_q[target]});
-    if (arrives_q) buckets_q[arriving_slot_q] <= bucket_i;
-
+    {accepted_q, arrives_q} <= {accept, pop_o};
+    offset_q <= HasG2 ? offset(part_i) : '0;
+    if (accepted_q) buckets_q[arriving_slot_q] <= bucket_i;
     if (issue) source_q <= source;
-    leaves_q <= issue;
-    leaving_slot_q <= slot_t'({source, read_q[source]});
-    stalled_q <= !issue && has_head_q != '0;
+
+    if (chooses) begin
+      arriving_slot_q <= slot_t'({target, write_q[target]});
+      leaving_slot_q <= slot_t'({source, read_q[source]});
+      leaves_q <= issue;
+      stalled_q <= !issue && has_head_q != '0;
+    end
 
     {valid_o, stalled_o} <= {leaves_q, stalled_q};
-    bucket_o <= buckets_q[leaving_slot_q];
-    if (rst_i) {arrives_q, source_q, leaves_q, valid_o} <= '0;
+    bucket_o <= buckets_q[leaving_slot_q] | BucketBits'(offset_q);
+    if (rst_i) {accepted_q, arrives_q, source_q, leaves_q, valid_o} <= '0;
   end
 
   always_ff @(posedge clk_i) begin
-    if (arrives_q) values[arriving_slot_q] <= value_i;
-    value_o <= values[leaving_slot_q];
+    if (arrives_q) values[place(arriving_slot_q)] <= value_i;
+    value_o <= values[place(leaving_slot_q)];
   end
 
   for (genvar i = 0; i < Fifos; i++) begin : gen_fifos
@@ -88,7 +106,7 @@ module collision_scheduler
     logic [Depth-1:0] queued_q, stays, present_q, free_q;
     logic [Depth-1:0] present_behind, free_behind;  // of each slot's successor
 
-    assign push = pop_o && target == 1'(i);
+    assign push = accept && target == 1'(i);
     assign pop = issue && source == 1'(i);
     assign has_room[i] = !used_q[Depth-1];
     assign present_behind = {present_q[0], present_q[Depth-1:1]};
@@ -118,7 +136,7 @@ module collision_scheduler
   end
 
   if (Wait == 0) begin : gen_merging
-    assign {enters, entering_slot} = {arrives_q, arriving_slot_q};
+    assign {enters, entering_slot} = {accepted_q, arriving_slot_q};
     assign waits = '0;
   end else begin : gen_waiting
     delay #(
@@ -126,7 +144,7 @@ module collision_scheduler
         .Cycles(TicketLatency)
     ) u_entering (
         .clk_i,
-        .data_i({arrives_q, arriving_slot_q}),
+        .data_i({accepted_q, arriving_slot_q}),
         .data_o({enters, entering_slot})
     );
 
@@ -137,7 +155,7 @@ module collision_scheduler
     ) u_tickets (
         .clk_i,
         .rst_i,
-        .arrives_i        (arrives_q),
+        .arrives_i        (accepted_q),
         .arriving_slot_i  (arriving_slot_q),
         .arriving_bucket_i(bucket_i),
         .buckets_i        (buckets_q),
@@ -149,5 +167,9 @@ module collision_scheduler
         .issued_bucket_i  (bucket_o),
         .waits_o          (waits)
     );
+  end
+
+  if (HasG2 && Wait != 0) begin : gen_check
+    $error("only a scheduler that merges takes G2");
   end
 endmodule

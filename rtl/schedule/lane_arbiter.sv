@@ -1,21 +1,25 @@
-// Grants one of the requesting lanes in each cycle, taking them in turn. Both outputs are
-// registers. No lane has two grants in a row, since its request does not yet show the first one.
+// Grants the requesting lanes in turn, each for as many cycles as a point has parts. All outputs are
+// registers. No lane has two grants without a cycle between them, since its request does not yet
+// show the first one.
 module lane_arbiter
   import card_pkg::lanes_t;
+  import part_pkg::*;
   import protocol_pkg::Lanes;
 (
     input logic clk_i,
     input logic rst_i,
 
-    input  logic   enable_i,
+    input  logic   g2_i,
+    input  logic   enable_i,   // a grant that has begun goes on without it
     input  lanes_t request_i,
     output lanes_t grant_o,
-    output logic   granted_o   // to any lane
+    output logic   granted_o,  // to any lane
+    output part_e  part_o
 );
   lanes_t last_q, next;
-  logic grants;
+  logic grants, goes_on_q;
 
-  assign grants = enable_i && (request_i & ~grant_o) != '0;
+  assign grants = !goes_on_q && enable_i && (request_i & ~grant_o) != '0;
 
   // A lane is next if none of the lanes between the last one served and itself requests.
   for (genvar lane = 0; lane < Lanes; lane++) begin : gen_lanes
@@ -31,11 +35,13 @@ module lane_arbiter
   end
 
   always_ff @(posedge clk_i) begin
-    grant_o   <= enable_i ? next : '0;
-    granted_o <= grants;
+    if (!goes_on_q) grant_o <= enable_i ? next : '0;
+    granted_o <= grants || goes_on_q;
+    goes_on_q <= g2_i && (grants || goes_on_q && part_o == First);
+    part_o <= following(goes_on_q ? part_o : Whole, g2_i);
     if (grants) last_q <= next;
     if (rst_i) begin
-      {grant_o, granted_o} <= '0;
+      {grant_o, granted_o, goes_on_q} <= '0;
       last_q <= lanes_t'(1);
     end
   end

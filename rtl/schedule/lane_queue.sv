@@ -1,68 +1,95 @@
-// Queues a point with its selected digits, and gives out one pair for each of them.
-// Two grants must be at least two cycles apart, so that the second one finds the head in place.
+// Queues a point's entries with its selected digits, and gives them out once for each digit.
+// Two grants must have a cycle between them, so that the second one finds the head in place.
+//
+// It is a `fifo` but for one thing: a point of G2 with two digits is read twice over.
 module lane_queue
   import card_pkg::*;
+  import part_pkg::*;
 #(
-    parameter int unsigned Depth = 32
+    parameter int unsigned Depth = 32  // entries, a power of two
 ) (
     input logic clk_i,
     input logic rst_i,
 
-    output logic               room_o,      // for the rows that are on their way too
-    input  logic         [1:0] selected_i,  // stands for the digits' `iteration` and `nonzero`
+    // All but entry_i and pushed_part_i are the same for every part of a point.
+    output logic          room_o,         // for the rows that are on their way too
+    input  logic    [1:0] selected_i,     // stands for the digits' `iteration` and `nonzero`
     // verilator lint_off UNUSEDSIGNAL
-    input  digits_t            digits_i,
+    input  digits_t       digits_i,
     // verilator lint_on UNUSEDSIGNAL
-    input  table_point_t       point_i,
+    input  entry_t        entry_i,
+    input  part_e         pushed_part_i,
 
-    output logic  filled_o,
-    input  logic  grant_i,   // filled_o was high in the cycle before
-    output pair_t pair_o     // a cycle after its grant
+    output logic  filled_o,        // with a whole point
+    input  logic  grant_i,         // filled_o was high in the cycle before it began
+    input  part_e granted_part_i,
+    output pair_t pair_o           // a cycle after its grant
 );
   typedef struct packed {
     logic [1:0] selected;
     logic [1:0] negate;
     bucket_t [1:0] bucket;
-    table_point_t point;
-  } entry_t;
+    entry_t entry;
+  } item_t;
+  typedef logic [$clog2(Depth)-1:0] place_t;
 
-  entry_t entry, head;
-  logic plain_sent_q, endo, endo_q, last;
+  (* ram_style = "distributed" *) logic [$bits(item_t)-1:0] items[Depth];
+  (* max_fanout = 256 *) place_t write_q, read_q;
+  item_t item, head_q;
+  part_e part_q;
+  logic push, pop, plain_sent_q, endo, endo_q, last;
 
-  assign entry = '{
+  assign item = '{
           selected: selected_i,
           negate: {digits_i[1].negative, digits_i[0].negative},
           bucket: {digits_i[1].bucket, digits_i[0].bucket},
-          point: point_i
+          entry: entry_i
+      };
+  assign endo = plain_sent_q || !head_q.selected[0];
+  assign last = endo || !head_q.selected[1];
+  assign push = selected_i != '0;
+  assign pop = grant_i && last;
+  assign pair_o = '{
+          part: part_q,
+          bucket: head_q.bucket[endo_q],
+          negate: head_q.negate[endo_q],
+          endo: endo_q,
+          entry: head_q.entry
       };
 
-  fifo #(
-      .T    (entry_t),
-      .Depth(Depth),
-      .Lag  (1 + RowLatency)  // point_selection registers the room
+  always_ff @(posedge clk_i) head_q <= items[read_q];
+  always_ff @(posedge clk_i) items[write_q] <= item;
+
+  always_ff @(posedge clk_i) begin
+    {part_q, endo_q} <= {granted_part_i, endo};
+    if (push) write_q <= write_q + 1'b1;
+    if (grant_i) begin
+      read_q <= read_q + (last || !ends(granted_part_i) ? 1 : -place_t'(offset(granted_part_i)));
+      if (ends(granted_part_i)) plain_sent_q <= !last;
+    end
+    if (rst_i) {write_q, read_q, plain_sent_q} <= '0;
+  end
+
+  occupancy #(
+      .Capacity(Depth - 1),
+      .Lag     (1 + RowLatency)  // point_selection registers the room
   ) u_entries (
       .clk_i,
       .rst_i,
-      .room_o,
-      .push_i(selected_i != '0),
-      .data_i(entry),
-      .filled_o,
-      .pop_i (grant_i && last),
-      .data_o(head)
+      .enter_i(push),
+      .leave_i(pop),
+      .any_o  (),
+      .room_o
   );
 
-  assign endo = plain_sent_q || !head.selected[0];
-  assign last = endo || !head.selected[1];
-  assign pair_o = '{
-          bucket: head.bucket[endo_q],
-          negate: head.negate[endo_q],
-          endo: endo_q,
-          point: head.point
-      };
-
-  always_ff @(posedge clk_i) begin
-    endo_q <= endo;
-    if (grant_i) plain_sent_q <= !last;
-    if (rst_i) plain_sent_q <= 1'b0;
-  end
+  occupancy #(
+      .Capacity(Depth - 1)
+  ) u_points (
+      .clk_i,
+      .rst_i,
+      .enter_i(push && ends(pushed_part_i)),
+      .leave_i(pop && ends(granted_part_i)),
+      .any_o  (filled_o),
+      .room_o ()
+  );
 endmodule

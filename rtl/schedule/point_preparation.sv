@@ -4,7 +4,10 @@
 module point_preparation
   import card_pkg::*;
   import curve_pkg::affine_t;
-(
+  import part_pkg::*;
+#(
+    parameter bit HasG2 = 1'b0
+) (
     input logic clk_i,
     input logic rst_i,
 
@@ -14,21 +17,24 @@ module point_preparation
     output logic      valid_o,
     output prepared_t prepared_o
 );
-  logic far_endo, far_negate;
-  table_point_t far_point;
+  logic far_g2, far_endo, far_negate;
+  entry_t far_entry;
   affine_t far_prepared;
 
   slr_crossing #(
-      .Width(2 + $bits(table_point_t))
+      .Width($bits({far_g2, far_endo, far_negate, far_entry}))
   ) u_there (
       .clk_i,
-      .data_i({pair_i.endo, pair_i.negate, pair_i.point}),
-      .data_o({far_endo, far_negate, far_point})
+      .data_i({pair_i.part != Whole, pair_i.endo, pair_i.negate, pair_i.entry}),
+      .data_o({far_g2, far_endo, far_negate, far_entry})
   );
 
-  ec_prepare u_prepare (
+  ec_prepare #(
+      .HasG2(HasG2)
+  ) u_prepare (
       .clk_i,
-      .point_i (far_point),
+      .g2_i    (far_g2),
+      .point_i (far_entry),
       .endo_i  (far_endo),
       .negate_i(far_negate),
       .point_o (far_prepared)
@@ -43,12 +49,12 @@ module point_preparation
   );
 
   delay #(
-      .Width ($bits(bucket_t)),
+      .Width ($bits({pair_i.part, pair_i.bucket})),
       .Cycles(PreparationLatency)
   ) u_bucket (
       .clk_i,
-      .data_i(pair_i.bucket),
-      .data_o(prepared_o.bucket)
+      .data_i({pair_i.part, pair_i.bucket}),
+      .data_o({prepared_o.part, prepared_o.bucket})
   );
 
   valid_delay #(

@@ -22,11 +22,13 @@ def files(curve: Curve) -> dict[str, str]:
     constants = CONSTANTS | {f"{name}_profile": profile.id for name, profile in PROFILES.items()}
     constants["entry_bits"] = curve.entry_bits
     constants["tag_bits"] = RECORDS["command"].widths["tag"]
+    constants["row_count_bits"] = RECORDS["command"].widths["rows"]
     constants["checksum_bits"] = RECORDS["trailer"].widths["scalar_checksum"]
     lines += [f"  localparam int unsigned {camel(k)} = {v};" for k, v in constants.items()]
     lines += _by_profile("bit", "Merges", lambda name: PROFILES[name].merge)
     lines += _by_profile("int unsigned", "Adders", lambda name: cards[name].adders)
     lines += _by_profile("int unsigned", "Buckets", lambda name: cards[name].buckets)
+    lines += _by_profile("int unsigned", "Words", lambda name: cards[name].report_words)
     lines += _by_profile("bit", "HasG2", lambda name: cards[name].g2)
     lines.append("  // verilator lint_on UNUSEDPARAM")
     for name, record in RECORDS.items():
