@@ -84,7 +84,7 @@ module accumulator
   addition_t addition;
   part_e scheduled_part_q;
 
-  always_ff @(posedge clk_i) scheduled_part_q <= later(part_i, 1 - IssueLatency - StoreLatency);
+  always_ff @(posedge clk_i) scheduled_part_q <= later(part_i, 1 + IssueLatency + StoreLatency);
 
   collision_scheduler #(
       .Width     (Width),

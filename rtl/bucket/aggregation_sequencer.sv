@@ -26,7 +26,7 @@ module aggregation_sequencer
     input logic clk_i,
     input logic rst_i,
 
-    input part_e   part_i,   // of the outputs of the next cycle
+    input part_e   part_i,   // that which the outputs will be for in the next cycle
     input logic    start_i,
     // verilator lint_off UNUSEDSIGNAL
     input bucket_t top_i,    // the sweep takes whole steps

@@ -46,7 +46,7 @@ module aggregator
   part_e early_part_q;
   logic early_live, live, last;
 
-  always_ff @(posedge clk_i) early_part_q <= later(part_i, -StoreLatency);
+  always_ff @(posedge clk_i) early_part_q <= later(part_i, 2 + StoreLatency);
 
   aggregation_sequencer #(
       .Period(AdderLatency)

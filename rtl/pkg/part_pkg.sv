@@ -17,12 +17,12 @@ package part_pkg;
     return part inside {Third, Whole};
   endfunction
 
-  // The part that passes the same place so many cycles later, or earlier, if values leave no gaps.
-  function automatic part_e later(part_e part, int cycles);
+  // The part that passes the same place so many cycles later, if values leave no gaps.
+  function automatic part_e later(part_e part, int unsigned cycles);
     unique case (part)
-      First:   return part_e'(2'((cycles % 3 + 3) % 3));
-      Second:  return part_e'(2'((cycles % 3 + 4) % 3));
-      Third:   return part_e'(2'((cycles % 3 + 5) % 3));
+      First:   return part_e'(2'(cycles % 3));
+      Second:  return part_e'(2'((cycles + 1) % 3));
+      Third:   return part_e'(2'((cycles + 2) % 3));
       default: return Whole;
     endcase
   endfunction

@@ -24,6 +24,7 @@ module scheduler_proof #(
     ) u_scheduler (
         .clk_i,
         .rst_i    (1'b0),
+        .part_i   (part_pkg::Whole),
         .filled_i,
         .pop_o    (),
         .bucket_i,
@@ -52,7 +53,7 @@ module scheduler_proof #(
   logic [3:0] held, counted;
   logic [3:0][3:0] earlier_q;  // [slot][one that arrived before it]
 
-  scheduler_slots #(.Counts(1'b1)) u_slots (.clk_i, .used_o(), .held_o(held), .counted_o(counted));
+  scheduler_slots #(.Counts(1'b1)) u_slots (.clk_i, .held_o(held), .counted_o(counted));
 
   always_ff @(posedge clk_i) begin
     if (`SCHEDULER.arrives_q) begin

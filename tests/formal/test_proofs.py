@@ -12,8 +12,10 @@ from pathlib import Path
 import pytest
 
 from codegen import rtl_protocol
+from codegen.curves import curves
 
 BLOCKS = [
+    "pkg/part_pkg",
     "pkg/bucket_pkg",
     "cells/delay",
     "cells/valid_delay",
@@ -31,6 +33,8 @@ BLOCKS = [
 # hard one. The second step assumes just what the first has proved.
 CONTROL = "select -assert-count 2 c:values_*; chformal -remove c:values_*"
 VALUES = "chformal -assert2assume t:$assert c:values_* %d"
+
+IN_G2 = "-GHasG2=1 -GInG2=1"
 
 INDUCTION = "-tempinduct -maxsteps 32"
 # Showing that there is no shorter counterexample would take minutes.
@@ -68,6 +72,21 @@ PROOFS = {
         VALUES,
         ("values[Sum], partners[Sum]", "values[Sum], 1'b0"),
     ),
+    "G2 never overflows, and adds whole values": Proof(
+        "accumulator_proof", IN_G2, CONTROL, ("ends(part_i) || add_o", "1'b1")
+    ),
+    "G2 never mixes two values": Proof(
+        "accumulator_proof",
+        f"{IN_G2} -GAlike=1",
+        CONTROL,
+        ("values[place(leaving_slot_q)]", "values[place(leaving_slot_q ^ slot_t'(offset_q))]"),
+    ),
+    "G2 loses no part": Proof(
+        "accumulator_proof",
+        IN_G2,
+        VALUES,
+        ("value_o <= values[place(leaving_slot_q)]", "value_o <= values[4*leaving_slot_q]"),
+    ),
 }
 
 # Only the profile `paper` waits instead of merging.
@@ -88,8 +107,9 @@ def rtl(root):
 
 
 def solve(folder, proof, rtl, method):
-    own = [Path(__file__).with_name(f"{name}.sv") for name in ("scheduler_slots", proof.top)]
-    texts = [*rtl_protocol.files("bls12-381").values(), rtl, *(path.read_text() for path in own)]
+    names = ("scheduler_slots", "parts_together", proof.top)
+    own = [Path(__file__).with_name(f"{name}.sv").read_text() for name in names]
+    texts = [*rtl_protocol.files(curves()["bn254"]).values(), rtl, *own]
     (folder / "design.sv").write_text("\n".join(texts))
     script = f"""
         read_slang --no-synthesis-define --top {proof.top} {proof.parameters} design.sv
