@@ -3,7 +3,15 @@
 import argparse
 from pathlib import Path
 
-from codegen import cpp_protocol, gpu_curves, host_curves, rtl_curve, rtl_protocol, vitis
+from codegen import (
+    cpp_protocol,
+    gpu_curves,
+    host_cards,
+    host_curves,
+    rtl_curve,
+    rtl_protocol,
+    vitis,
+)
 from codegen.curves import curves
 from codegen.protocol import PROFILES
 
@@ -27,7 +35,8 @@ def main() -> None:
     arguments = parser.parse_args()
 
     if arguments.side == "host":
-        write(arguments.out, host_curves.files() | gpu_curves.files() | cpp_protocol.files())
+        write(arguments.out, host_curves.files() | gpu_curves.files())
+        write(arguments.out, host_cards.files() | cpp_protocol.files())
         return
     on_card = {name: curve for name, curve in curves().items() if curve.card}
     if arguments.curve not in on_card:

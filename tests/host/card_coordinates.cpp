@@ -1,5 +1,6 @@
-// `card_coordinates CURVE points` turns points in memory form into a card's, and `card_coordinates
-// CURVE sum` a card's sum into a point in memory form, or into nothing. Both filter raw bytes.
+// `card_coordinates GROUP points` turns points in memory form into a card's, with room for one
+// more. `card_coordinates GROUP plain` or `weighted` turns that one of an adder's sums into a point
+// in memory form, or into nothing. All filter raw bytes.
 
 #include <iostream>
 #include <iterator>
@@ -19,10 +20,14 @@ void convert(const Group& group, std::string_view what, std::span<const std::byt
   if (what == "points") {
     std::vector<Limb> points(input.size() / sizeof(Limb));
     std::ranges::copy(input, std::as_writable_bytes(std::span(points)).begin());
-    std::vector<std::byte> bytes(input.size() / group.info().point_bytes() * kCardPointBytes);
+    const std::size_t count = input.size() / group.info().point_bytes();
+    std::vector<std::byte> bytes((count + 1) * card_point_bytes(group.info()), std::byte{0xA5});
     to_card_points(group.info(), points, bytes);
     write(bytes);
-  } else if (const std::optional<Sum> sum = from_card_sum(group, input)) {
+    return;
+  }
+  const CardSum which = what == "plain" ? CardSum::kPlain : CardSum::kWeighted;
+  if (const std::optional<Sum> sum = from_card_sum(group, input, which)) {
     std::vector<Limb> point(group.info().point_limbs());
     group.to_affine(*sum, point);
     write(std::as_bytes(std::span(point)));

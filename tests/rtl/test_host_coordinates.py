@@ -2,87 +2,200 @@
 
 import random
 import subprocess
+from itertools import product
 
 import pytest
 
+import card_form as card
 from affine import random_points
-from card_form import (
-    POINT_BITS,
-    SEED,
-    coord_bits,
-    decode_coordinate,
-    encode_coordinate,
-    encode_integer,
-    encode_point,
-    encode_table_point,
-    pack_signed,
-)
+from card_form import BN_SEED, SEED, TOWER_BITS, TOWER_TABLE_BITS
 from host.programs import build
 from pipeline import pack, unpack
-from reference import CURVES
+from reference import GROUPS, Pair
 
-pytestmark = pytest.mark.parametrize(
-    "curve", [CURVES[name] for name in ("bls12-381", "bn254", "bls12-377")], ids=lambda c: c.name
-)
+WORD_BITS = 512
+
+
+def each(*names):
+    return pytest.mark.parametrize("group", [GROUPS[name] for name in names], ids=names)
+
+
+each_group = each("bls12-381", "bls12-377", "bn254", "bn254-g2")
 
 
 @pytest.fixture
-def convert(root, curve):
+def convert(root, group):
     random.seed(1)
-    command = [build(root, "card_coordinates"), curve.name]
+    command = [build(root, "card_coordinates"), group.name]
     return lambda what, data: subprocess.check_output([*command, what], input=data)
 
 
-def limb_bytes(curve):
-    return -(-curve.p.bit_length() // 64) * 8
+@pytest.fixture
+def entries_of(convert, group):
+    """Each point's entries. The program has room for one point more, which must be infinity."""
+
+    def run(points):
+        data = convert("points", b"".join(in_memory(group, point) for point in points))
+        size, parts = card.entry_bits(group) // 8, card.part_count(group)
+        flat = [int.from_bytes(data[at : at + size], "little") for at in range(0, len(data), size)]
+        *entries, padding = (flat[at : at + parts] for at in range(0, len(flat), parts))
+        assert padding == card.table_entries(group, None)
+        return entries
+
+    return run
 
 
-def in_memory(curve, point):
-    size = limb_bytes(curve)
-    return b"".join(((v << 8 * size) % curve.p).to_bytes(size, "little") for v in point or (0, 0))
+@pytest.fixture
+def sum_of(convert):
+    """What the host reads from X, Y and Z of each part, in either place of a report."""
+
+    def run(parts):
+        noise = [random.getrandbits(WORD_BITS) for _ in range(3)]
+        plain = convert("plain", reported([[*part, *noise] for part in parts]))
+        assert convert("weighted", reported([[*noise, *part] for part in parts])) == plain
+        return plain
+
+    return run
 
 
-def reported(coordinates):
-    return pack(coordinates, 512).to_bytes(3 * 64, "little")
+def limb_bytes(group):
+    return -(-group.p.bit_length() // 64) * 8
 
 
-def test_table_points(convert, curve):
-    """Beside real points, values whose digits lie at the edges of the division and the carry."""
+def in_memory(group, point):
+    size = limb_bytes(group)
+    residues = [c for v in point or [group.b * 0] * 2 for c in (v if isinstance(v, Pair) else [v])]
+    return b"".join(((c << 8 * size) % group.p).to_bytes(size, "little") for c in residues)
+
+
+def from_stored(group, value):
+    return value * pow(256, -limb_bytes(group), group.p) % group.p
+
+
+def reported(parts):
+    return b"".join(word.to_bytes(WORD_BITS // 8, "little") for part in parts for word in part)
+
+
+def coordinates(group, point, scale=None):
+    parts = card.point_parts(group, point, scale)
+    return [list(unpack(part, card.coord_bits(group), 3)) for part in parts]
+
+
+@each_group
+def test_table_points(entries_of, group):
+    points = [None, *random_points(group, 300), None]
+    assert [card.decode_entries(group, entries) for entries in entries_of(points)] == points
+
+
+@each("bls12-381", "bls12-377")
+def test_digits_at_the_edges_of_the_division_and_the_carry(entries_of, group):
     edges = (0, 1, SEED // 2 - 1, SEED // 2, SEED - 1)
     stored = [sum(random.choice(edges) * SEED**k for k in range(5)) for _ in range(2000)]
-    stored += [value + (curve.p // SEED**5 - 1) * SEED**5 for value in stored] + [1, curve.p - 1]
-    plain = [value * pow(256, -limb_bytes(curve), curve.p) for value in stored if value]
-    points = [None, *random_points(curve, 500), *((value, value << 16) for value in plain)]
-
-    data = convert("points", b"".join(in_memory(curve, point) for point in points))
-    size = POINT_BITS // 8
-    words = [int.from_bytes(data[at : at + size], "little") for at in range(0, len(data), size)]
-    assert words == [encode_table_point(curve, point) for point in points]
+    stored += [value + (group.p // SEED**5 - 1) * SEED**5 for value in stored] + [1, group.p - 1]
+    plain = [from_stored(group, value) for value in stored if value]
+    points = [(value, value << 16) for value in plain]
+    assert entries_of(points) == [card.table_entries(group, point) for point in points]
 
 
-def test_a_y_of_zero_is_not_infinity(convert, curve):
-    word = int.from_bytes(convert("points", in_memory(curve, (curve.p - 1, 0))), "little")
-    y = word >> POINT_BITS - 8 * limb_bytes(curve)
-    assert y != 0 and decode_coordinate(curve, y) == 0
+def corners():
+    """Residues around those whose coefficients are the largest, where each rounding is a tie."""
+    x = BN_SEED
+    for signs, bits in product(product((-1, 1), repeat=4), (0, 4, 48, 50, 52, 54)):
+        a_slant, a_level, b_slant, b_level = signs
+        a = ((6 * a_level + a_slant) * x // 2, a_slant * x)
+        b = ((6 * b_level + b_slant) * x // 4, b_slant * x // 2)
+        for _ in range(6):
+            yield card.tower_value([c + random.randint(-(2**bits), 2**bits) for c in (*a, *b)])
 
 
-def test_sums(convert, curve):
-    for point in [None, *random_points(curve, 4)]:
-        coordinates = unpack(encode_point(curve, point), coord_bits(curve), 3)
-        assert convert("sum", reported(coordinates)) == in_memory(curve, point)
+def extreme_coordinates(group, scale):
+    """Values with each part at a corner once it is scaled, and values with extreme stored bits."""
+    p = group.p
+    residues = [*corners(), 0, 1, p - 1]
+    # Where a0 changes its sign, and where it outgrows 64 bits.
+    for a0, a1, step in product((0, 2**63, -(2**63)), (0, BN_SEED, -BN_SEED), (-1, 0, 1)):
+        residues.append(card.tower_value([a0 + step, a1, 0, 0]))
+    stored = [p - 1, *(2**bits - less for bits in range(254) for less in (0, 1))]
+    plain = [from_stored(group, value) for value in stored]
+    if card.part_count(group) > 1:
+        pairs = [(e, random.choice(residues)) for e in residues] + [(0, 1), (1, 0), (1, -1)]
+        pairs += [(e0, both - e0) for e0, both in pairs]
+        residues = [card.G * e1 + e0 for e0, e1 in pairs]
+        plain = [Pair(*pair) for c in plain for pair in ((c, c), (c, 0), (0, c))]
+    inverse = pow(scale, -1, p)
+    return [value * inverse % p for value in residues] + plain
 
 
-def test_sums_with_extreme_bits(convert, curve):
-    x, y = curve.generator
-    z = pack_signed([-(2**63), 2**63 - 1] * 3, 64) % 2 ** coord_bits(curve)
-    scaled = [encode_coordinate(curve, value * decode_coordinate(curve, z)) for value in (x, y)]
-    assert convert("sum", reported([*scaled, z])) == in_memory(curve, (x, y))
+@each("bn254", "bn254-g2")
+def test_extreme_residues_fit_the_table_and_the_cards_preparation(entries_of, group):
+    xs, ys = (extreme_coordinates(group, scale) for scale in card.scales(group))
+    points = [(x, group.generator[1]) for x in xs] + [(group.generator[0], y) for y in ys]
+    for point, entries in zip(points, entries_of(points), strict=True):
+        assert card.decode_entries(group, entries) == point
+        for coordinate in (half for entry in entries for half in unpack(entry, 256, 2)):
+            a0, a1, b0, b1 = card.unpack_tower(coordinate, TOWER_TABLE_BITS)
+            assert b1 != -(2**62)
+            assert max(abs(a0), abs(a1), abs(a0 - a1)) < 2 ** (TOWER_BITS[0] - 1)
+            assert max(abs(b0), abs(b1), abs(b0 - b1)) < 2 ** (TOWER_BITS[2] - 1)
 
-    zero = encode_integer(curve, curve.p)
-    assert convert("sum", reported([zero, z, zero])) == in_memory(curve, None)
+
+@each("bls12-381", "bls12-377")
+def test_a_y_of_zero_is_not_infinity(entries_of, group):
+    ((entry,),) = entries_of([(group.p - 1, 0)])
+    y = entry >> card.entry_bits(group) // 2
+    assert y != 0 and card.decode_coordinate(group, y) == 0
 
 
-def test_what_is_no_point_is_refused(convert, curve):
-    x, y, z = unpack(encode_point(curve, curve.generator), coord_bits(curve), 3)
-    for coordinates in [(0, 0, 0), (x ^ 1, y, z), (x, y, z ^ 1 << 200), (x, y, 0)]:
-        assert convert("sum", reported(coordinates)) == b""
+@each_group
+def test_sums(sum_of, group):
+    for point in [None, *random_points(group, 4)]:
+        assert sum_of(coordinates(group, point)) == in_memory(group, point)
+
+
+def extreme_words(group):
+    """Coordinates whose coefficients are the least or the greatest that their bits allow."""
+    if card.form(group) == "tower":
+        ends = [(-(2 ** (bits - 1)), 2 ** (bits - 1) - 1) for bits in TOWER_BITS]
+        return [card.pack_tower(coefficients) for coefficients in product(*ends)]
+    words = (pack([2**63, 2**63 - 1] * 3, 64), 2**384 - 1)
+    return [word % 2 ** card.coord_bits(group) for word in words]
+
+
+@each_group
+def test_sums_with_extreme_bits(sum_of, group):
+    for z in extreme_words(group):
+        parts = coordinates(group, group.generator, scale=card.decode_coordinate(group, z))
+        parts[0][2] = z
+        assert sum_of(parts) == in_memory(group, group.generator)
+
+
+@each_group
+def test_a_zero_may_have_bits_set(sum_of, group):
+    if card.form(group) == "tower":
+        zero = card.pack_tower((-2 * BN_SEED, 2 * BN_SEED, 0, 1))
+    else:
+        zero = card.encode_integer(group, group.p)
+    parts = [[zero, y, zero] for _, y, _ in coordinates(group, None)]
+    assert sum_of(parts) == in_memory(group, None)
+
+
+@each_group
+def test_what_is_no_point_is_refused(sum_of, group):
+    """Each fault keeps the last part the sum of the others, so only the curve's equation fails."""
+    right, other = (coordinates(group, group.generator) for _ in range(2))
+    for axis in range(3):
+        mixed = [
+            [*part[:axis], foreign[axis], *part[axis + 1 :]]
+            for part, foreign in zip(right, other, strict=True)
+        ]
+        assert sum_of(mixed) == b""
+    assert sum_of([[x, y, 0] for x, y, _ in right]) == b""
+    assert sum_of([[0, 0, 0] for _ in right]) == b""
+
+
+@each_group
+def test_one_wrong_bit_in_any_part_is_refused(sum_of, group):
+    for part, axis in product(range(card.part_count(group)), range(3)):
+        parts = coordinates(group, group.generator)
+        parts[part][axis] ^= 1 << random.randrange(card.coord_bits(group))
+        assert sum_of(parts) == b""
