@@ -2,6 +2,7 @@
 
 import random
 from collections import deque
+from itertools import cycle
 
 from cocotb.clock import Clock
 from cocotb.triggers import ClockCycles, FallingEdge, RisingEdge
@@ -10,6 +11,9 @@ PERIOD_NS = 4
 
 # How often the producer and the consumer hold back.
 STALLS = [(0.0, 0.0), (0.6, 0.1), (0.1, 0.7)]
+
+# The values of part_pkg::part_e that a value passes as.
+G1, G2 = (3,), (0, 1, 2)
 
 
 async def start(dut, **inputs):
@@ -24,6 +28,13 @@ async def start(dut, **inputs):
 def drive(dut, ports):
     for name, value in ports.items():
         dut[name].value = value
+
+
+async def pass_parts(dut, parts):
+    """Drives part_i as for values that leave no gaps."""
+    for part in cycle(parts):
+        dut.part_i.value = part
+        await RisingEdge(dut.clk_i)
 
 
 async def push(dut, items, stall, lag):
@@ -51,11 +62,11 @@ async def pop(dut, count, port, stall):
     return values
 
 
-async def serve(dut, items, stall):
+async def serve(dut, items, stall, parts=G1):
     """Stands in for the fifo that the block pops. Each item is a dict of port values."""
-    for ports in items:
+    for index, ports in enumerate(items):
         dut.filled_i.value = 0
-        while random.random() < stall:
+        while index % len(parts) == 0 and random.random() < stall:
             await RisingEdge(dut.clk_i)
         dut.filled_i.value = 1
         await RisingEdge(dut.clk_i)

@@ -1,12 +1,39 @@
 """Stands in for the point adder, so that sums can be checked as integers."""
 
+import random
 from collections import deque
 
 from cocotb.triggers import RisingEdge
 
+from handshake import G1
+
 LATENCY = 129
-STORE_LATENCY = 13
-"""The cycles that a read of the buckets takes. Their flags come a cycle earlier."""
+
+
+def random_value(parts):
+    """An integer for each part. In G2 the third is the sum of the others, as on the card."""
+    first, second = (random.getrandbits(20) for _ in range(2))
+    return [first] if parts == G1 else [first, second, first + second]
+
+
+def places(bucket, parts):
+    """Where the store keeps each part of a bucket."""
+    return [bucket] if parts == G1 else [4 * bucket + part for part in parts]
+
+
+async def check_whole_values(dut):
+    """In G2, the adder must get the three parts of the same two values, each in its own cycle."""
+    operands = []
+    while True:
+        await RisingEdge(dut.clk_i)
+        assert dut.add_o.value or not operands
+        if dut.add_o.value:
+            assert int(dut.part_i.value) == len(operands)
+            operands.append((int(dut.a_o.value), int(dut.b_o.value)))
+        if len(operands) == 3:
+            modulus = 2 ** len(dut.sum_i)
+            assert all((u + v) % modulus == both for u, v, both in zip(*operands, strict=True))
+            operands.clear()
 
 
 async def add_integers(dut, log):

@@ -8,16 +8,20 @@ module scheduler_load #(
     output logic [31:0] issued_o,
     output logic [31:0] stalled_o
 );
+  import bucket_pkg::*;
+  import card_pkg::EngineLatency;
+
   logic [63:0] random_q;
   logic pop, issued, stalled;
 
   collision_scheduler #(
       .Width(1),
-      .Wait (bucket_pkg::loop_latency(bucket_pkg::BankStages, card_pkg::EngineLatency)),
+      .Wait (loop_latency(bank_stages(2 ** 16, EngineLatency, 1'b0), EngineLatency)),
       .Fifos(Fifos)
   ) u_scheduler (
       .clk_i,
       .rst_i,
+      .part_i          (part_pkg::Whole),
       .filled_i        (1'b1),
       .pop_o           (pop),
       .bucket_i        (random_q[63:48]),

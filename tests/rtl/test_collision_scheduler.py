@@ -7,7 +7,8 @@ import cocotb
 import pytest
 from cocotb.triggers import RisingEdge, Timer
 
-from handshake import PERIOD_NS, STALLS, drive, serve, start
+from handshake import G1, G2, PERIOD_NS, STALLS, drive, pass_parts, serve, start
+from integer_adder import places
 from rtl_bench import simulate
 
 ISSUE_LATENCY, CLAIM_LEAD = 2, 4
@@ -16,31 +17,46 @@ ISSUE_LATENCY, CLAIM_LEAD = 2, 4
 @cocotb.test(timeout_time=400, timeout_unit="us")
 @cocotb.parametrize(stalls=STALLS)
 async def issues_each_value_once_and_never_into_a_collision(dut, stalls):
-    wait = int(dut.Wait.value)
-    items = [{"bucket_i": random.randrange(8), "value_i": value} for value in range(300)]
+    wait, parts = int(dut.Wait.value), G2 if dut.HasG2.value else G1
+    values = [places(random.randrange(8), parts) for _ in range(300)]
+    items = [
+        {"bucket_i": value[0], "value_i": 4 * index + part}
+        for index, value in enumerate(values)
+        for part in range(len(parts))
+    ]
     await start(dut, filled_i=0, enable_i=0, claimed_i=0, claimed_bucket_i=0)
-    cocotb.start_soon(serve(dut, items, stalls[0]))
+    cocotb.start_soon(pass_parts(dut, parts))
+    cocotb.start_soon(serve(dut, items, stalls[0], parts))
 
     issued, last_issue, inputs = [], {}, []
     while len(issued) < len(items):
         now = {
             "enable_i": random.random() >= stalls[1],
             "claimed_i": random.getrandbits(1),
-            "claimed_bucket_i": random.randrange(8),
+            "claimed_bucket_i": places(random.randrange(8), parts)[0],
         }
         drive(dut, now)
         await RisingEdge(dut.clk_i)
-        if dut.valid_o.value:
+        if len(issued) % len(parts):
+            assert dut.valid_o.value
+            assert (dut.value_o.value, dut.bucket_o.value) == tuple(n + 1 for n in issued[-1])
+        elif dut.valid_o.value:
             bucket = int(dut.bucket_o.value)
             cycle, claim = len(inputs), inputs[-CLAIM_LEAD]
             assert inputs[-ISSUE_LATENCY]["enable_i"]
+            assert (cycle - ISSUE_LATENCY) % len(parts) == 0
             assert not (claim["claimed_i"] and claim["claimed_bucket_i"] == bucket)
             assert cycle - last_issue.get(bucket, -wait - 1) > wait
             last_issue[bucket] = cycle
-            issued.append({"bucket_i": bucket, "value_i": int(dut.value_o.value)})
+        if dut.valid_o.value:
+            issued.append((int(dut.value_o.value), int(dut.bucket_o.value)))
         inputs.append(now)
 
-    assert sorted(issued, key=lambda item: item["value_i"]) == items
+    assert sorted(issued) == [
+        (4 * index + part, place)
+        for index, value in enumerate(values)
+        for part, place in enumerate(value)
+    ]
     for _ in range(2 * wait + CLAIM_LEAD):
         await RisingEdge(dut.clk_i)
         assert not dut.valid_o.value and not dut.stalled_o.value
@@ -59,9 +75,9 @@ async def stall_rate(dut):
     assert least < stalled / cycles <= most
 
 
-@pytest.mark.parametrize("wait", [0, 9])
-def test_collision_scheduler(wait):
-    parameters = {"Wait": wait, "BucketBits": 3}
+@pytest.mark.parametrize(("wait", "has_g2"), [(0, 0), (9, 0), (0, 1)])
+def test_collision_scheduler(wait, has_g2):
+    parameters = {"Wait": wait, "HasG2": f"1'b{has_g2}", "BucketBits": 5}
     simulate("collision_scheduler", __name__, parameters=parameters, tests="issues_each")
 
 

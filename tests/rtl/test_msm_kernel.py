@@ -8,14 +8,14 @@ from cocotb.clock import Clock
 from cocotb.triggers import ClockCycles, RisingEdge
 from cocotbext.axi import AxiStreamBus, AxiStreamSink, AxiStreamSource
 
-from card_form import decode_coordinates, encode_table_point
+from card_form import decode_coordinates, part_count, table_entries
 from checksum import checksum
-from codegen.protocol import CONSTANTS, PROFILES, RECORDS
+from codegen.protocol import CONSTANTS, PROFILES, RECORDS, Card
 from pipeline import pack, unpack
-from reference import CURVES
+from reference import GROUPS
 from rtl_bench import bench_curve, simulate
 
-LANES, WORD_BITS, POINT_BITS = (CONSTANTS[name] for name in ("lanes", "word_bits", "point_bits"))
+LANES, WORD_BITS = CONSTANTS["lanes"], CONSTANTS["word_bits"]
 ITERATIONS = 8
 STATES = ("accumulating", "stalled", "waiting", "aggregating", "draining")
 
@@ -30,12 +30,18 @@ class Kernel:
 
     def __init__(self, dut, idle=0.0, backpressure=0.0):
         self.dut, self.curve = dut, bench_curve()
-        self.adders = int(dut.Adders.value)
-        self.group = CURVES[self.curve.name]
+        (profile,) = (name for name, p in PROFILES.items() if p.id == dut.Profile.value)
+        self.card = Card.of(self.curve.name, profile)
         self.digits = self.port(AxiStreamSource, "digits", idle)
         self.lanes = [self.port(AxiStreamSource, f"points{i}", idle) for i in range(LANES)]
         self.reports = self.port(AxiStreamSink, "reports", backpressure)
-        self.points = [encode_table_point(self.group, self.multiple(log)) for log in range(6)]
+        self.use(g2=False)
+
+    def use(self, g2):
+        """Sets the group of the jobs that are sent, and of the results that are read."""
+        self.group = GROUPS[self.curve.name + "-g2" * g2]
+        self.parts = part_count(self.group)
+        self.points = [table_entries(self.group, self.multiple(log)) for log in range(6)]
 
     def port(self, kind, name, share):
         port = kind(AxiStreamBus.from_prefix(self.dut, name), self.dut.ap_clk, byte_lanes=1)
@@ -57,17 +63,18 @@ class Kernel:
             await ClockCycles(self.dut.ap_clk, 16)
 
     def send(self, rows, tag, iteration, aggregate=True, stray_lanes=0):
-        command = {"tag": tag, "rows": len(rows), "iteration": iteration, "aggregate": aggregate}
-        words = [RECORDS["command"].pack(**command)]
+        command = {"tag": tag, "iteration": iteration, "aggregate": aggregate, "g2": self.parts > 1}
+        words = [RECORDS["command"].pack(rows=self.parts * len(rows), **command)]
         for row in rows:
             digits = [self.record(digit) for _, *two in row for digit in two]
             words.append(pack(digits, RECORDS["digit"].bits))
         self.digits.send_nowait([*words, RECORDS["trailer"].pack(scalar_checksum=tag // 3)])
         for lane, source in enumerate(self.lanes):
-            points = [tag ^ (stray_lanes >> lane & 1) << 5 * lane] * CONSTANTS["tag_rows"]
-            points += [self.points[row[lane][0]] for row in rows]
-            count = len(points) * POINT_BITS // WORD_BITS
-            source.send_nowait(unpack(pack(points, POINT_BITS), WORD_BITS, count))
+            entries = [tag ^ (stray_lanes >> lane & 1) << 5 * lane] * CONSTANTS["tag_rows"]
+            entries += [entry for row in rows for entry in self.points[row[lane][0]]]
+            bits = self.curve.entry_bits
+            count = len(entries) * bits // WORD_BITS
+            source.send_nowait(unpack(pack(entries, bits), WORD_BITS, count))
 
     @staticmethod
     def record(digit):
@@ -77,15 +84,16 @@ class Kernel:
 
     async def receive(self):
         """The report's fields, and for each adder its counts with its two sums' coordinates."""
-        first, *rest = [
-            (await self.reports.recv()).tdata[0] for _ in range(CONSTANTS["report_words"])
-        ]
-        report, size = RECORDS["report"].unpack(first), CONSTANTS["adder_words"]
-        assert not any(rest[self.adders * size :])
-        adders = [
-            RECORDS["activity"].unpack(words[6]) | {"plain": words[:3], "weighted": words[3:6]}
-            for words in (rest[adder * size :] for adder in range(self.adders))
-        ]
+        first, *rest = [(await self.reports.recv()).tdata[0] for _ in range(self.card.report_words)]
+        report, adders = RECORDS["report"].unpack(first), []
+        for low in range(0, len(rest), self.card.adder_words):
+            activity, *sums = rest[low : low + self.card.adder_words]
+            assert not any(sums[6 * self.parts :])
+            adder = RECORDS["activity"].unpack(activity)
+            for name, start in (("plain", 0), ("weighted", 3)):
+                adder[name] = [sums[6 * s + start + i] for s in range(self.parts) for i in range(3)]
+            adders.append(adder)
+        assert report["words"] == self.card.report_words
         assert all(sum(adder[state] for state in STATES) == report["cycles"] for adder in adders)
         return report, adders
 
@@ -116,32 +124,77 @@ def random_rows(count, largest=1000):
     return [[pair() for _ in range(LANES)] for _ in range(count)]
 
 
+async def run_back_to_back(kernel, groups):
+    """Queues a job in each of the groups, and then checks all that their results say."""
+    shapes = [(40, 0xC0FFEE, 2), (12, 2**32 - 1, ITERATIONS - 1), (8, 5, 0)]
+    jobs = [
+        (g2, random_rows(count), *rest) for g2, (count, *rest) in zip(groups, shapes, strict=False)
+    ]
+    await kernel.start()
+    for g2, *job in jobs:
+        kernel.use(g2)
+        kernel.send(*job)
+    for g2, rows, tag, first_iteration in jobs:
+        kernel.use(g2)
+        report, adders = await kernel.check(rows, tag, first_iteration)
+        assert (report["version"], report["curve"]) == (CONSTANTS["version"], kernel.curve.id)
+        assert report["profile"] == kernel.dut.Profile.value
+        assert (report["rows"], report["scalar_checksum"]) == (kernel.parts * len(rows), tag // 3)
+        entries = [entry for row in rows for log, *_ in row for entry in kernel.points[log]]
+        assert report["table_checksum"] == checksum(entries)
+        for iteration, adder in enumerate(adders, first_iteration):
+            digits = [abs(digit) for digit, _ in kernel.terms(rows, iteration)]
+            assert adder["accumulating"] == kernel.parts * len(digits)
+            assert adder["additions"] == len(digits) - len(set(digits))
+
+
 @cocotb.test(timeout_time=1, timeout_unit="ms")
 @cocotb.parametrize((("idle", "backpressure"), [(0.0, 0.0), (0.5, 0.8)]))
 async def jobs_back_to_back(dut, idle, backpressure):
-    kernel = Kernel(dut, idle, backpressure)
+    await run_back_to_back(Kernel(dut, idle, backpressure), [False, False])
+
+
+@cocotb.test(timeout_time=1, timeout_unit="ms")
+@cocotb.parametrize((("idle", "backpressure"), [(0.0, 0.0), (0.5, 0.8)]))
+async def g2_and_g1_take_turns(dut, idle, backpressure):
+    await run_back_to_back(Kernel(dut, idle, backpressure), [True, False, True])
+
+
+@cocotb.test(timeout_time=1, timeout_unit="ms")
+async def g2_merges_in_one_bucket_over_two_jobs(dut):
+    kernel = Kernel(dut)
+    kernel.use(g2=True)
     await kernel.start()
-    jobs = [(random_rows(40), 0xC0FFEE, 2), (random_rows(10), 2**32 - 1, ITERATIONS - 1)]
-    for job in jobs:
-        kernel.send(*job)
-    for rows, tag, first_iteration in jobs:
-        report, adders = await kernel.check(rows, tag, first_iteration)
-        assert (report["version"], report["curve"]) == (CONSTANTS["version"], kernel.curve.id)
-        assert (report["profile"], report["rows"]) == (dut.Profile.value, len(rows))
-        assert report["scalar_checksum"] == tag // 3
-        assert report["table_checksum"] == checksum(kernel.points[p[0]] for r in rows for p in r)
-        for iteration, adder in enumerate(adders, first_iteration):
-            digits = [abs(digit) for digit, _ in kernel.terms(rows, iteration)]
-            assert adder["accumulating"] == len(digits)
-            assert adder["additions"] == len(digits) - len(set(digits))
+    first, second = (random_rows(count, largest=1) for count in (40, 8))
+    kernel.send(first, 1, 0, aggregate=False)
+    await kernel.receive()
+    kernel.send(second, 2, 0)
+    await kernel.check(first + second, 2, 0)
+
+
+@cocotb.test(timeout_time=1, timeout_unit="ms")
+async def g2_that_a_reset_cut_short_is_cleared_in_g1(dut):
+    kernel = Kernel(dut)
+    await kernel.start()
+    kernel.use(g2=True)
+    kernel.send(random_rows(8), 1, 2)
+    await ClockCycles(dut.ap_clk, 70)
+    await kernel.reset()
+    kernel.use(g2=False)
+    kernel.send([], 2, 0)
+    _, adders = await kernel.receive()
+    assert all(adder["aggregating"] > 20 * 129 + 129 for adder in adders)
+    kernel.use(g2=True)
+    kernel.send(rows := random_rows(8), 3, 2)
+    await kernel.check(rows, 3, 2)
 
 
 @cocotb.test(timeout_time=1, timeout_unit="ms")
 async def one_busy_adder_holds_the_rows_back(dut):
     kernel = Kernel(dut)
     await kernel.start()
-    digits = iter(random.sample(range(1, 1300 * ITERATIONS, ITERATIONS), 2 * LANES * 90))
-    rows = [[(1, next(digits), -next(digits)) for _ in range(LANES)] for _ in range(90)]
+    digits = iter(random.sample(range(1, 1300 * ITERATIONS, ITERATIONS), 2 * LANES * 92))
+    rows = [[(1, next(digits), -next(digits)) for _ in range(LANES)] for _ in range(92)]
     kernel.send(rows, 1, 0)
     _, (busy, *others) = await kernel.check(rows, 1, 0)
     assert busy["waiting"] < 100
@@ -168,6 +221,7 @@ async def buckets_wait_for_the_job_that_aggregates(dut):
     kernel.send(first, 1, 0, aggregate=False)
     _, adders = await kernel.receive()
     assert not any(adder["aggregating"] or adder["aggregation_additions"] for adder in adders)
+    assert not any(any(adder["plain"] + adder["weighted"]) for adder in adders)
     kernel.send(second, 2, 0)
     await kernel.check(first + second, 2, 0)
 
@@ -182,7 +236,7 @@ async def an_empty_job_clears_what_a_reset_left(dut):
     kernel.send([], 2, 0)
     _, adders = await kernel.receive()
     assert all(decode_coordinates(kernel.group, adder["plain"]) for adder in adders)
-    kernel.send(rows := random_rows(6), 3, 2)
+    kernel.send(rows := random_rows(8), 3, 2)
     await kernel.check(rows, 3, 2)
 
 
@@ -191,7 +245,7 @@ async def lanes_that_begin_with_another_tag_are_reported(dut):
     kernel = Kernel(dut, idle=0.5)
     await kernel.start()
     for lanes in (0b1000001, 0b0111110, 0):
-        kernel.send(random_rows(2), 7, 0, aggregate=False, stray_lanes=lanes)
+        kernel.send(random_rows(4), 7, 0, aggregate=False, stray_lanes=lanes)
         report, _ = await kernel.receive()
         assert report["stray_lanes"] == lanes
     kernel.send([], 8, 0)  # the buckets outlive this test
@@ -206,7 +260,7 @@ async def counts_from_the_first_word_in_to_the_last_word_out(dut):
     while not dut.digits_tvalid.value:
         await RisingEdge(dut.ap_clk)
     cycles, words = 1, 0
-    while words < CONSTANTS["report_words"]:
+    while words < kernel.card.report_words:
         await RisingEdge(dut.ap_clk)
         cycles += 1
         words += int(dut.reports_tvalid.value)
@@ -218,21 +272,33 @@ async def counts_from_the_first_word_in_to_the_last_word_out(dut):
 async def the_largest_digit_reaches_the_last_bucket(dut):
     kernel = Kernel(dut)
     await kernel.start()
-    largest = ITERATIONS * 2**16
-    rows = random_rows(2)
-    rows[0][0], rows[1][3] = (1, largest, ITERATIONS), (5, largest - ITERATIONS, -largest)
-    kernel.send(rows, 1, ITERATIONS - 1)
-    _, (adder, *_) = await kernel.check(rows, 1, ITERATIONS - 1)
-    assert adder["aggregation_additions"] >= 2 * 2**16
+    for g2 in {False, kernel.card.g2}:
+        kernel.use(g2)
+        buckets = kernel.card.buckets // (4 if g2 else 1)
+        largest = ITERATIONS * buckets
+        rows = random_rows(4)
+        rows[0][0], rows[1][3] = (1, largest, ITERATIONS), (5, largest - ITERATIONS, -largest)
+        kernel.send(rows, 1, ITERATIONS - 1)
+        _, (adder, *_) = await kernel.check(rows, 1, ITERATIONS - 1)
+        assert adder["aggregation_additions"] >= 2 * buckets
+
+
+def run(curve, profile, tests):
+    parameters = {"Profile": PROFILES[profile].id}
+    simulate("msm_kernel", __name__, curve=curve, parameters=parameters, tests=tests)
 
 
 @pytest.mark.parametrize("profile", ["default", "paper"])
 def test_msm_kernel(profile):
-    parameters = {"Profile": PROFILES[profile].id}
-    simulate("msm_kernel", __name__, parameters=parameters, tests="^(?!.*largest_digit)")
+    run("bls12-381", profile, "^(?!.*(largest_digit|g2))")
+
+
+@pytest.mark.parametrize("profile", ["default", pytest.param("small", marks=pytest.mark.long)])
+def test_msm_kernel_with_g2(profile):
+    run("bn254", profile, "g2|counts_from|another_tag|reader_that_is_late")
 
 
 @pytest.mark.long
-def test_msm_kernel_on_the_last_bucket():
-    parameters = {"Profile": PROFILES["paper"].id}
-    simulate("msm_kernel", __name__, parameters=parameters, tests="largest_digit")
+@pytest.mark.parametrize(("curve", "profile"), [("bls12-381", "paper"), ("bn254", "default")])
+def test_msm_kernel_on_the_last_bucket(curve, profile):
+    run(curve, profile, "largest_digit")

@@ -4,20 +4,23 @@ import random
 from collections import deque
 
 import cocotb
+import pytest
 from cocotb.triggers import FallingEdge
 
 from codegen.protocol import CONSTANTS, RECORDS
-from handshake import STALLS, drive, start
+from handshake import G1, G2, STALLS, drive, start
 from pipeline import pack
-from rtl_bench import simulate
+from rtl_bench import bench_curve, simulate
 
-LANES, POINT_BITS = CONSTANTS["lanes"], CONSTANTS["point_bits"]
+LANES = CONSTANTS["lanes"]
 DIGIT = RECORDS["digit"]
 ADDER, FIRST_ITERATION = 1, 2
 OWN = FIRST_ITERATION + ADDER
 
 
-def random_row(iterations):
+def random_points(iterations, parts):
+    """For each lane: an entry for each part, whether the point is finite, and its digits."""
+
     def digit():
         return {
             "bucket": random.choice([0, 2**16 - 1, random.getrandbits(16)]),
@@ -26,49 +29,64 @@ def random_row(iterations):
             "nonzero": random.random() < 0.9,
         }
 
+    bits = bench_curve().entry_bits
     return [
-        (random.getrandbits(POINT_BITS), random.random() < 0.8, [digit(), digit()])
+        (
+            {part: random.getrandbits(bits) for part in parts},
+            random.random() < 0.8,
+            [digit(), digit()],
+        )
         for _ in range(LANES)
     ]
 
 
 async def send_rows(dut, rows, stall):
-    """As row_reader does: digits come two cycles after there was room, and points after three."""
+    """As row_reader does: digits come two cycles after there was room, and entries after three."""
     rows, coming = deque(rows), deque([None] * 3, maxlen=4)
     while rows or any(coming):
         await FallingEdge(dut.clk_i)
         starts = rows and dut.room_o.value and random.random() >= stall
         coming.append(rows.popleft() if starts else None)
         dut.valid_i.value = coming[1] is not None
-        if row := coming[1]:
-            digits = [DIGIT.pack(**digit) for *_, two in row for digit in two]
-            finite = pack([finite for _, finite, _ in row], 1)
-            drive(dut, {"digits_i": pack(digits, DIGIT.bits), "finite_i": finite})
-        for lane, (point, *_) in enumerate(coming[0] or ()):
-            dut.points_i[lane].value = point
+        if coming[1]:
+            part, points = coming[1]
+            digits = pack([DIGIT.pack(**digit) for *_, two in points for digit in two], DIGIT.bits)
+            finite = pack([finite for _, finite, _ in points], 1)
+            drive(dut, {"part_i": part, "digits_i": digits, "finite_i": finite})
+        if coming[0]:
+            part, points = coming[0]
+            for lane, (entries, *_) in enumerate(points):
+                dut.entries_i[lane].value = entries[part]
 
 
-@cocotb.test(timeout_time=100, timeout_unit="us")
-@cocotb.parametrize(stalls=STALLS, iterations=[(OWN,), range(8)])
-async def keeps_the_pairs_of_its_iteration(dut, stalls, iterations):
-    rows = [random_row(iterations) for _ in range(80)]
+async def select(dut, stalls, iterations, parts):
+    points = [random_points(iterations, parts) for _ in range(80 // len(parts))]
     wanted = [
-        (digit["bucket"] << 2 | digit["negative"] << 1 | endo) << POINT_BITS | point
-        for row in rows
-        for point, finite, digits in row
+        [
+            (part << 18 | digit["bucket"] << 2 | digit["negative"] << 1 | endo)
+            << bench_curve().entry_bits
+            | entry
+            for part, entry in entries.items()
+        ]
+        for row in points
+        for entries, finite, digits in row
         for endo, digit in enumerate(digits)
         if finite and digit["nonzero"] and digit["iteration"] == OWN
     ]
 
     await start(dut, iteration_i=FIRST_ITERATION, valid_i=0, room_i=0)
+    rows = [(part, row) for row in points for part in parts]
     sending = cocotb.start_soon(send_rows(dut, rows, stalls[0]))
     pairs, rooms, selected, cycles, quiet = [], deque([False] * 3), 0, 0, 0
     while quiet < 8:
         await FallingEdge(dut.clk_i)
         had_room = rooms.popleft()
-        if dut.valid_o.value:
+        if pairs and len(pairs[-1]) < len(parts):
+            assert dut.valid_o.value
+            pairs[-1].append(int(dut.pair_o.value))
+        elif dut.valid_o.value:
             assert had_room
-            pairs.append(int(dut.pair_o.value))
+            pairs.append([int(dut.pair_o.value)])
         rooms.append(random.random() >= stalls[1])
         dut.room_i.value = rooms[-1]
         selected += int(dut.selected_o.value).bit_count()
@@ -76,10 +94,25 @@ async def keeps_the_pairs_of_its_iteration(dut, stalls, iterations):
         cycles += 1
 
     assert sorted(pairs) == sorted(wanted)
-    assert selected == len(wanted)
+    assert selected == len(parts) * len(wanted)
     if not any(stalls) and len(iterations) == 1:
-        assert cycles <= len(wanted) + 32
+        assert cycles <= selected + 32
 
 
-def test_point_selection():
-    simulate("point_selection", __name__, parameters={"Adder": ADDER})
+@cocotb.test(timeout_time=100, timeout_unit="us")
+@cocotb.parametrize(stalls=STALLS, iterations=[(OWN,), range(8)])
+async def g1_keeps_the_pairs_of_its_iteration(dut, stalls, iterations):
+    await select(dut, stalls, iterations, G1)
+
+
+@cocotb.test(timeout_time=100, timeout_unit="us")
+@cocotb.parametrize(stalls=STALLS, iterations=[(OWN,), range(8)])
+async def g2_gives_three_parts_in_a_row_for_each_digit(dut, stalls, iterations):
+    await select(dut, stalls, iterations, G2)
+
+
+@pytest.mark.parametrize(("curve", "has_g2"), [("bls12-381", 0), ("bn254", 1)])
+def test_point_selection(curve, has_g2):
+    parameters = {"Adder": ADDER, "HasG2": f"1'b{has_g2}"}
+    tests = None if has_g2 else "g1"
+    simulate("point_selection", __name__, curve=curve, parameters=parameters, tests=tests)

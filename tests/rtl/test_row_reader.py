@@ -3,21 +3,33 @@
 import random
 
 import cocotb
+import pytest
 from cocotb.triggers import ClockCycles, RisingEdge
 
+from beats import TAG_ROWS, WORD_BITS, beats
+from card_form import entry_bits, form, table_entries
 from checksum import checksum
 from codegen.protocol import CONSTANTS
-from handshake import drive, start
+from handshake import G1, G2, drive, start
 from pipeline import pack, unpack
-from rtl_bench import simulate
+from reference import CURVES
+from rtl_bench import bench_curve, simulate
 
-LANES, WORD_BITS, POINT_BITS = (CONSTANTS[name] for name in ("lanes", "word_bits", "point_bits"))
+LANES = CONSTANTS["lanes"]
 TAG = 0xC0FFEE
 
 
-def random_point():
-    """Any, or one that is finite, or not, by a single bit."""
-    return random.choice([0, random.getrandbits(POINT_BITS), 1 << random.randrange(POINT_BITS)])
+def random_entry(curve):
+    """Any, or infinity, or one that differs from it by a single bit."""
+    (infinity,), bits = table_entries(curve, None), entry_bits(curve)
+    flipped = random.choice([random.randrange(bits), bits - random.randint(1, 64)])
+    return random.choice([infinity, random.getrandbits(bits), infinity ^ 1 << flipped])
+
+
+def is_finite(curve, entry):
+    """The tower marks infinity in y's last coefficient, and the other forms in all of y."""
+    (infinity,), bits = table_entries(curve, None), entry_bits(curve)
+    return (entry ^ infinity) >> (bits - 63 if form(curve) == "tower" else bits // 2) != 0
 
 
 async def collect(dut, rows):
@@ -25,45 +37,50 @@ async def collect(dut, rows):
     while True:
         await RisingEdge(dut.clk_i)
         if due:
-            rows.append((*due, [int(dut.points_o[lane].value) for lane in range(LANES)]))
-        due = dut.valid_o.value and (int(dut.digits_o.value), int(dut.finite_o.value))
+            rows.append((*due, [int(dut.entries_o[lane].value) for lane in range(LANES)]))
+        ports = (dut.digits_o, dut.part_o, dut.finite_o)
+        due = dut.valid_o.value and [int(port.value) for port in ports]
 
 
 @cocotb.test(timeout_time=100, timeout_unit="us")
-@cocotb.parametrize((("stall", "stray"), [(0.0, 0), (0.5, 0b0100110)]))
-async def cuts_words_into_rows_of_points(dut, stall, stray):
+@cocotb.parametrize((("stall", "stray"), [(0.0, 0), (0.5, 0b0101110)]), parts=[G1, G2])
+async def cuts_words_into_rows_of_entries(dut, stall, stray, parts):
+    curve = CURVES[bench_curve().name]
+    bits = entry_bits(curve)
     tags = [
-        [TAG + (stray >> lane & 1 and lane % 2 == row) for lane in range(LANES)] for row in (0, 1)
+        [TAG + (stray >> lane & 1 and lane % TAG_ROWS == row) for lane in range(LANES)]
+        for row in range(TAG_ROWS)
     ]
-    rows = [[random_point() for _ in range(LANES)] for _ in range(60)]
-    count = (len(tags) + len(rows)) * POINT_BITS // WORD_BITS
-    lanes = [
-        unpack(pack(points, POINT_BITS), WORD_BITS, count)
-        for points in zip(*tags, *rows, strict=True)
-    ]
+    rows = [[random_entry(curve) for _ in range(LANES)] for _ in range(60)]
+    count = (len(tags) + len(rows)) * bits // WORD_BITS
+    lanes = [unpack(pack(lane, bits), WORD_BITS, count) for lane in zip(*tags, *rows, strict=True)]
 
     await start(dut, pop_i=0, clear_i=1, tag_i=TAG)
     dut.clear_i.value = 0
-    seen, digits = [], []
+    seen = []
     cocotb.start_soon(collect(dut, seen))
-    for beat, words in enumerate(zip(*lanes, strict=True)):
+    for (row, beat), *words in zip(beats(len(rows), bits, parts), *lanes, strict=True):
         while random.random() < stall:
             await RisingEdge(dut.clk_i)
             for lane in range(LANES):
                 dut.words_i[lane].value = random.getrandbits(WORD_BITS)
-        drive(dut, {"pop_i": 1, "beat_i": beat % 3, "tags_i": beat < 3})
+        drive(dut, {"pop_i": 1, "beat_i": beat})
         await RisingEdge(dut.clk_i)
-        drive(dut, {"pop_i": 0, "digits_i": beat})
+        drive(dut, {"pop_i": 0, "digits_i": (row or 0) % 256})
         for lane, word in enumerate(words):
             dut.words_i[lane].value = word
-        digits += [beat] * (beat > 3 and beat % 3 > 0)
     await ClockCycles(dut.clk_i, 16)
 
-    finite = [pack([point >> POINT_BITS // 2 != 0 for point in row], 1) for row in rows]
-    assert seen == list(zip(digits, finite, rows, strict=True))
-    assert int(dut.checksum_o.value) == checksum(point for row in rows for point in row)
+    # The first entry of a point says whether it is finite.
+    finite = [pack([is_finite(curve, entry) for entry in row], 1) for row in rows[:: len(parts)]]
+    assert seen == [
+        (index, parts[index % len(parts)], finite[index // len(parts)], row)
+        for index, row in enumerate(rows)
+    ]
+    assert int(dut.checksum_o.value) == checksum(entry for row in rows for entry in row)
     assert int(dut.stray_o.value) == stray
 
 
-def test_row_reader():
-    simulate("row_reader", __name__)
+@pytest.mark.parametrize("curve", ["bls12-381", "bn254"])
+def test_row_reader(curve):
+    simulate("row_reader", __name__, curve=curve, parameters={"HasG2": "1'b1"})
