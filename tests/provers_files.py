@@ -200,7 +200,8 @@ def table(curve, number, points, window, planes, rounds, version=1):
     blocks = []
     for plane in range(planes):
         shifted = [curve.multiply(2 ** (plane * rounds * window), p) or (0, 0) for p in points]
-        values = [(v << 8 * size) % curve.p for point in shifted for v in point]
+        parts = [c if isinstance(c, tuple) else [c] for point in shifted for c in point]
+        values = [(v << 8 * size) % curve.p for coordinate in parts for v in coordinate]
         blocks.append(b"".join(value.to_bytes(size, "little") for value in values))
     checksums = [struct.pack("<I", zlib.crc32(data)) for data in (header, *blocks)]
     return b"".join([header, checksums[0], *blocks, *checksums[1:]])

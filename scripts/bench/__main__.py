@@ -15,7 +15,9 @@ from . import (
     area,
     bindings,
     card,
+    card_bn254,
     cluster,
+    conversion,
     g2,
     kernels,
     kzg,
@@ -31,7 +33,7 @@ REPORT = Path(__file__).resolve().parents[2] / "docs" / "performance.md"
 SECTIONS: dict[str, Section] = {
     name: section
     for module in (
-        *(card, ratios, g2, vectors, kzg, sweeps),
+        *(card, card_bn254, conversion, ratios, g2, vectors, kzg, sweeps),
         *(proofs, verifying, bindings, cluster, kernels, area),
     )
     for name, section in module.SECTIONS.items()

@@ -21,6 +21,7 @@ CARDS = [
     ("bn254", "default"),
     ("bls12-377", "default"),
 ]
+BY_BLOCK = (CURVE, "bn254")
 FIGURES = {"carry bits": "carry_bits", "levels": "levels", "fan-out": "fan_out"}
 
 
@@ -44,15 +45,21 @@ def title(report: Report) -> str:
     return f"{report['curve']}, `{report['profile']}`"
 
 
-def tabulate(reports: list[Report]) -> str:
-    """Tables of the area by card, by block of the default card, and by SLR on each curve."""
-    cards = [[title(report), *counts(report)] for report in reports]
-    cards += [[f"limit on {CURVE}", *counts(limits_of(CURVE))]]
-    cards += [["OPTIMSM, published", *counts(declaration("u55c")["paper"])]]
+def tabulate_blocks(report: Report) -> str:
+    """A table of one card's area by block."""
     blocks = (
         [name, block["slr"].replace("SLR", ""), *counts(block)]
-        for name, block in reports[0]["blocks"].items()
+        for name, block in report["blocks"].items()
     )
+    return table([f"block of {title(report)}", "SLRs", *HEADINGS, *FIGURES], blocks)
+
+
+def tabulate(reports: list[Report]) -> str:
+    """Tables of the area by card, by block on the curves of BY_BLOCK, and by SLR on each curve."""
+    cards = [[title(report), *counts(report)] for report in reports]
+    cards += [[f"limit on {curve}", *counts(limits_of(curve))] for curve in BY_BLOCK]
+    cards += [["OPTIMSM, published", *counts(declaration("u55c")["paper"])]]
+    shown = [r for r in reports if r["profile"] == "default" and r["curve"] in BY_BLOCK]
     slrs = (
         [f"{report['curve']}, {name}", *(f"{slr['share'][key]:.0%}" for key in RESOURCES)]
         for report in reports
@@ -61,7 +68,7 @@ def tabulate(reports: list[Report]) -> str:
     )
     return (
         table(["card", *HEADINGS, *FIGURES], cards)
-        + table([f"block of {title(reports[0])}", "SLRs", *HEADINGS, *FIGURES], blocks)
+        + "".join(map(tabulate_blocks, shown))
         + table(["share of the SLR, with the HLS kernels", *HEADINGS], slrs)
     )
 

@@ -1,4 +1,4 @@
-"""The card's sections: cycles by size, kind of scalars, activity, cards and memory budget."""
+"""BLS12-381's card: cycles by size, kind of scalars, activity, cards and memory budget."""
 
 import math
 import tomllib
@@ -12,7 +12,6 @@ from matplotlib.ticker import NullFormatter
 from optimsm.stats import ACTIVITIES
 
 from .section import (
-    CURVE,
     KIND_TITLES,
     Inputs,
     Section,
@@ -72,19 +71,16 @@ def powers_of_two(axes: Axes, exponents: Sequence[int], label: str) -> None:
 def measure_sizes(_: Inputs) -> dict[str, Any]:
     """Simulates each profile at its SIZES, and predicts it at MODELLED_SIZES."""
     cases = [Case(size, profile=profile) for profile in PROFILES for size in SIZES[profile]]
-    cases.append(Case(16, curve="bn254"))
     modelled = [Case(size, profile=profile) for profile in PROFILES for size in MODELLED_SIZES]
     modelled += [Case(size, devices=4) for size in MODELLED_SIZES]
     return {"counted": with_predictions(simulate(cases)), "modelled": list(map(predict, modelled))}
 
 
 def by_size(records: list[Record], profile: str, devices: int = 1) -> dict[int, Record]:
-    """The runs of one profile and number of cards on BLS12-381, by log2 of their size."""
+    """The runs of one profile and number of cards, by log2 of their size."""
     cases = ((record["case"], record) for record in records)
     return {
-        c["log_size"]: r
-        for c, r in cases
-        if (c["profile"], c["devices"], c["curve"]) == (profile, devices, CURVE)
+        c["log_size"]: r for c, r in cases if (c["profile"], c["devices"]) == (profile, devices)
     }
 
 
@@ -92,8 +88,8 @@ def tabulate_sizes(data: dict[str, Any]) -> str:
     """A table of simulated cycles, and one of modelled times beside published ones."""
     rows = []
     for run in data["counted"]:
-        profile, size, curve = (run["case"][key] for key in ("profile", "log_size", "curve"))
-        title = f"`{profile}`" + ("" if curve == CURVE else f", {curve}")
+        profile, size = run["case"]["profile"], run["case"]["log_size"]
+        title = f"`{profile}`"
         counted = against(pace(run), SIZE_TARGETS[profile].get(size), at_most=True)
         rows.append([title, f"2^{size}", shape(run), f"{run['cycles']:,}", counted, error(run)])
     header = ["profile", "points", "plan", "cycles", "cycles a point", "the model's error"]

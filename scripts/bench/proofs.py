@@ -155,8 +155,9 @@ def with_card(circuit: dict[str, Any]) -> tuple[dict[str, float], float]:
     card = {
         k: s["cycles"] / s["clock_mhz"] / 1e6 for k, s in circuit["sim"].items() if "cycles" in s
     }
-    card_ends = max(card["a"] + card["b1"] + card["c"], cpu["quotient"]) + card["h"]
-    return card, max(card_ends, cpu["quotient"] + cpu["b2"]) + cpu["blinding"] + cpu["verifying"]
+    of_witness = sum(seconds for name, seconds in card.items() if name != "h")
+    sums_end = max(of_witness, cpu["quotient"]) + card["h"]
+    return card, sums_end + cpu["blinding"] + cpu["verifying"]
 
 
 def tabulate_times(data: dict[str, Any]) -> str:

@@ -13,6 +13,7 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 import optimsm
+from codegen.protocol import Card
 from optimsm import workloads
 from reference import CURVES
 
@@ -21,7 +22,7 @@ from .section import CURVE
 Record = dict[str, Any]
 
 LOPSIDED = "lopsided"
-"""Equal scalars whose 16-bit digits all go to the same one of two adders."""
+"""Equal scalars whose 16-bit digits all go to the same adder."""
 
 
 @dataclass(frozen=True)
@@ -44,8 +45,9 @@ def scalars_of(case: Case) -> optimsm.Scalars:
     if case.scalars in workloads.KINDS:
         return workloads.scalars(case.curve, 2**case.log_size, case.scalars, case.seed)
     if case.scalars == LOPSIDED:
-        # The sixteen digits are 1, 3, ..., 31, and a digit's lowest bit picks its adder.
-        low, high = (sum(2 * (first + i) + 1 << 16 * i for i in range(8)) for first in (0, 8))
+        # The sixteen digits differ, and are all 1 modulo the number of adders.
+        step = Card.of(case.curve, case.profile).adders
+        low, high = (sum(step * (first + i) + 1 << 16 * i for i in range(8)) for first in (0, 8))
         value = low + high * (CURVES[case.curve].eigenvalue or 0)
         return optimsm.read_scalars(
             value.to_bytes(32) * 2**case.log_size, curve=case.curve, format="be"

@@ -247,7 +247,6 @@ def _python_entry(group: Group) -> str:
         scalar_bytes={-(-curve.r.bit_length() // 8)},
         limbs={group.limbs},
         scalar_limbs={curve.scalar_limbs},
-        card={curve.card and group is curve.g1},
         encoding="{curve.encoding}",
         degree={group.degree},
         g1="{curve.name}",
@@ -273,7 +272,6 @@ class CurveSpec(NamedTuple):
     scalar_bytes: int
     limbs: int
     scalar_limbs: int
-    card: bool
     encoding: str
     degree: int
     g1: str

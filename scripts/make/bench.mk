@@ -12,6 +12,8 @@ WITNESS ?= $(wildcard ../shared/vectors/witness/sha256.wtns)
 for_sections = $(if $(filter all $1,$(or $(SECTIONS),all)),$2)
 BENCH_NEEDS = venv host \
   $(call for_sections,sizes kinds activity cards budgets simulator proofs,build) \
+  $(call for_sections,bn254-sizes bn254-kinds bn254-cards,$(call sim_plugin,sim_bn254_default)) \
+  $(call for_sections,conversion,$(BENCH)/conversion) \
   $(call for_sections,peers avx2 bn254 g2 bindings,$(BENCH_PEERS)) \
   $(call for_sections,bindings,$(BENCH)/c-caller) \
   $(call for_sections,vectors,$(BENCH)/vectors) \
@@ -28,7 +30,7 @@ bench: $$(BENCH_NEEDS) ## Write docs/performance.md with its plots, or only SECT
 	$(WITH_LIBRARY) PYTHONPATH=scripts:sim python -m bench $(BENCH) $(SECTIONS) \
 	  $(KZG_SETUP:%=--kzg-setup %) $(WITNESS:%=--witness %) $(BENCH_FLAGS)
 
-$(BENCH)/vectors: scripts/bench/vectors.cpp $(BUILD)/host/.installed
+$(BENCH)/vectors $(BENCH)/conversion: $(BENCH)/%: scripts/bench/%.cpp $(BUILD)/host/.installed
 	@mkdir -p $(@D)
 	$(CXX) -std=c++20 -O2 -fno-tree-slp-vectorize $(HOST_INCLUDES) $< $(LINK_LIBRARY) -o $@
 
@@ -46,4 +48,4 @@ $(BENCH)/rust/release/rust-peers: scripts/bench/rust/Cargo.toml \
 $(BENCH)/provers/release/rust-provers: $(addprefix scripts/bench/provers/,Cargo.toml src/main.rs)
 	$(CARGO_BUILD) --manifest-path $< --target-dir $(BENCH)/provers
 
-TIDY_SOURCES += scripts/bench/vectors.cpp scripts/bench/caller.c
+TIDY_SOURCES += $(wildcard scripts/bench/*.cpp) scripts/bench/caller.c

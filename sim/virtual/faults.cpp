@@ -19,6 +19,28 @@ constexpr std::array<std::string_view, 14> kNames = {
     "scalar", "table", "no-memory", "no-transfer", "busy", "locked", "no-load",
 };
 
+/// Of the card that a result names.
+unsigned parts_of(std::span<const std::byte> result) {
+  const auto byte_at = [&](protocol::Field field) {
+    return std::to_integer<unsigned>(result[field.offset / 8]);
+  };
+  const bool has_g2 = std::ranges::any_of(protocol::kCards, [&](const protocol::Card& card) {
+    return card.g2 && card.curve == byte_at(protocol::report::kCurve) &&
+           card.profile == byte_at(protocol::report::kProfile);
+  });
+  return has_g2 ? protocol::kG2Parts : 1;
+}
+
+/// The first adder's sums follow the report's word and its own activity.
+void swap_sums(std::span<std::byte> result) {
+  constexpr std::size_t kWord = protocol::kWordBytes;
+  constexpr std::size_t kSum = protocol::kSumWords / 2 * kWord;
+  for (unsigned part = 0; part < parts_of(result); ++part) {
+    const std::span<std::byte> both = result.subspan(2 * kWord + 2 * kSum * part, 2 * kSum);
+    std::ranges::swap_ranges(both.first(kSum), both.last(kSum));
+  }
+}
+
 }  // namespace
 
 std::vector<Fault> faults_of(unsigned card) {
@@ -57,10 +79,7 @@ void spoil(const Fault& fault, std::span<std::byte> result, std::span<const std:
   } else if (fault.kind == FaultKind::kStale) {
     std::ranges::copy(previous, result.begin());
   } else if (fault.kind == FaultKind::kSwap) {
-    // The report's word comes first, and then each sum has three.
-    constexpr std::size_t kWord = protocol::kWordBytes;
-    std::ranges::swap_ranges(result.subspan(kWord, 3 * kWord),
-                             result.subspan(4 * kWord, 3 * kWord));
+    swap_sums(result);
   }
 }
 

@@ -91,7 +91,7 @@ class VirtualCard {
   Hbm hbm_;
   std::vector<Unit> units_;
   std::unique_ptr<Fabric> fabric_;
-  std::array<std::byte, protocol::kReportWords * protocol::kWordBytes> last_result_{};
+  std::array<std::byte, protocol::kMaxReportWords * protocol::kWordBytes> last_result_{};
 };
 
 }  // namespace optimsm::sim

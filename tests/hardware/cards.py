@@ -37,7 +37,10 @@ def point_of(run):
     assert run.returncode == 0, run.stderr
     result = json.loads(run.stdout)
     assert result["backend"] == "fpga"
-    return None if result["x"] is None else (int(result["x"]), int(result["y"]))
+    if result["x"] is None:
+        return None
+    x, y = result["x"], result["y"]
+    return tuple(tuple(map(int, c)) if isinstance(c, list) else int(c) for c in (x, y))
 
 
 def refusal_of(run):

@@ -8,7 +8,7 @@ import sys
 import pytest
 
 from cards import on_cards, point_of, refusal_of
-from codegen.protocol import CONSTANTS, RECORDS
+from codegen.protocol import CONSTANTS, RECORDS, Card
 from problems import write_problem
 from virtual.kernels import CONNECTIVITY
 from virtual.xclbin import design_keys, link
@@ -16,6 +16,7 @@ from virtual.xclbin import design_keys, link
 pytestmark = pytest.mark.usefixtures("xrt")
 
 WORD = CONSTANTS["word_bits"]
+FIRST_SUM = 2 * WORD  # after the report and the first adder's activity
 CAUSES = {
     "hang": "it hung: no result within 3000 ms; run `xrt-smi reset --device",
     "dead": "it hung: no result within 3000 ms",
@@ -52,10 +53,10 @@ def msm(problem):
     return run
 
 
-# Job 0 is the handshake, so these set in with the MSM. A result's first sum is at bit WORD.
+# Job 0 is the handshake, so these set in with the MSM.
 @pytest.mark.parametrize("kind", CAUSES)
 def test_the_other_card_redoes_the_share_of_one_that_fails(msm, problem, kind):
-    run = msm(2, faults=f"1:{kind}:1:{WORD}")
+    run = msm(2, faults=f"1:{kind}:1:{FIRST_SUM}")
     assert point_of(run) == problem.expected
     (warning,) = (line for line in run.stderr.splitlines() if line.startswith("warning: "))
     assert warning.startswith("warning: card 1")
@@ -64,7 +65,7 @@ def test_the_other_card_redoes_the_share_of_one_that_fails(msm, problem, kind):
 
 @pytest.mark.parametrize("kind", CAUSES)
 def test_the_only_card_fails_with_the_cause(msm, kind):
-    refusal = refusal_of(msm(1, faults=f"0:{kind}:1:{WORD}"))
+    refusal = refusal_of(msm(1, faults=f"0:{kind}:1:{FIRST_SUM}"))
     assert refusal.startswith("error: card 0")
     assert CAUSES[kind] in refusal
 
@@ -139,17 +140,18 @@ def test_with_no_card_left_every_cause_is_given(msm):
     assert all(words in refusal for words in ("no card is left", CAUSES["zero"], CAUSES["stale"]))
 
 
-SECOND_ADDER = (1 + CONSTANTS["adder_words"]) * WORD
+SECOND_ADDER = FIRST_SUM + Card.of("bls12-381", "default").adder_words * WORD
 FLIPS = {
-    **{f"coordinate {i}": ((1 + i) * WORD + 75 * i, CAUSES["flip"]) for i in range(6)},
+    **{f"coordinate {i}": (FIRST_SUM + i * WORD + 75 * i, CAUSES["flip"]) for i in range(6)},
     "the second adder's sum": (SECOND_ADDER + 383, CAUSES["flip"]),
-    "padding": (2 * WORD - 1, None),
+    "padding": (FIRST_SUM + WORD - 1, None),
     **{
         field: (RECORDS["report"].offset(field), cause)
         for field, cause in {
-            "version": "protocol version 3",
+            "version": "protocol version 2",
             "curve": "is for curve number 0",
             "profile": "is of profile number 0",
+            "words": "a result of 14 words, not 15",
             "tag": "stale",
             "rows": "rows of the",
             "lost": "lost or repeated a point",
@@ -178,6 +180,27 @@ def test_a_checksum_covers_the_far_end_too_and_is_never_shown(msm, kind, bit):
         refusal_of(msm(1, faults=f"0:{kind}:1:{bit}"))
         == f"error: card 0 (0000:00:00.0): {CAUSES[kind]}"
     )
+
+
+@pytest.fixture(scope="module")
+def in_g2(tmp_path_factory):
+    return write_problem(tmp_path_factory.mktemp("g2"), 448, 9, "bn254-g2")
+
+
+LAST_SUM = FIRST_SUM + 3 * Card.of("bn254", "default").adder_words * WORD
+FAULTS_IN_G2 = {
+    "scalars": ("scalar", 0),
+    **{f"entry {part} of a point": ("table", part * WORD + 300) for part in range(3)},
+    **{f"part {part} of the last adder": ("flip", LAST_SUM + 6 * part * WORD) for part in range(3)},
+}
+
+
+@pytest.mark.parametrize("where", FAULTS_IN_G2)
+def test_the_other_card_takes_over_in_g2(in_g2, where):
+    kind, bit = FAULTS_IN_G2[where]
+    run = on_cards(2, *in_g2.command, "--split", "points", faults=f"1:{kind}:1:{bit}")
+    assert point_of(run) == in_g2.expected
+    assert re.fullmatch(f"warning: card 1.*{CAUSES[kind]}.* took over its share\n", run.stderr)
 
 
 @pytest.mark.parametrize("kind", UNOPENED)
@@ -223,8 +246,8 @@ WRONG_FILES = {
     "is for curve bn254, not bls12-381": lambda: xclbin(keys=design_keys("bn254", "default")),
     "is of profile paper, not default": lambda: xclbin(keys=design_keys("bls12-381", "paper")),
     "speaks protocol version 99": lambda: xclbin(keys=RIGHT_KEYS | {"optimsm_protocol": "99"}),
-    "speaks protocol version 1, and this host version 2; `make hw CURVE=bls12-381": lambda: xclbin(
-        keys=RIGHT_KEYS | {"optimsm_protocol": "1"}
+    "speaks protocol version 2, and this host version 3; `make hw CURVE=bls12-381": lambda: xclbin(
+        keys=RIGHT_KEYS | {"optimsm_protocol": "2"}
     ),
     "`make hw` did not build it": lambda: xclbin(keys={}),
     "it is not an xclbin": lambda: b"",

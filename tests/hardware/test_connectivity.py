@@ -99,7 +99,7 @@ def test_the_table_and_scalars_of_2_to_the_24_points_fit_their_banks(profile):
     needed = {
         "bases": 7 * lane_bytes,  # all planes, which the planner may find not worth their upload
         "scalars": 2 * tiles * LANES * CONSTANTS["tile_rows"] * 32,  # one MSM's, and the next's
-        "results": CONSTANTS["report_slots"] * CONSTANTS["report_words"] * WORD_BITS // 8,
+        "results": CONSTANTS["report_slots"] * CONSTANTS["max_report_words"] * WORD_BITS // 8,
     }
     for (_, port), channels in WIRING.channels.items():
         assert needed[port] <= len(channels) * CHANNEL_BYTES

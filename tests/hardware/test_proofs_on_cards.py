@@ -1,4 +1,4 @@
-"""Whole proofs on virtual cards, with G2 on the CPU."""
+"""Whole proofs on virtual cards."""
 
 import json
 import sys
@@ -15,16 +15,17 @@ BN = CURVES["bn254"]
 pytestmark = pytest.mark.usefixtures("xrt")
 
 
-@pytest.mark.parametrize("curve", ["bn254", "bls12-381"])
-def test_snarkjs_verifies_the_proof(vectors, verifies, tmp_path, curve):
+@pytest.mark.parametrize(
+    ("curve", "sums"), [("bn254", "a b1 b2 c h"), ("bls12-381", "a b1 c h")], ids=["five", "four"]
+)
+def test_snarkjs_verifies_the_proof(vectors, verifies, tmp_path, curve, sums):
     folder, outputs = vectors / "groth16" / curve, [tmp_path / "proof", tmp_path / "public"]
     inputs = folder / "circuit.zkey", folder / "witness.wtns"
     run = on_cards(2, sys.executable, "-m", "optimsm", "prove", *inputs, *outputs, "--json")
     assert (run.returncode, run.stderr) == (0, "")
     stages = json.loads(run.stdout)["stages"]
-    assert [name for name, stage in stages.items() if stage["backend"] == "fpga"] == [
-        *("a", "b1", "c", "h")
-    ]
+    assert [name for name, stage in stages.items() if stage["backend"] == "fpga"] == sums.split()
+    assert all(stages[name]["cycles"] > 0 for name in sums.split())
     documents = (json.loads(path.read_text()) for path in outputs)
     assert verifies(folder / "verification_key.json", *documents)
 
@@ -56,7 +57,7 @@ def test_the_other_cards_stand_in_for_one_that_fails(prove, verifies, tmp_path, 
 
 def test_a_wrong_sum_is_blamed_on_the_card(prove, tmp_path):
     line = refusal_of(prove(1, "0:swap:1"))
-    assert "card 0" in line and "gave a wrong sum for a, b1, c, h" in line
+    assert "card 0" in line and "gave a wrong sum for a, b1, b2, c, h" in line
     assert not (tmp_path / "proof").exists() and not (tmp_path / "public").exists()
 
 

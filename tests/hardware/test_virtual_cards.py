@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from cards import SCRIPT, on_cards, point_of
+from cards import SCRIPT, on_cards, point_of, refusal_of
 from problems import write_problem
 
 pytestmark = pytest.mark.usefixtures("xrt")
@@ -53,7 +53,7 @@ def test_any_number_of_cards_give_the_same_point_under_every_split(five_tiles, c
     assert sum(card["additions"] > 0 for card in result["devices"]) >= min(cards, 4)
 
 
-@pytest.mark.parametrize("curve", ["bn254", "bls12-377"])
+@pytest.mark.parametrize("curve", ["bn254", "bn254-g2", "bls12-377"])
 def test_the_host_picks_the_xclbin_of_the_curve(tmp_path, curve):
     problem = write_problem(tmp_path, 300, curve_name=curve)
     assert point_of(on_cards(2, *problem.command)) == problem.expected
@@ -159,6 +159,22 @@ def test_the_selftest_passes_on_sound_cards():
     assert (run.returncode, verdict) == (0, "2 cards passed"), run.stderr
     assert {line.split(": ")[0] for line in checks} == {"card 0", "card 1", "all cards"}
     assert all(": ok" in line for line in checks)
+
+
+def test_the_selftest_covers_both_groups_of_a_card():
+    run = on_cards(1, "optimsm", "selftest", "--curve", "bn254", "--size", "9", "--window", "10")
+    *checks, verdict = run.stdout.splitlines()
+    assert (run.returncode, verdict) == (0, "1 card passed"), run.stderr
+    *names, last = (line.split(": ")[1] for line in checks)
+    in_g1, in_g2 = names[: len(names) // 2], names[len(names) // 2 :]
+    assert (in_g2, last) == ([f"{name} in G2" for name in in_g1], "both groups in turn")
+
+
+def test_a_group_without_a_card_goes_to_the_cpu_only_under_auto(tmp_path):
+    problem = write_problem(tmp_path, 3, curve_name="bls12-381-g2")
+    assert "there is no card for bls12-381-g2" in refusal_of(on_cards(1, *problem.command))
+    run = on_cards(1, *problem.command, "--backend", "auto")
+    assert (json.loads(run.stdout)["backend"], run.stderr) == ("cpu", "")
 
 
 def test_the_selftest_names_each_bad_card_and_its_first_failed_check():

@@ -1,4 +1,4 @@
-// What the stress programs share.
+// What the programs that compute MSMs share.
 
 #pragma once
 

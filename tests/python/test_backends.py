@@ -64,10 +64,14 @@ ROWS += [
     Row("sim", "bn254", 240, (10, 16), (11,), {"devices": 3}, examples=3, marks=LONG),
     Row("sim", "bls12-377", 240, range(10, 20), (12,), examples=3, marks=LONG),
     Row("sim", "bn254", 240, range(10, 20), (12,), examples=3, marks=LONG),
+    Row("sim", "bn254-g2", 30, (10, 18), (), examples=2, marks=FULL),
+    Row("sim", "bn254-g2", 240, range(10, 20), (12, 19), examples=3, marks=LONG),
+    Row("sim", "bn254-g2", 240, (10, 16), (11,), {"devices": 3}, examples=3, marks=LONG),
     Row("sim", "bls12-381", 30, (19,), (), {"profile": "paper"}, examples=2, marks=LONG),
 ]
 if "OPTIMSM_VIRTUAL_CARDS" in os.environ:  # tests/hardware runs this file that way
     ROWS.append(Row("fpga", "bn254", 240, (10,), (), {"window": 10}, examples=3))
+    ROWS.append(Row("fpga", "bn254-g2", 30, (10,), (), {"window": 10}, examples=2))
 
 ROWS += [
     Row("cuda-emu", "bls12-381", 150, (2, 3, 8, 16), (2, 7, 13)),
@@ -294,8 +298,8 @@ def test_a_batch_larger_than_the_memory(row, planes):
     """With less than one plane of memory, not even the points fit at once."""
     curve, size = GROUPS[row.curve], 2100 if planes < 1 else max(row.size, 256)
     point_bytes = (32 if row.curve in G2 else 16) * -(-curve.p.bit_length() // 64)
-    if row.backend in ("sim", "sim-exact", "fpga"):
-        point_bytes = 96  # on every curve
+    if row.backend in ("sim", "sim-exact", "fpga") and row.curve in G2:
+        point_bytes += point_bytes // 2  # a card holds the sum of the two parts too
     memory = int(planes * size * point_bytes)
     case = Case(row, distinct_bases(curve, size), memory=memory)
     assert case.engine.stats.plan.table_bytes <= memory

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 import optimsm
 import provers_files as files
 from provers_files import BLS, some_points, some_scalars
+from reference import G2
 
 POINT_BYTES = 96
 PLANNED_FOR = ["fpga", "cuda-emu", "cpu"]
@@ -76,10 +77,64 @@ def test_four_cards_are_planned_to_be_nearly_four_times_one(cli, split, speedup)
     assert one["cycles"] >= speedup * four["cycles"]
 
 
-def test_a_card_holds_96_bytes_a_point_of_any_curve(cli):
+@pytest.mark.parametrize(("size", "speedup"), [("2^16", 3.3), ("2^18", 3.7)])
+def test_and_so_are_four_cards_of_four_adders(cli, size, speedup):
+    one, four = (
+        cli("plan", "--curve", "bn254", "--size", size, "--devices", cards, "--json").json["cycles"]
+        for cards in (1, 4)
+    )
+    assert one >= speedup * four
+
+
+@pytest.mark.parametrize(
+    ("curve", "point_bytes"),
+    [("bls12-381", 96), ("bls12-377", 96), ("bn254", 64), ("bn254-g2", 192)],
+)
+def test_the_bytes_of_a_point_on_a_card(cli, curve, point_bytes):
     size = 100 * 224
-    plan = cli("plan", "--curve", "bn254", "--size", size, "--json").json["plan"]
-    assert plan["table_bytes"] == size * plan["planes"] * POINT_BYTES
+    plan = cli("plan", "--curve", curve, "--size", size, "--json").json["plan"]
+    assert plan["table_bytes"] == size * plan["planes"] * point_bytes
+
+
+@pytest.mark.parametrize(("curve", "buckets"), [("bn254", 2**15), ("bn254-g2", 2**13)])
+@given(size=st.integers(1, 2**28), devices=st.integers(1, 9))
+def test_a_plan_has_a_bucket_for_every_digit(cli, curve, buckets, size, devices):
+    plan = cli("plan", "--curve", curve, "--size", size, "--devices", devices, "--json").json[
+        "plan"
+    ]
+    assert 2 ** (plan["window"] - 1) <= plan["iterations"] * buckets
+
+
+@pytest.mark.parametrize(("size", "planes", "chunks"), [(22, 8, 1), (24, 4, 1), (27, 1, 2)])
+def test_a_g2_table_beyond_the_cards_memory_gives_up_planes_then_points(cli, size, planes, chunks):
+    plan = cli("plan", "--curve", "bn254-g2", "--size", f"2^{size}", "--json").json["plan"]
+    assert (plan["planes"], plan["chunks"]) == (planes, chunks)
+    assert plan["table_bytes"] <= 14 * 2**30
+
+
+@pytest.mark.parametrize(("window", "planes", "rounds"), [(18, 8, 1), (19, 7, 1), (19, 4, 2)])
+def test_a_g2_table_with_too_wide_a_window_runs_as_narrower_digits(
+    tmp_path, window, planes, rounds
+):
+    curve, path = G2["bn254-g2"], tmp_path / "table"
+    points, scalars = some_points(curve, 4), some_scalars(curve)[:4]
+    path.write_bytes(files.table(curve, 8, points, window, planes, rounds))
+    with optimsm.Engine.load(path, "sim") as engine:
+        result = engine.msm(scalars)
+    assert (engine.stats.plan.window, engine.stats.plan.planes) == (window, planes)
+    assert (result.x, result.y) == curve.msm(scalars, points)
+
+
+@pytest.mark.parametrize(
+    ("curve", "profile", "instead"),
+    [
+        ("bn254-g2", "paper", "bn254-g2 in profile paper, only in default, small"),
+        ("bls12-381-g2", "default", "bls12-381-g2, only for bls12-381, bn254, bls12-377, bn254-g2"),
+    ],
+)
+def test_a_group_without_a_card_is_refused_with_what_there_is(cli, curve, profile, instead):
+    refused = cli("plan", "--curve", curve, "--profile", profile, "--size", 9)
+    assert refused.refusal(3) == f"error: there is no card for {instead}"
 
 
 def test_2_to_the_26_points_fit_one_card(cli):

@@ -20,20 +20,20 @@ if "OPTIMSM_VIRTUAL_CARDS" in os.environ:  # tests/hardware runs this file that 
 
 
 class Key:
-    def __init__(self, backend, size, **options):
-        self.size, self.bases = size, workloads.Bases(CURVE, seed=size)
+    def __init__(self, backend, size, curve=CURVE, **options):
+        self.size, self.bases = size, workloads.Bases(curve, seed=size)
         self.points = self.bases.points(size)
         self.engine = optimsm.Engine(self.points, backend, **options)
 
     def check(self, count=None, offset=0):
-        scalars = workloads.scalars(CURVE, count or self.size - offset, seed=offset)
+        scalars = workloads.scalars(self.points.curve, count or self.size - offset, seed=offset)
         found = self.engine.msm(scalars, offset=offset)
         assert found == self.bases.msm(scalars, offset)
         assert found == optimsm.msm(self.points[offset : offset + len(scalars)], scalars, "cpu")
 
 
-def free_memory(backend, devices):
-    return _native.probe(CURVE, _native.Options(backend=backend, device_count=devices))[2]
+def free_memory(backend, devices, curve=CURVE):
+    return _native.probe(curve, _native.Options(backend=backend, device_count=devices))[2]
 
 
 @pytest.mark.parametrize("backend", [*CARDS, "cuda-emu", "cpu"])
@@ -58,6 +58,23 @@ def test_three_keys_stay_resident_on_the_same_devices(backend):
     keys[0].check()
     keys[0].engine.close()
     assert free_memory(backend, devices) == free[0]
+
+
+@pytest.mark.parametrize("backend", CARDS)
+@pytest.mark.parametrize("groups", [("bn254", "bn254-g2"), ("bn254-g2", "bn254")], ids="+".join)
+def test_keys_of_both_groups_take_turns_on_one_card(backend, groups):
+    gc.collect()
+    free = free_memory(backend, 1, "bn254")
+    first, second = (Key(backend, 40, group, devices=1, window=10) for group in groups)
+    with first.engine, second.engine:
+        tables = sum(key.engine.stats.plan.table_bytes for key in (first, second))
+        assert {free_memory(backend, 1, group) for group in groups} == {
+            free - tables - 2 * 7 * 2048  # each table ends in the middle of a page of every lane
+        }
+        for offset, key in enumerate((first, second, first)):
+            key.check(offset=offset)
+        first.engine.close()
+        second.check()
 
 
 @pytest.mark.parametrize("backend", CARDS)

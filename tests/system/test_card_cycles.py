@@ -9,13 +9,13 @@ import pytest
 import optimsm
 from optimsm import workloads
 from optimsm.stats import ACTIVITIES
-from reference import CURVES
+from reference import GROUPS
 
 full, long = pytest.mark.full, pytest.mark.long
 
 
 def check(engine, scalars):
-    curve, bases = CURVES[engine.curve], workloads.Bases(engine.curve)
+    curve, bases = GROUPS[engine.curve], workloads.Bases(engine.curve)
     logarithm = sum(k * (bases.first + i * bases.step) for i, k in enumerate(scalars))
     result = engine.msm(scalars)
     assert (result.x, result.y) == curve.multiply(logarithm % curve.r, curve.generator)
@@ -43,10 +43,15 @@ def predicted(cli, *flags, **options):
     [
         (12, {}, 12.5),
         pytest.param(16, {}, 9, marks=full),
-        pytest.param(16, {"curve": "bn254"}, 9, marks=long),
         pytest.param(18, {}, 8.4, marks=long),
         pytest.param(20, {}, 7.4, marks=long),
         pytest.param(18, {"profile": "paper"}, 4_500_000 / 2**18, marks=long),
+        (12, {"curve": "bn254"}, 6.7),
+        pytest.param(16, {"curve": "bn254"}, 4.5, marks=long),
+        pytest.param(20, {"curve": "bn254"}, 3.8, marks=long),
+        (12, {"curve": "bn254-g2"}, 20),
+        pytest.param(16, {"curve": "bn254-g2"}, 14.2, marks=long),
+        pytest.param(20, {"curve": "bn254-g2"}, 12.9, marks=long),
     ],
     ids=str,
 )
@@ -56,21 +61,33 @@ def test_uniform_scalars(cli, log_size, options, bound):
     assert predicted(cli, size=2**log_size, **options) == pytest.approx(counted, rel=0.03)
 
 
+def predicted_for(cli, folder, log_size, kind, curve):
+    path = folder / "scalars.txt"
+    path.write_text("".join(f"{k}\n" for k in workloads.scalars(curve, 2**log_size, kind)))
+    return predicted(cli, scalars=path, curve=curve)
+
+
 @pytest.mark.parametrize(
-    ("kind", "bound"),
+    ("curve", "kind", "bound"),
     [
-        ("boolean", 1.15),
-        pytest.param("sparse", 2.9, marks=full),
-        pytest.param("runs", 10.5, marks=full),
-        pytest.param("equal", 17.2, marks=full),
+        ("bls12-381", "boolean", 1.15),
+        pytest.param("bls12-381", "sparse", 2.9, marks=full),
+        pytest.param("bls12-381", "runs", 10.5, marks=full),
+        pytest.param("bls12-381", "equal", 17.2, marks=full),
+        pytest.param("bn254", "boolean", 1.15, marks=long),
+        pytest.param("bn254", "sparse", 2.2, marks=long),
     ],
 )
-def test_other_kinds_of_scalars(cli, tmp_path, kind, bound):
-    counted = cycles(16, kind)
+def test_other_kinds_of_scalars(cli, tmp_path, curve, kind, bound):
+    counted = stats(16, kind, curve=curve).cycles
     assert counted <= bound * 2**16
-    path = tmp_path / "scalars.txt"
-    path.write_text("".join(f"{k}\n" for k in workloads.scalars("bls12-381", 2**16, kind)))
-    assert predicted(cli, scalars=path) == pytest.approx(counted, rel=0.03)
+    assert predicted_for(cli, tmp_path, 16, kind, curve) == pytest.approx(counted, rel=0.03)
+
+
+@pytest.mark.parametrize("curve", ["bn254", "bn254-g2"])
+def test_the_model_of_the_queues_follows_four_adders(cli, tmp_path, curve):
+    counted = cycles(12, curve=curve)
+    assert predicted_for(cli, tmp_path, 12, "uniform", curve) == pytest.approx(counted, rel=0.03)
 
 
 @long
@@ -119,6 +136,29 @@ def test_cards_share_the_work(cli, devices, split, speed):
     )
 
 
+@long
+@pytest.mark.parametrize(("log_size", "speed"), [(16, 3.3), (18, 3.7)])
+def test_four_cards_of_four_adders_share_the_work(cli, log_size, speed):
+    counted = cycles(log_size, curve="bn254", devices=4)
+    assert counted <= cycles(log_size, curve="bn254") / speed
+    assert predicted(cli, size=2**log_size, curve="bn254", devices=4) == pytest.approx(
+        counted, rel=0.03
+    )
+
+
+@pytest.mark.parametrize(("curve", "parts"), [("bn254", 1), ("bn254-g2", 3)])
+def test_four_adders_share_the_digits_and_take_a_cycle_for_each_part(curve, parts):
+    run = stats(12, curve=curve)
+    (card,) = run.devices
+    digits = 2 * 2**12 * run.plan.planes
+    assert (run.plan.iterations, len(card.adders)) == (4, 4)
+    for adder in card.adders:
+        assert sum(adder[activity] for activity in ACTIVITIES) == card.cycles
+        assert adder.accumulating == pytest.approx(parts * digits / 4, rel=0.03)
+        # The first point of each bucket needs no addition.
+        assert adder.accumulating == parts * (adder.additions + 2 ** (run.plan.window - 1) // 4)
+
+
 def test_both_adders_account_for_every_cycle_and_every_digit():
     """Each of 2 * 2^12 halves has ten digits of 13 bits, of which about one in 4,096 is zero."""
     run = stats(12)
@@ -134,7 +174,7 @@ def test_both_adders_account_for_every_cycle_and_every_digit():
 
 
 def test_an_adder_that_gets_no_digits_is_seen_to_wait():
-    (card,) = stats(16, "boolean").devices
+    (card,) = stats(16, "boolean", curve="bls12-381").devices
     ones = sum(workloads.scalars("bls12-381", 2**16, "boolean"))
     assert [(a.accumulating, a.additions) for a in card.adders] == [(ones, ones - 1), (0, 0)]
     assert card.adders[1].waiting >= 2**16
@@ -145,10 +185,11 @@ def test_the_exact_card_counts_the_same_cycles():
 
 
 @long
-@pytest.mark.parametrize("curve", ["bls12-381", "bn254", "bls12-377"])
-def test_a_whole_msm_on_each_curves_real_multipliers(root, curve):
+@pytest.mark.parametrize("group", ["bls12-381", "bn254", "bn254-g2", "bls12-377"])
+def test_a_whole_msm_on_each_groups_real_multipliers(root, group):
+    curve = group.removesuffix("-g2")
     subprocess.run(["make", "--silent", "-C", root, "sim-exact", f"CURVE={curve}"], check=True)
-    assert stats(9, backend="sim-exact", curve=curve).devices == stats(9, curve=curve).devices
+    assert stats(9, backend="sim-exact", curve=group).devices == stats(9, curve=group).devices
 
 
 @full

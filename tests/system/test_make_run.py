@@ -6,9 +6,12 @@ import subprocess
 import pytest
 
 
-def test_it_prints_the_cycles_of_a_checked_msm(root):
-    make = ["flock", root / "build" / "make.lock", "make", "-s", "-C", root, "run"]
-    rows = dict(re.findall(r"^(\w+) +(.*)", subprocess.check_output(make, text=True), re.MULTILINE))
+@pytest.mark.parametrize(("settings", "adders"), [([], 2), (["CURVE=bn254"], 4)], ids=str)
+def test_it_prints_the_cycles_of_a_checked_msm(root, settings, adders):
+    make = ["flock", root / "build" / "make.lock", "make", "-s", "-C", root, "run", *settings]
+    printed = subprocess.check_output(make, text=True)
+    rows = dict(re.findall(r"^(\w+) +(.*)", printed, re.MULTILINE))
+    assert len(re.findall(r"^ +adder \d +[1-9][\d.]+% accumulating", printed, re.M)) == adders
     assert rows["result"] == rows["expected"]
     assert rows["backend"].startswith("sim") and "verified" in rows
     assert "at an assumed 260 MHz" in rows["cycles"]

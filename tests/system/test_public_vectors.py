@@ -8,11 +8,13 @@ from pathlib import Path
 import pytest
 
 import optimsm
+from codegen.curves import curves
 from gpus import gpu_count
 from optimsm.curves import find_curve
 from reference import G2
 
 VECTORS = Path(__file__).resolve().parents[3] / "shared" / "vectors"
+CARD_CURVES = [name for name, curve in curves().items() if curve.card]
 BLOB_2 = (
     "a421e229565952cfff4ef3517100a97da1d4fe57956fa50a442f92af03b1bf37"
     "adacc8ad4ed209b31287ea5bb94d9d06"
@@ -47,7 +49,7 @@ def test_on_the_cpu(cli, vectors, case):
     check(cli(*arguments(vectors, case), "--backend", "cpu"), case)
 
 
-@pytest.mark.parametrize("case", cases("manifest.json", lambda c: find_curve(c["curve"]).card))
+@pytest.mark.parametrize("case", cases("manifest.json", lambda case: case["curve"] in CARD_CURVES))
 def test_on_the_simulated_card(cli, vectors, case):
     check(cli(*arguments(vectors, case), "--backend", "sim"), case)
 
@@ -101,6 +103,14 @@ def test_g2(cli, vectors, monkeypatch, case, backend):
         assert (done.json["x"], done.json["y"], done.err) == (case["x"], case["y"], "")
     else:
         assert re.search(case.get("says", ""), done.refusal())
+
+
+@pytest.mark.parametrize("case", cases("g2/cases.json", lambda case: "bn254" in case["name"]))
+def test_g2_on_the_simulated_card(cli, vectors, monkeypatch, case):
+    monkeypatch.chdir(vectors / "g2")
+    done = cli("msm", *case["args"], "--json", "--backend", "sim")
+    assert (done.json["x"], done.json["y"], done.err) == (case["x"], case["y"], "")
+    assert (done.json["curve"], done.json["backend"]) == ("bn254-g2", "sim")
 
 
 @pytest.mark.parametrize(

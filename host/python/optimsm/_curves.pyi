@@ -10,7 +10,6 @@ class CurveSpec(NamedTuple):
     scalar_bytes: int
     limbs: int
     scalar_limbs: int
-    card: bool
     encoding: str
     degree: int
     g1: str

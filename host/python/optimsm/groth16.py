@@ -29,8 +29,8 @@ class Groth16:
         validate: False skips the subgroup checks, for a key that has passed them before.
 
     The other options are those of `Engine`, and `memory` bounds the five tables together. If the
-    backend is a card, G2 runs on the CPU, with a budget of that size to itself. Any threads may use
-    a prover at once.
+    backend is a card without G2, that runs on the CPU, with a budget of that size to itself. Any
+    threads may use a prover at once.
     """
 
     def __init__(

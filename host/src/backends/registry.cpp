@@ -35,18 +35,19 @@ constexpr Traits gpus(unsigned host_copies) {
           .builds_planes = true,
           .host_copies = host_copies,
           .fixes_work = true,
-          .has_g2 = true,
           .checks_scalars = true};
 }
 
-constexpr Traits kCpu{.device = "CPU", .host_copies = 1, .survives_fork = true, .has_g2 = true};
+constexpr Traits kCpu{.device = "CPU", .host_copies = 1, .survives_fork = true};
 
 constexpr std::array kBackends{
-    BackendType{"fpga", kCards, false, open_fpga, card_cost_model},
+    BackendType{"fpga", kCards, false, open_fpga, card_cost_model, has_card},
     BackendType{"cuda", gpus(0), false, open_cuda, nullptr},
     BackendType{"cpu", kCpu, false, open_cpu, nullptr},
-    BackendType{"sim", kSimulatedCards, true, open_simulated_cards<false>, card_cost_model},
-    BackendType{"sim-exact", kSimulatedCards, true, open_simulated_cards<true>, card_cost_model},
+    BackendType{"sim", kSimulatedCards, true, open_simulated_cards<false>, card_cost_model,
+                has_card},
+    BackendType{"sim-exact", kSimulatedCards, true, open_simulated_cards<true>, card_cost_model,
+                has_card},
     BackendType{"cuda-emu", gpus(1), true, open_cuda_emu, nullptr},
 };
 
@@ -81,6 +82,29 @@ OpenBackend open(const BackendType& type, const Group& group, BackendOptions opt
   return opened;
 }
 
+OpenBackend open_first(std::span<const BackendType> types, const Group& group,
+                       const BackendOptions& options, std::optional<unsigned> window,
+                       Progress& progress) {
+  PassedOver reasons;
+  for (const BackendType& type : types) {
+    if (type.simulated || !suits(type, options)) continue;
+    try {
+      OpenBackend opened = open(type, group, options, reasons);
+      // A backend with no devices is the last resort, and the planner says what windows it takes.
+      if (window && type.traits.has_devices &&
+          !FanOut(opened, group, options.threads).limits(progress).takes(*window)) {
+        throw DeviceError("it takes no window of " + std::to_string(*window) + " bits");
+      }
+      return opened;
+    } catch (const DeviceError& error) {
+      const std::string reason = "; " + std::string(type.name) + ": " + error.what();
+      reasons.all += reason;
+      if (dynamic_cast<const NoDevice*>(&error) == nullptr) reasons.present += reason;
+    }
+  }
+  throw DeviceError("no backend is usable" + reasons.all);
+}
+
 }  // namespace
 
 std::span<const BackendType> backend_types() { return kBackends; }
@@ -105,24 +129,13 @@ const BackendType& reference_backend() { return find_backend("cpu"); }
 OpenBackend open_backend(std::string_view name, const Group& group, const BackendOptions& options,
                          std::optional<unsigned> window, Progress& progress) {
   if (name != "auto") return open(find_backend(name), group, options, {});
-  PassedOver reasons;
-  for (const BackendType& type : kBackends) {
-    if (type.simulated || !suits(type, options)) continue;
-    try {
-      OpenBackend opened = open(type, group, options, reasons);
-      // A backend with no devices is the last resort, and the planner says what windows it takes.
-      if (window && type.traits.has_devices &&
-          !FanOut(opened, group, options.threads).limits(progress).takes(*window)) {
-        throw DeviceError("it takes no window of " + std::to_string(*window) + " bits");
-      }
-      return opened;
-    } catch (const DeviceError& error) {
-      const std::string reason = "; " + std::string(type.name) + ": " + error.what();
-      reasons.all += reason;
-      if (dynamic_cast<const NoDevice*>(&error) == nullptr) reasons.present += reason;
-    }
-  }
-  throw DeviceError("no backend is usable" + reasons.all);
+  return open_first(kBackends, group, options, window, progress);
+}
+
+OpenBackend open_next_backend(const BackendType& passed, const Group& group,
+                              const BackendOptions& options, Progress& progress) {
+  const std::size_t next = &passed - kBackends.data() + 1;
+  return open_first(std::span(kBackends).subspan(next), group, options, std::nullopt, progress);
 }
 
 }  // namespace optimsm

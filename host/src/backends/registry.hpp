@@ -11,16 +11,15 @@ namespace optimsm {
 
 /// How a backend behaves. Code outside it asks these, and never which backend it is.
 struct Traits {
-  std::string_view device;     // what to call one of its devices: "card", "GPU" or "CPU"
-  bool has_devices = false;    // that the options choose among
-  bool takes_xclbin = false;   // and programs its devices with it
-  bool counts_cycles = false;  // so outcomes have counters and a clock, and plans a forecast
-  bool builds_planes = false;  // on its devices, so the host holds only the bases
-  bool needs_table = false;    // a single MSM gets one too, and so runs as a resident key's would
-  unsigned host_copies = 0;    // of a device's table, in the host's memory
-  bool survives_fork = false;  // a child may go on using its parent's engine
-  bool fixes_work = false;     // it takes the option fixed_work
-  bool has_g2 = false;
+  std::string_view device;      // what to call one of its devices: "card", "GPU" or "CPU"
+  bool has_devices = false;     // that the options choose among
+  bool takes_xclbin = false;    // and programs its devices with it
+  bool counts_cycles = false;   // so outcomes have counters and a clock, and plans a forecast
+  bool builds_planes = false;   // on its devices, so the host holds only the bases
+  bool needs_table = false;     // a single MSM gets one too, and so runs as a resident key's would
+  unsigned host_copies = 0;     // of a device's table, in the host's memory
+  bool survives_fork = false;   // a child may go on using its parent's engine
+  bool fixes_work = false;      // it takes the option fixed_work
   bool checks_scalars = false;  // as it reads them, and throws InputError if one is not below r
 };
 
@@ -34,7 +33,10 @@ struct BackendType {
   Devices (*open)(const Group&, const BackendOptions&);
 
   /// For planning with no device at hand. Null if that takes one.
-  std::unique_ptr<CostModel> (*model)(const GroupInfo&, std::string_view profile);
+  std::unique_ptr<CostModel> (*model)(const Group&, std::string_view profile);
+
+  /// Whether it computes in a group. Null if it does in all.
+  bool (*knows)(const Group&, std::string_view profile) = nullptr;
 };
 
 struct OpenBackend {
@@ -58,5 +60,9 @@ const BackendType& reference_backend();
 /// options, opens and takes the window.
 OpenBackend open_backend(std::string_view name, const Group& group, const BackendOptions& options,
                          std::optional<unsigned> window, Progress& progress);
+
+/// What `auto` takes among the backends that follow `passed`.
+OpenBackend open_next_backend(const BackendType& passed, const Group& group,
+                              const BackendOptions& options, Progress& progress);
 
 }  // namespace optimsm

@@ -64,7 +64,7 @@ Plan plan_for(const Group& group, std::uint64_t count, const EngineOptions& opti
   const BackendType* named = options.backend == "auto" ? nullptr : &find_backend(options.backend);
   if (named != nullptr && named->model != nullptr) {
     return choose_plan(group.info(), make_request(count, named->traits, options),
-                       *named->model(group.info(), options.profile));
+                       *named->model(group, options.profile));
   }
   const OpenBackend opened =
       open_backend(options.backend, group, options, options.window, progress);

@@ -105,8 +105,10 @@ Proof Prover::compute(const Assignment& assignment, Progress& progress) {
                                                    : std::launch::deferred,
                       [work] { scrubbed(work); });
   };
+  const bool g2_is_apart = &tables_[kB2].backend() != &backend();
   std::future<void> of_witness = start([&] {
     for (const Set set : {kA, kB1, kC}) run(set);
+    if (!g2_is_apart) run(kB2);
   });
   if (assignment.h) {
     scalars[kH] = *assignment.h;
@@ -119,7 +121,7 @@ Proof Prover::compute(const Assignment& assignment, Progress& progress) {
     of_witness.get();
     run(kH);
   });
-  run(kB2);
+  if (g2_is_apart) run(kB2);
   of_quotient.get();
 
   Sums sums;

@@ -6,10 +6,10 @@
 namespace optimsm::groth16 {
 namespace {
 
-/// What G2 runs with, when the options are for devices that have only G1.
+/// What G2 runs with, when the options are for cards that know only G1.
 EngineOptions beside_cards(const EngineOptions& options) {
   EngineOptions own;
-  own.backend = options.backend == "auto" ? "auto" : reference_backend().name;
+  own.backend = reference_backend().name;
   own.threads = options.threads;
   own.memory = options.memory;
   own.precompute = options.precompute;
@@ -25,18 +25,22 @@ struct Tables::Home {
     Set set;
     Points points;
     std::uint64_t least;
+    std::uint64_t weight;  // the bytes of one plane on a device, and never 0
   };
 
-  Home(EngineOptions wanted, const Group& group, Progress& progress)
+  Home(EngineOptions wanted, OpenBackend backend, const Group& group, Progress& progress)
       : options(std::move(wanted)),
-        opened(open_backend(options.backend, group, options, options.window, progress)),
+        opened(std::move(backend)),
         free(FanOut(opened, group, options.threads).limits(progress).memory) {
     options.backend = opened.type->name;
   }
 
   void add(Set set, const Points& points, Progress& progress) {
+    const Group& group = *points.group;
+    const CostModel::Limits limits = FanOut(opened, group, options.threads).limits(progress);
     tenants.push_back(
-        {set, points, least_memory(opened, *points.group, points.size(), options, progress)});
+        {set, points, least_memory(opened, group, points.size(), options, progress),
+         points.size() * limits.point_bytes.value_or(group.info().point_bytes()) + 1});
     least += tenants.back().least;
   }
 
@@ -50,9 +54,18 @@ struct Tables::Home {
 Tables::Tables(const Key& key, const EngineOptions& options, Progress& progress) {
   check_options(options);
   std::vector<Home> homes;
-  homes.emplace_back(options, *key.a.group, progress);
-  if (!homes.front().opened.type->traits.has_g2) {
-    homes.emplace_back(beside_cards(options), *key.b2.group, progress);
+  const Group& g1 = *key.a.group;
+  const Group& g2 = *key.b2.group;
+  homes.emplace_back(options, open_backend(options.backend, g1, options, options.window, progress),
+                     g1, progress);
+  const BackendType& type = *homes.front().opened.type;
+  if (type.knows != nullptr && !type.knows(g2, options.profile)) {
+    const EngineOptions own = beside_cards(options);
+    homes.emplace_back(own,
+                       options.backend == "auto"
+                           ? open_next_backend(type, g2, own, progress)
+                           : open_backend(own.backend, g2, own, own.window, progress),
+                       g2, progress);
   }
   const std::array<Points, kSets> points{key.h, key.b2, key.a, key.b1, key.c};
   for (const Set set : {kH, kB2, kA, kB1, kC}) {
@@ -79,20 +92,19 @@ void Tables::load(const Home& home, Progress& progress) {
   const Devices& devices = home.opened.devices;
   warnings_.insert(warnings_.end(), devices.warnings.begin(), devices.warnings.end());
 
-  const auto weight = [](const Points& points) { return points.limbs.size() + 1; };
   std::uint64_t waiting = 0;
-  for (const Home::Tenant& tenant : home.tenants) waiting += weight(tenant.points);
+  for (const Home::Tenant& tenant : home.tenants) waiting += tenant.weight;
   std::uint64_t spare = std::min(home.options.memory.value_or(home.free), home.free) - home.least;
   EngineOptions options = home.options;
-  for (const auto& [set, points, least] : home.tenants) {
-    options.memory = least + low(DoubleLimb{spare} * weight(points) / waiting);
+  for (const auto& [set, points, least, weight] : home.tenants) {
+    options.memory = least + low(DoubleLimb{spare} * weight / waiting);
     // The engines of a CPU each open their own, so that they need not take turns.
     engines_[set] =
         home.opened.type->traits.has_devices
             ? std::make_unique<Engine>(Bases::bare(points), options, home.opened, progress)
             : std::make_unique<Engine>(Bases::bare(points), options, progress);
     spare = spare + least - engines_[set]->plan().held_bytes();
-    waiting -= weight(points);
+    waiting -= weight;
     for (const auto& device : devices.open) devices_[set].push_back(device->info().name);
   }
 }

@@ -21,8 +21,8 @@ inline constexpr std::array<std::string_view, kSets> kSetNames{"h", "b2", "a", "
 class Tables {
  public:
   /// The sets share the devices' memory, or the options' budget: each gets the least that it needs,
-  /// and of the rest in proportion to its size. If the backend has only G1, G2 goes to the CPU, or
-  /// under `auto` to the next backend.
+  /// and of the rest in proportion to its size there. If the backend lacks G2, that goes to the
+  /// CPU, or under `auto` to the next backend.
   Tables(const Key& key, const EngineOptions& options, Progress& progress);
 
   [[nodiscard]] Engine& operator[](Set set) const { return *engines_[set]; }

@@ -42,9 +42,11 @@ std::vector<Shape> candidate_shapes(const GroupInfo& curve, const PlanRequest& r
   }
   if (request.window) check_window(*request.window, limits);
 
+  const unsigned widest =
+      request.shape ? limits.max_window : limits.widest_choice.value_or(limits.max_window);
   std::vector<Shape> shapes;
   for (unsigned window = request.window.value_or(limits.min_window);
-       window <= request.window.value_or(limits.max_window); ++window) {
+       window <= request.window.value_or(widest); ++window) {
     const unsigned digits = curve.digits(window);
     for (unsigned planes = 1; planes <= digits; ++planes) {
       const Shape shape{window, planes, static_cast<unsigned>(divide_up(digits, planes))};

@@ -79,6 +79,9 @@ class CostModel {
     unsigned pass_iterations = 1;   // that one pass over the table serves: a card's adders
     std::uint64_t dealt_tiles = 1;  // that are dealt to a device at a time
 
+    /// If a wider window runs only as narrower digits, and so is for a table that exists.
+    std::optional<unsigned> widest_choice = std::nullopt;
+
     [[nodiscard]] bool takes(unsigned window) const {
       return window >= min_window && window <= max_window;
     }

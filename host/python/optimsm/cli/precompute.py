@@ -87,8 +87,9 @@ def command(
 def _shape(curve: Curve, size: int, options: Options) -> _native.Shape:
     """The table's planned shape. With no backend named, cards can run its window too."""
     shape = _native.plan(curve.name, size, options.native()).shape
-    if options.backend != "auto" or options.window is not None or not curve.card:
+    windows = _native.card_windows(curve.name, options.profile)
+    if options.backend != "auto" or options.window is not None or windows is None:
         return shape
-    narrowest, widest = _native.card_windows(curve.name, options.profile)
+    narrowest, widest = windows
     window = min(max(shape.window, narrowest), widest)
     return _native.plan(curve.name, size, replace(options, window=window).native()).shape

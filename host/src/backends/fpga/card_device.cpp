@@ -9,12 +9,11 @@
 
 namespace optimsm::fpga {
 
-CardDevice::CardDevice(unsigned id, std::unique_ptr<Card> card, const Design& design,
-                       const Group& group)
+CardDevice::CardDevice(unsigned id, std::unique_ptr<Card> card, const Design& design)
     : Device({id, card->info().name, card->info().clock_mhz}),
       card_(std::move(card)),
       design_(design),
-      jobs_(*card_, design, group),
+      jobs_(*card_, design),
       scalars_(*card_, jobs_) {
   for (Port port = 0; port < kResultPort; ++port) unread_[port] = card_->allocate(port, kPageBytes);
   Progress unwatched;
@@ -43,13 +42,14 @@ std::unique_ptr<Resident> CardDevice::load(const Table& table, const Plan& plan,
 }
 
 // The buckets hold whatever an interrupted MSM left there, even one of another process. A job of no
-// points empties them, and its report proves the card's design.
+// points empties them, and its report proves the card's design. It aggregates in G1, which reaches
+// what either group left, so its sums need not be points.
 void CardDevice::recover(Progress& progress) {
   if (!interrupted_) return;
   jobs_.abandon();
   Order order;
   order.job.window = protocol::kMaxWindow;
-  order.job.iterations = design_.adders();
+  order.job.iterations = design_.card.adders;
   order.job.aggregate = 1;
   jobs_.submit(order, unread_, [](const Report&) {}, progress);
   jobs_.finish(progress);

@@ -10,10 +10,11 @@
 namespace optimsm::fpga {
 
 /// An open card, with what its keys have in common: the buckets, the jobs and the scalars' memory.
+/// The keys may be of any of its design's groups.
 class CardDevice final : public Device {
  public:
   /// Shakes hands with the card. Throws DeviceError if it is of another design or does not work.
-  CardDevice(unsigned id, std::unique_ptr<Card> card, const Design& design, const Group& group);
+  CardDevice(unsigned id, std::unique_ptr<Card> card, const Design& design);
   ~CardDevice() override { tidy(); }
 
   [[nodiscard]] std::unique_ptr<CostModel> cost_model(const Group& group) override;

@@ -72,12 +72,12 @@ CardKey::CardKey(CardDevice& device, const Table& table, const Plan& plan, const
       chunks_(Range{0, share.tiles()}.cut(plan.resident_tiles())),
       table_(*device.card_, table, share, chunk_tiles()) {
   device_.scalars_.reserve(chunk_tiles(), progress);
-  device_.table_bytes_ += ResidentTable::footprint(chunk_tiles(), plan_.shape.planes);
+  device_.table_bytes_ += table_.footprint();
 }
 
 CardKey::~CardKey() {
   device_.tidy();
-  device_.table_bytes_ -= ResidentTable::footprint(chunk_tiles(), plan_.shape.planes);
+  device_.table_bytes_ -= table_.footprint();
 }
 
 void CardKey::preload(Workers workers) {
@@ -120,14 +120,15 @@ std::vector<Partial> CardKey::compute(std::span<const Task> tasks, Workers worke
 
 CardKey::Msm CardKey::begin(const Task& task) const {
   const GroupInfo& curve = group_.info();
+  const CardModel model(curve, device_.design_);
   Msm msm{.task = task,
           .tiles = share_.own_tiles(task.points(curve)),
-          .recoding = Recoding::of(plan_.shape, plan_.iterations),
+          .recoding = model.recoding(plan_),
           .passes = share_.passes,
           .rounds = {},
           .counters = {}};
   // Of the cards that hold the same points, the one with the first pass then does it all.
-  if (const auto narrow = CardModel(curve, device_.design_).narrower(plan_, task.size(curve))) {
+  if (const auto narrow = model.narrower(plan_, task.size(curve))) {
     msm.recoding = *narrow;
     msm.passes = {{0, narrow->iterations}};
     if (share_.passes.front().begin != 0) msm.tiles = {};
@@ -183,7 +184,9 @@ void CardKey::submit_pass(Msm& msm, Bank& bank, std::size_t round, Range iterati
   for (std::size_t i = 0; i < bank.parts(); ++i) {
     const Bank::Part& part = bank.part(i);
     Order order;
+    order.group = &group_;
     protocol::Job& job = order.job;
+    job.g2 = group_.info().degree == 1 ? 0 : 1;
     job.planes = plan_.shape.planes;
     job.window = msm.recoding.rounds[round].window;
     job.stride = msm.recoding.stride;

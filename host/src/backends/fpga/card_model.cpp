@@ -11,15 +11,11 @@ namespace {
 
 using protocol::kTilePoints;
 
-constexpr double kBuckets = 1U << protocol::kBucketBits;
 constexpr double kPcieBytesPerSecond = protocol::kAssumedPcieMegabytesPerSecond * 1e6;
 
 // These two are cycles for each addition, as read off the RTL's counter.
 constexpr double kWaitingStalls = 0.034;  // mostly on the short top digit
 constexpr double kUnevenRows = 0.005;     // in which an iteration has none of the digits, or all
-
-/// For one point of one plane, on one thread. Measured on BLS12-381, which takes the longest.
-constexpr double kConversionSeconds = 150e-9;
 
 /// A plan must not depend on the machine that makes it, so this many are taken to convert.
 constexpr double kHostThreads = 16;
@@ -35,17 +31,25 @@ CostModel::Limits CardModel::limits() const {
           .max_window = protocol::kMaxWindow,
           .memory = memory_,
           .tile = kTilePoints,
-          .point_bytes = kCardPointBytes,
-          .pass_iterations = design_.adders()};
+          .point_bytes = card_point_bytes(curve_),
+          .pass_iterations = design_.card.adders,
+          .widest_choice = widest_window()};
 }
 
 std::vector<unsigned> CardModel::iterations(unsigned window, unsigned /*devices*/) const {
   std::vector<unsigned> counts;
   for (unsigned count = design_.profile.min_iterations; count <= design_.profile.max_iterations;
        ++count) {
-    if (std::exp2(window - 1) <= count * kBuckets) counts.push_back(count);
+    const bool is_cut_anyway = window > widest_window();
+    if (is_cut_anyway || window <= design_.widest_window(curve_, count)) counts.push_back(count);
   }
   return counts;
+}
+
+Recoding CardModel::recoding(const Plan& plan) const {
+  const Shape shape = plan.shape;
+  const unsigned window = std::min(shape.window, design_.widest_window(curve_, plan.iterations));
+  return Recoding::of(shape, plan.iterations, divide_up(shape.rounds * shape.window, window));
 }
 
 std::optional<Recoding> CardModel::narrower(const Plan& plan, std::uint64_t scalars) const {
@@ -53,10 +57,15 @@ std::optional<Recoding> CardModel::narrower(const Plan& plan, std::uint64_t scal
   if (has_one_window || scalars > plan.points / 2) return std::nullopt;
   const Share busiest = share(plan, 0);
   const std::uint64_t points = busiest.own_points({0, scalars}).size();
-  const Recoding narrow = Recoding::of(plan.shape, design_.adders(), 2);
-  const double planned = static_cast<double>(busiest.passes.size()) *
-                         pass_cycles(Recoding::of(plan.shape, plan.iterations), points);
+  const Recoding narrow = Recoding::of(plan.shape, design_.card.adders, 2 * plan.shape.rounds);
+  const double planned =
+      static_cast<double>(busiest.passes.size()) * pass_cycles(recoding(plan), points);
   return pass_cycles(narrow, points) < planned ? std::optional(narrow) : std::nullopt;
+}
+
+double CardModel::losses(unsigned iterations) const {
+  if (!design_.profile.merge) return kWaitingStalls;
+  return iterations > 1 ? kUnevenRows : 0;
 }
 
 double CardModel::pass_cycles(const Recoding& recoding, std::uint64_t points) const {
@@ -80,13 +89,12 @@ double CardModel::round_cycles(const Recoding& recoding, Recoding::Round round,
   }
 
   // Cycles a point: the adder, the table's ports or the scalar reader sets the pace.
-  const double stalls = design_.profile.merge ? 0 : kWaitingStalls;
-  const double waits = recoding.iterations > 1 && design_.profile.merge ? kUnevenRows : 0;
-  const double adding = 2 * nonzero_digits / recoding.iterations * (1 + stalls + waits);
-  const double reading = planes * pace::kRowCycles / protocol::kLanes;
+  const double adding = 2 * nonzero_digits / recoding.iterations * pace::addition_cycles(curve_) *
+                        (1 + losses(recoding.iterations));
+  const double reading = planes * pace::row_cycles(curve_) / protocol::kLanes;
   return std::max({adding, reading, 1.0}) * static_cast<double>(points) +
          pace::kJobCycles * static_cast<double>(divide_up(points, kJobTiles * kTilePoints)) +
-         pace::aggregation_cycles(largest_digit / recoding.iterations);
+         pace::aggregation_cycles(curve_, largest_digit / recoding.iterations);
 }
 
 CardForecast CardModel::forecast(const Plan& plan) const {
@@ -94,9 +102,8 @@ CardForecast CardModel::forecast(const Plan& plan) const {
   const Share busiest = share(plan, 0);
   const std::uint64_t chunk = plan.resident_tiles();
   const std::uint64_t spans = plan.chunks * divide_up(chunk, ScalarBanks::kMostTiles);
-  const double cycles =
-      static_cast<double>(spans * busiest.passes.size()) *
-      pass_cycles(Recoding::of(plan.shape, plan.iterations), divide_up(busiest.points, spans));
+  const double cycles = static_cast<double>(spans * busiest.passes.size()) *
+                        pass_cycles(recoding(plan), divide_up(busiest.points, spans));
 
   std::uint64_t cards = 0;
   std::uint64_t points = 0;  // on all cards, where some may be on several
@@ -110,14 +117,14 @@ CardForecast CardModel::forecast(const Plan& plan) const {
       ScalarBanks::kBanks * std::min(chunk, ScalarBanks::kMostTiles) * ScalarBanks::kTileBytes;
   const auto scalar_bytes = static_cast<double>(busiest.tiles() * ScalarBanks::kTileBytes);
   const auto table_bytes = static_cast<double>(plan.table_bytes * plan.chunks);
-  return {
-      .cycles = static_cast<std::uint64_t>(cycles),
-      .clock_mhz = protocol::kAssumedClockMhz,
-      .upload_seconds = scalar_bytes / kPcieBytesPerSecond,
-      .table_upload_seconds = table_bytes / kPcieBytesPerSecond,
-      .conversion_seconds = static_cast<double>(points * plan.shape.planes) * kConversionSeconds,
-      .host_bytes = plan.points * plan.shape.planes * curve_.point_bytes() +
-                    cards * (plan.table_bytes + banks_bytes)};
+  return {.cycles = static_cast<std::uint64_t>(cycles),
+          .clock_mhz = protocol::kAssumedClockMhz,
+          .upload_seconds = scalar_bytes / kPcieBytesPerSecond,
+          .table_upload_seconds = table_bytes / kPcieBytesPerSecond,
+          .conversion_seconds =
+              static_cast<double>(points * plan.shape.planes) * card_conversion_seconds(curve_),
+          .host_bytes = plan.points * plan.shape.planes * curve_.point_bytes() +
+                        cards * (plan.table_bytes + banks_bytes)};
 }
 
 // The conversion of a chunk overlaps the work. It is added all the same, so that where it is the

@@ -28,11 +28,22 @@ class CardModel final : public CostModel {
 
   [[nodiscard]] CardForecast forecast(const Plan& plan) const;
 
+  /// The plan's own digits, or narrower ones in more rounds if its iterations lack their buckets.
+  [[nodiscard]] Recoding recoding(const Plan& plan) const;
+
   /// Narrower digits for a call of so many scalars, in one pass a round, if those are quicker. The
   /// plan's own suit the whole key, and have more buckets than a few points repay.
   [[nodiscard]] std::optional<Recoding> narrower(const Plan& plan, std::uint64_t scalars) const;
 
  private:
+  /// The widest window that runs uncut.
+  [[nodiscard]] unsigned widest_window() const {
+    return design_.widest_window(curve_, design_.profile.max_iterations);
+  }
+
+  /// The share of its time that an adder has no point, or holds one that it cannot issue.
+  [[nodiscard]] double losses(unsigned iterations) const;
+
   /// One pass in every round, over so many points and with one aggregation each.
   [[nodiscard]] double pass_cycles(const Recoding& recoding, std::uint64_t points) const;
   [[nodiscard]] double round_cycles(const Recoding& recoding, Recoding::Round round,

@@ -1,9 +1,13 @@
 #include "backends/fpga/design.hpp"
 
 #include <algorithm>
+#include <bit>
+#include <optional>
 #include <string>
+#include <vector>
 
 #include "support/errors.hpp"
+#include "support/joined.hpp"
 
 namespace optimsm::fpga {
 namespace {
@@ -21,22 +25,58 @@ std::string name_of(const auto& entries, unsigned id) {
   return "number " + std::to_string(id);
 }
 
+const protocol::Profile& find_profile(std::string_view name) {
+  using protocol::kProfiles;
+  const auto* found = std::ranges::find(kProfiles, name, &protocol::Profile::name);
+  if (found != std::end(kProfiles)) return *found;
+  throw InputError("there is no profile '" + std::string(name) + "', only " + names(kProfiles));
+}
+
+std::optional<Design> design_for(const Group& group, const protocol::Profile& profile) {
+  for (const protocol::CardCurve& curve : protocol::kCardCurves) {
+    if (curve.name != group.curve().name()) continue;
+    for (const protocol::Card& card : protocol::kCards) {
+      const bool knows_group = group.info().degree == 1 || card.g2;
+      if (card.curve == curve.id && card.profile == profile.id && knows_group) {
+        return Design{curve, profile, card};
+      }
+    }
+  }
+  return std::nullopt;
+}
+
+/// What there is instead: other profiles for that group, or else other groups.
+std::string why_no_design(const Group& group, const protocol::Profile& wanted) {
+  const std::string name(group.info().name);
+  std::vector<std::string> others;
+  for (const protocol::Profile& profile : protocol::kProfiles) {
+    if (design_for(group, profile)) others.emplace_back(profile.name);
+  }
+  if (!others.empty()) {
+    return "there is no card for " + name + " in profile " + wanted.name + ", only in " +
+           joined(others, ", ");
+  }
+  for (const Group* other : all_groups()) {
+    if (design_for(*other, wanted)) others.emplace_back(other->info().name);
+  }
+  return "there is no card for " + name + ", only for " + joined(others, ", ");
+}
+
 }  // namespace
 
-Design find_design(const GroupInfo& curve, std::string_view profile) {
-  using protocol::kCardCurves;
-  using protocol::kProfiles;
-  const auto* found_profile = std::ranges::find(kProfiles, profile, &protocol::Profile::name);
-  if (found_profile == std::end(kProfiles)) {
-    throw InputError("there is no profile '" + std::string(profile) + "', only " +
-                     names(kProfiles));
-  }
-  const auto* found_curve = std::ranges::find(kCardCurves, curve.id, &protocol::CardCurve::id);
-  if (found_curve == std::end(kCardCurves)) {
-    throw NoDevice("there is no card for " + std::string(curve.name) + ", only for " +
-                   (curve.degree == 1 ? "" : "G1 of ") + names(kCardCurves));
-  }
-  return {*found_curve, *found_profile};
+// A digit's magnitude is at most 2^(window - 1).
+unsigned Design::widest_window(const GroupInfo& group, unsigned iterations) const {
+  return std::min<unsigned>(std::bit_width(iterations * buckets(group)), protocol::kMaxWindow);
+}
+
+Design find_design(const Group& group, std::string_view profile) {
+  const protocol::Profile& wanted = find_profile(profile);
+  if (const std::optional<Design> design = design_for(group, wanted)) return *design;
+  throw NoDevice(why_no_design(group, wanted));
+}
+
+bool has_design(const Group& group, std::string_view profile) {
+  return design_for(group, find_profile(profile)).has_value();
 }
 
 void check_design(const Design& wanted, unsigned version, unsigned curve_id, unsigned profile_id) {

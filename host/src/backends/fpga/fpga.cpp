@@ -16,11 +16,9 @@ namespace {
 /// A plugin's cards, for one design.
 class CardSupply {
  public:
-  CardSupply(const Group& group, const BackendOptions& options, std::string plugin,
+  CardSupply(const fpga::Design& design, const BackendOptions& options, std::string plugin,
              const std::string& advice)
-      : group_(group),
-        design_(fpga::find_design(group.info(), options.profile)),
-        plugin_(std::move(plugin)) {
+      : design_(design), plugin_(std::move(plugin)) {
     Plugin(plugin_, advice)
         .function<decltype(optimsm_find_cards)>("optimsm_find_cards")(
             {design_.curve.name, design_.profile.name, options.xclbin}, rack_);
@@ -41,20 +39,20 @@ class CardSupply {
   [[nodiscard]] std::unique_ptr<Device> start(unsigned id) const {
     std::unique_ptr<fpga::Card> card = rack_->open(id);
     try {
-      return std::make_unique<fpga::CardDevice>(id, std::move(card), design_, group_);
+      return std::make_unique<fpga::CardDevice>(id, std::move(card), design_);
     } catch (const DeviceError& error) {
       throw FailedAtStart(error.what());
     }
   }
 
-  const Group& group_;
   fpga::Design design_;
   std::string plugin_;
   std::unique_ptr<fpga::Rack> rack_;
 };
 
 CardSupply real_cards(const Group& group, const BackendOptions& options) {
-  return {group, options, "optimsm_xrt", "install XRT, then install optimsm again"};
+  return {fpga::find_design(group, options.profile), options, "optimsm_xrt",
+          "install XRT, then install optimsm again"};
 }
 
 }  // namespace
@@ -65,14 +63,15 @@ Devices open_fpga(const Group& group, const BackendOptions& options) {
 
 Devices open_sim(const Group& group, const BackendOptions& options, bool exact) {
   const std::string backend = exact ? "sim-exact" : "sim";
-  const std::string curve(group.info().name);
+  const fpga::Design design = fpga::find_design(group, options.profile);
+  const std::string curve = design.curve.name;
   // Simulated cards are alike and without number, so a search for one that works would never end.
   BackendOptions named = options;
   if (named.device_ids.empty()) {
     for (unsigned id = 0; id < options.device_count; ++id) named.device_ids.push_back(id);
   }
   return CardSupply(
-             group, options, "optimsm_" + backend + "_" + curve + "_" + options.profile,
+             design, options, "optimsm_" + backend + "_" + curve + "_" + options.profile,
              "`make " + backend + " CURVE=" + curve + " PROFILE=" + options.profile + "` builds it")
       .open(named);
 }
@@ -92,17 +91,21 @@ std::vector<std::string_view> card_profiles() {
   return names;
 }
 
-std::unique_ptr<CostModel> card_cost_model(const GroupInfo& curve, std::string_view profile) {
-  return std::make_unique<fpga::CardModel>(curve, fpga::find_design(curve, profile));
+bool has_card(const Group& group, std::string_view profile) {
+  return fpga::has_design(group, profile);
 }
 
-CardForecast forecast(const GroupInfo& curve, const Plan& plan, std::string_view profile) {
-  return fpga::CardModel(curve, fpga::find_design(curve, profile)).forecast(plan);
+std::unique_ptr<CostModel> card_cost_model(const Group& group, std::string_view profile) {
+  return std::make_unique<fpga::CardModel>(group.info(), fpga::find_design(group, profile));
+}
+
+CardForecast forecast(const Group& group, const Plan& plan, std::string_view profile) {
+  return fpga::CardModel(group.info(), fpga::find_design(group, profile)).forecast(plan);
 }
 
 std::uint64_t forecast_cycles(const Group& group, const Plan& plan, std::string_view profile,
                               std::span<const Limb> scalars, Progress& progress) {
-  return fpga::replay(group, fpga::find_design(group.info(), profile), plan, scalars, progress);
+  return fpga::replay(group, fpga::find_design(group, profile), plan, scalars, progress);
 }
 
 }  // namespace optimsm

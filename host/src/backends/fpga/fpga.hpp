@@ -26,9 +26,12 @@ std::uint64_t card_memory();
 
 std::vector<std::string_view> card_profiles();
 
+/// Whether the card of that profile computes in the group.
+bool has_card(const Group& group, std::string_view profile);
+
 /// For planning with no card at hand.
-std::unique_ptr<CostModel> card_cost_model(const GroupInfo& curve, std::string_view profile);
-CardForecast forecast(const GroupInfo& curve, const Plan& plan, std::string_view profile);
+std::unique_ptr<CostModel> card_cost_model(const Group& group, std::string_view profile);
+CardForecast forecast(const Group& group, const Plan& plan, std::string_view profile);
 
 /// The cycles that these scalars are modelled to take, in place of uniform ones.
 std::uint64_t forecast_cycles(const Group& group, const Plan& plan, std::string_view profile,

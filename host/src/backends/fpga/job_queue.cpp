@@ -8,12 +8,16 @@
 #include "support/errors.hpp"
 
 namespace optimsm::fpga {
+namespace {
 
-JobQueue::JobQueue(Card& card, const Design& design, const Group& group)
+constexpr std::size_t kSlotBytes = std::size_t{protocol::kMaxReportWords} * protocol::kWordBytes;
+
+}  // namespace
+
+JobQueue::JobQueue(Card& card, const Design& design)
     : card_(card),
       design_(design),
-      group_(group),
-      results_(card.allocate(kResultPort, protocol::kReportSlots * kReportBytes)),
+      results_(card.allocate(kResultPort, protocol::kReportSlots * kSlotBytes)),
       first_tag_(std::random_device{}()) {}
 
 void JobQueue::submit(Order order, JobBuffers buffers, Receiver receiver, Progress& progress) {
@@ -53,10 +57,10 @@ void JobQueue::finish_oldest(Progress& progress) {
   pending_.pop_front();
   if (!done.receiver) return;
 
-  const std::size_t offset = done.order.job.slot * kReportBytes;
-  results_->download(offset, kReportBytes);
-  done.receiver(read_report(results_->host().subspan(offset, kReportBytes), done.order, design_,
-                            group_, info));
+  const std::size_t offset = done.order.job.slot * kSlotBytes;
+  const std::size_t bytes = report_bytes(design_);
+  results_->download(offset, bytes);
+  done.receiver(read_report(results_->host().subspan(offset, bytes), done.order, design_, info));
 }
 
 }  // namespace optimsm::fpga

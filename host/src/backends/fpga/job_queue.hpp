@@ -18,7 +18,7 @@ class JobQueue {
  public:
   using Receiver = std::function<void(const Report&)>;
 
-  JobQueue(Card& card, const Design& design, const Group& group);
+  JobQueue(Card& card, const Design& design);
 
   /// First waits for the oldest job if every report slot is taken. It adds the results' buffer.
   void submit(Order order, JobBuffers buffers, Receiver receiver, Progress& progress);
@@ -46,7 +46,6 @@ class JobQueue {
 
   Card& card_;
   Design design_;
-  const Group& group_;
   std::shared_ptr<CardBuffer> results_;
   std::deque<Pending> pending_;
   std::chrono::milliseconds waited_{};  // for the oldest job

@@ -11,18 +11,28 @@ namespace optimsm::fpga::pace {
 
 inline constexpr double kClockHz = protocol::kAssumedClockMhz * 1e6;
 
-/// For the table's ports to bring a row.
-inline constexpr double kRowCycles =
-    kCardPointBytes * kClockHz / (protocol::kAssumedPortMegabytesPerSecond * 1e6);
-
 /// Filling the pipeline and draining it, as read off the RTL's counter.
 inline constexpr double kJobCycles = 670;
 
-/// Aggregation goes round the adder once for 64 buckets, then three times for each halving of the
-/// segments and once more to collect.
-inline double aggregation_cycles(double buckets) {
-  constexpr double kSegments = 1U << protocol::kSegmentBits;
-  return (std::ceil(buckets / kSegments) + 3 * protocol::kSegmentBits + 1) * (2 * kSegments + 1);
+/// From one addition of an adder to its next: a cycle for each part of a point.
+inline unsigned addition_cycles(const GroupInfo& group) { return card_parts(group); }
+
+/// For the table's ports to bring a point to every lane.
+inline double row_cycles(const GroupInfo& group) {
+  return static_cast<double>(card_point_bytes(group)) * kClockHz /
+         (protocol::kAssumedPortMegabytesPerSecond * 1e6);
+}
+
+/// What a lane queue holds: 32 entries, less the rows on their way.
+inline unsigned queue_points(const GroupInfo& group) { return 28 / card_parts(group); }
+
+/// Aggregation goes round the adder once for a bucket of each segment, then three times for each
+/// halving of the segments and once more to collect.
+inline double aggregation_cycles(const GroupInfo& group, double buckets) {
+  constexpr double kLapCycles = (2U << protocol::kSegmentBits) + 1;
+  const unsigned halvings =
+      protocol::kSegmentBits - (group.degree == 1 ? 0 : protocol::kG2PartBits);
+  return (std::ceil(buckets / (1U << halvings)) + 3 * halvings + 1) * kLapCycles;
 }
 
 }  // namespace optimsm::fpga::pace

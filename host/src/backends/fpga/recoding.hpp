@@ -19,11 +19,12 @@ struct Recoding {
   unsigned iterations = 1;
   std::vector<Round> rounds;
 
-  /// The table's own digits, each cut into so many narrower ones.
-  static Recoding of(Shape shape, unsigned iterations, unsigned cuts = 1) {
+  /// The bits between two planes of a table, cut into so many digits. With the shape's own number
+  /// of rounds those have the table's window.
+  static Recoding of(Shape shape, unsigned iterations, unsigned round_count) {
     Recoding recoding{shape.rounds * shape.window, iterations, {}};
-    for (unsigned part = 0; part < shape.rounds * cuts; ++part) {
-      const Range bits = Range{0, recoding.stride}.part(part, shape.rounds * cuts);
+    for (unsigned round = 0; round < round_count; ++round) {
+      const Range bits = Range{0, recoding.stride}.part(round, round_count);
       recoding.rounds.push_back(
           {static_cast<unsigned>(bits.begin), static_cast<unsigned>(bits.size())});
     }

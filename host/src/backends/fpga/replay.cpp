@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "backends/fpga/card_key.hpp"
+#include "backends/fpga/card_model.hpp"
 #include "backends/fpga/occupancy.hpp"
 #include "backends/fpga/pace.hpp"
 #include "curve/booth.hpp"
@@ -19,23 +20,25 @@ using protocol::kLanes;
 using protocol::kTilePoints;
 using protocol::kTileRows;
 
-constexpr std::size_t kQueuePoints = 28;  // a lane queue's 32, less the rows on their way
-constexpr double kRowsAhead = 256;        // that the table's ports read before they are taken
+constexpr double kRowsAhead = 256;  // of entries, that the table's ports read before they are taken
 constexpr double kScalarsAhead = 3 * kTilePoints;  // that are split before they are taken
 
 /// One adder's lane queues. An entry is the number of a point's digits that are still to be added.
 class Queues {
  public:
+  explicit Queues(const GroupInfo& curve)
+      : capacity_(pace::queue_points(curve)), lanes_rest_(pace::addition_cycles(curve) == 1) {}
+
   void push(unsigned lane, unsigned digits) { lanes_[lane].push_back(digits); }
 
   [[nodiscard]] bool is_empty() const { return std::ranges::all_of(lanes_, &Lane::empty); }
   [[nodiscard]] bool has_room() const {
-    return std::ranges::all_of(lanes_, [](const Lane& lane) { return lane.size() < kQueuePoints; });
+    return std::ranges::all_of(lanes_, [&](const Lane& lane) { return lane.size() < capacity_; });
   }
 
-  /// The lanes take turns, and none has two in a row.
+  /// The time of one addition. The lanes take turns.
   void tick() {
-    const unsigned candidates = rested_ ? kLanes : kLanes - 1;
+    const unsigned candidates = rested_ || !lanes_rest_ ? kLanes : kLanes - 1;
     rested_ = true;
     for (unsigned step = 1; step <= candidates && rested_; ++step) {
       const unsigned next = (last_ + step) % kLanes;
@@ -49,6 +52,8 @@ class Queues {
  private:
   using Lane = SecretDeque<std::uint8_t>;
 
+  std::size_t capacity_;
+  bool lanes_rest_;  // none gives a point in two cycles in a row
   std::array<Lane, kLanes> lanes_;
   unsigned last_ = 0;
   bool rested_ = true;
@@ -62,7 +67,7 @@ class Pass {
         recoding_(recoding),
         round_(round),
         iterations_(iterations),
-        adders_(iterations.size()) {}
+        adders_(iterations.size(), Queues(curve)) {}
 
   /// `halves` are the split scalars of whole tiles.
   void run_job(std::span<const Limb> halves, const Occupancy& occupancy) {
@@ -92,15 +97,17 @@ class Pass {
   }
 
   [[nodiscard]] double cycles() const {
-    return cycles_ == 0 ? 0 : cycles_ + pace::aggregation_cycles(top_bucket_ + 1);
+    return cycles_ == 0 ? 0 : cycles_ + pace::aggregation_cycles(curve_, top_bucket_ + 1);
   }
 
  private:
   void tick() {
     for (Queues& queues : adders_) queues.tick();
-    rows_ready_ = std::min(rows_ready_ + 1 / pace::kRowCycles, kRowsAhead);
-    scalars_ready_ = std::min(scalars_ready_ + 1, kScalarsAhead);
-    cycles_ += 1;
+    const double cycles = pace::addition_cycles(curve_);
+    rows_ready_ =
+        std::min(rows_ready_ + cycles / pace::row_cycles(curve_), kRowsAhead / card_parts(curve_));
+    scalars_ready_ = std::min(scalars_ready_ + cycles, kScalarsAhead);
+    cycles_ += cycles;
   }
 
   void take_row(unsigned new_scalars) {
@@ -187,7 +194,7 @@ std::uint64_t replay(const Group& group, const Design& design, const Plan& plan,
   if (scalars.size() != plan.points * group.info().scalar_limbs) {
     throw InputError("a forecast needs one scalar for each point of its plan");
   }
-  const Recoding recoding = Recoding::of(plan.shape, plan.iterations);
+  const Recoding recoding = CardModel(group.info(), design).recoding(plan);
   double slowest = 0;
   for (unsigned place = 0; place < plan.devices; ++place) {
     const Share own = share(plan, place);

@@ -21,6 +21,12 @@ std::uint64_t field(Bytes word, protocol::Field where) {
   return value;
 }
 
+/// Its activity, and room for the sums of the card's larger group.
+std::size_t adder_bytes(const Design& design) {
+  const std::size_t parts = design.card.g2 ? protocol::kG2Parts : 1;
+  return (1 + parts * protocol::kSumWords) * kWordBytes;
+}
+
 /// That the card took what it was sent. A checksum of scalars is as secret as they are.
 void check_inputs(Bytes word, const Order& order, const CardInfo& card) {
   namespace record = protocol::report;
@@ -32,8 +38,8 @@ void check_inputs(Bytes word, const Order& order, const CardInfo& card) {
     throw DeviceError("its lane " + std::to_string(std::countr_zero(lanes)) +
                       " gave the points of another job: " + reset_advice(card.address));
   }
-  const std::uint64_t sent =
-      std::uint64_t{job.tiles} * std::popcount(job.plane_mask) * protocol::kTileRows;
+  const std::uint64_t sent = std::uint64_t{job.tiles} * std::popcount(job.plane_mask) *
+                             protocol::kTileRows * (job.g2 != 0 ? protocol::kG2Parts : 1);
   if (const std::uint64_t taken = field(word, record::kRows); taken != sent) {
     throw DeviceError("it took " + std::to_string(taken) + " rows of the " + std::to_string(sent) +
                       " that were sent");
@@ -49,8 +55,8 @@ void check_inputs(Bytes word, const Order& order, const CardInfo& card) {
   }
 }
 
-Sum sum_of(Bytes words, const Group& group) {
-  const std::optional<Sum> sum = from_card_sum(group, words.first(kCardSumBytes));
+Sum sum_of(const Group& group, Bytes sums, CardSum which) {
+  const std::optional<Sum> sum = from_card_sum(group, sums, which);
   if (!sum) throw DeviceError("it returned a point that is not on the curve");
   return *sum;
 }
@@ -68,24 +74,36 @@ AdderCounters activity_of(Bytes word) {
 
 }  // namespace
 
-Report read_report(Bytes bytes, const Order& order, const Design& design, const Group& group,
-                   const CardInfo& card) {
+std::size_t report_bytes(const Design& design) {
+  return kWordBytes + design.card.adders * adder_bytes(design);
+}
+
+Report read_report(Bytes bytes, const Order& order, const Design& design, const CardInfo& card) {
   namespace record = protocol::report;
   if (std::ranges::all_of(bytes, [](std::byte byte) { return byte == std::byte{0}; })) {
     throw DeviceError("it returned a result of all zeros");
   }
   check_design(design, field(bytes, record::kVersion), field(bytes, record::kCurve),
                field(bytes, record::kProfile));
+  if (const std::uint64_t words = field(bytes, record::kWords);
+      words * kWordBytes != bytes.size()) {
+    throw DeviceError("it returned a result of " + std::to_string(words) + " words, not " +
+                      std::to_string(bytes.size() / kWordBytes));
+  }
   check_inputs(bytes, order, card);
 
   const protocol::Job& job = order.job;
   Report report;
   report.counters.cycles = field(bytes, record::kCycles);
-  for (unsigned adder = 0; adder < design.adders(); ++adder) {
-    const Bytes words = bytes.subspan((1 + adder * protocol::kAdderWords) * kWordBytes);
-    report.counters.adders.push_back(activity_of(words.subspan(2 * kCardSumBytes)));
-    if (job.aggregate != 0 && job.iteration + adder < job.iterations) {
-      report.sums.push_back({sum_of(words, group), sum_of(words.subspan(kCardSumBytes), group)});
+  const bool has_sums = order.group != nullptr && job.aggregate != 0;
+  for (unsigned adder = 0; adder < design.card.adders; ++adder) {
+    const Bytes words =
+        bytes.subspan(kWordBytes + adder * adder_bytes(design), adder_bytes(design));
+    report.counters.adders.push_back(activity_of(words));
+    if (has_sums && job.iteration + adder < job.iterations) {
+      const Bytes sums = words.subspan(kWordBytes);
+      report.sums.push_back({sum_of(*order.group, sums, CardSum::kPlain),
+                             sum_of(*order.group, sums, CardSum::kWeighted)});
     }
   }
   return report;

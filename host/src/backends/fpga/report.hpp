@@ -11,11 +11,10 @@
 
 namespace optimsm::fpga {
 
-inline constexpr std::size_t kReportBytes = protocol::kReportWords * protocol::kWordBytes;
-
 /// A job, and the checksums of what the host has put where it reads.
 struct Order {
   protocol::Job job;
+  const Group* group = nullptr;  // of its sums; none if they are to be thrown away
   Checksum scalar_checksum = 0;
   Checksum table_checksum = 0;
 };
@@ -30,8 +29,11 @@ struct Report {
   std::vector<BucketSums> sums;  // of each iteration from the job's on; none unless it aggregated
 };
 
+/// The length of every result of that design.
+std::size_t report_bytes(const Design& design);
+
 /// Throws DeviceError unless `bytes` are a sound answer, by that design, to that order.
 Report read_report(std::span<const std::byte> bytes, const Order& order, const Design& design,
-                   const Group& group, const CardInfo& card);
+                   const CardInfo& card);
 
 }  // namespace optimsm::fpga

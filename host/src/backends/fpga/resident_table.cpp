@@ -1,7 +1,6 @@
 #include "backends/fpga/resident_table.hpp"
 
 #include <algorithm>
-#include <array>
 #include <cstring>
 #include <mutex>
 #include <utility>
@@ -15,22 +14,22 @@ namespace {
 using protocol::kLanes;
 using protocol::kTilePoints;
 
-constexpr std::size_t kBlockBytes = protocol::kTileRows * kCardPointBytes;
-
-/// A thread converts about so many at a time: some milliseconds, and 768 KiB for each transfer.
-constexpr std::size_t kRunBlocks = 256;
+/// A thread converts at most about so much of each lane at a time: some milliseconds of work, and
+/// enough for one transfer.
+constexpr std::size_t kRunBytes = std::size_t{768} << 10;
 
 }  // namespace
 
 ResidentTable::ResidentTable(Card& card, Table table, Share share, std::uint64_t most_tiles)
-    : table_(std::move(table)), share_(std::move(share)) {
-  for (Port lane = 0; lane < kLanes; ++lane) {
-    buffers_[lane] = card.allocate(lane, most_tiles * table_.planes.size() * kBlockBytes);
-  }
+    : table_(std::move(table)),
+      share_(std::move(share)),
+      block_bytes_(protocol::kTileRows * card_point_bytes(table_.group().info())),
+      lane_bytes_(most_tiles * table_.planes.size() * block_bytes_) {
+  for (Port lane = 0; lane < kLanes; ++lane) buffers_[lane] = card.allocate(lane, lane_bytes_);
 }
 
-std::uint64_t ResidentTable::footprint(std::uint64_t tiles, unsigned planes) {
-  return kLanes * divide_up(tiles * planes * kBlockBytes, kPageBytes) * kPageBytes;
+std::uint64_t ResidentTable::footprint() const {
+  return kLanes * divide_up(lane_bytes_, kPageBytes) * kPageBytes;
 }
 
 Checksum ResidentTable::checksum_of(Range tiles, std::uint32_t plane_mask) const {
@@ -67,39 +66,43 @@ void ResidentTable::convert(Range tiles, Workers workers,
                             const std::function<void(Range)>& converted) {
   const std::size_t planes = table_.planes.size();
   staged_ = {tiles, std::vector<Checksum>(tiles.size() * planes)};
-  const std::vector<Range> runs = Range{0, tiles.size()}.cut(kRunBlocks / planes);
+  const std::uint64_t run_tiles = std::min<std::uint64_t>(kRunBytes / (planes * block_bytes_),
+                                                          divide_up(tiles.size(), workers.threads));
+  const std::vector<Range> runs = Range{0, tiles.size()}.cut(run_tiles);
   run_jobs(runs.size(), workers.threads, [&](std::size_t run) {
+    std::vector<std::byte> points(kLanes * block_bytes_);
     for (std::uint64_t place = runs[run].begin; place < runs[run].end; ++place) {
       for (std::size_t plane = 0; plane < planes; ++plane)
-        convert_block(tiles.begin + place, plane);
+        convert_block(tiles.begin + place, plane, points);
     }
     converted(runs[run]);
   });
 }
 
-void ResidentTable::convert_block(std::uint64_t tile, std::size_t plane) {
-  const GroupInfo& curve = table_.group().info();
+void ResidentTable::convert_block(std::uint64_t tile, std::size_t plane,
+                                  std::span<std::byte> points) {
+  const GroupInfo& group = table_.group().info();
   const std::uint64_t first = share_.table_point(tile * kTilePoints);
   const std::uint64_t count = std::min<std::uint64_t>(table_.size() - first, kTilePoints);
-  std::array<std::byte, kTilePoints * kCardPointBytes> points{};
   to_card_points(
-      curve,
-      table_.planes[plane].limbs.subspan(first * curve.point_limbs(), count * curve.point_limbs()),
-      std::span(points).first(count * kCardPointBytes));
+      group,
+      table_.planes[plane].limbs.subspan(first * group.point_limbs(), count * group.point_limbs()),
+      points);
 
   const std::size_t block = (tile - staged_.tiles.begin) * table_.planes.size() + plane;
-  staged_.checksums[block] = checksum<kCardPointBytes>(points);
+  const std::size_t point_bytes = card_point_bytes(group);
+  staged_.checksums[block] = checksum(points, card_entry_bytes(group));
   for (Port lane = 0; lane < kLanes; ++lane) {
-    const std::span<std::byte> rows = buffers_[lane]->host().subspan(block * kBlockBytes);
+    const std::span<std::byte> rows = buffers_[lane]->host().subspan(block * block_bytes_);
     for (std::size_t row = 0; row < protocol::kTileRows; ++row) {
-      std::memcpy(&rows[row * kCardPointBytes], &points[(row * kLanes + lane) * kCardPointBytes],
-                  kCardPointBytes);
+      std::memcpy(&rows[row * point_bytes], &points[(row * kLanes + lane) * point_bytes],
+                  point_bytes);
     }
   }
 }
 
 void ResidentTable::upload(Range places, Progress& progress) {
-  const std::size_t tile_bytes = table_.planes.size() * kBlockBytes;
+  const std::size_t tile_bytes = table_.planes.size() * block_bytes_;
   for (Port lane = 0; lane < kLanes; ++lane) {
     buffers_[lane]->upload(places.begin * tile_bytes, places.size() * tile_bytes);
     progress.advance(0);

@@ -22,8 +22,8 @@ class ResidentTable {
 
   ResidentTable(Card& card, Table table, Share share, std::uint64_t most_tiles);
 
-  /// The bytes that so many tiles take on all lanes together.
-  [[nodiscard]] static std::uint64_t footprint(std::uint64_t tiles, unsigned planes);
+  /// The bytes that it takes on all lanes together.
+  [[nodiscard]] std::uint64_t footprint() const;
 
   /// Those of the lanes. The others are empty.
   [[nodiscard]] const JobBuffers& buffers() const { return buffers_; }
@@ -58,11 +58,15 @@ class ResidentTable {
 
   /// Calls `converted` for each run of tiles, counted from the first, on any thread.
   void convert(Range tiles, Workers workers, const std::function<void(Range)>& converted);
-  void convert_block(std::uint64_t tile, std::size_t plane);
+
+  /// `points` is room for one tile.
+  void convert_block(std::uint64_t tile, std::size_t plane, std::span<std::byte> points);
   void upload(Range places, Progress& progress);
 
   Table table_;
   Share share_;
+  std::size_t block_bytes_;
+  std::size_t lane_bytes_;
   JobBuffers buffers_;
   Contents on_card_;
   Contents staged_;

@@ -43,7 +43,7 @@ ScalarBanks::Upload ScalarBanks::upload(const Task& task, const Share& share, Ra
     const std::span<std::byte> tile = all.subspan(i * kTileBytes, kTileBytes);
     if (points.size() < kTilePoints) std::ranges::fill(tile, std::byte{0});
     std::ranges::copy(scalars, &tile[(points.begin - first) * kScalarBytes]);
-    upload.checksum += checksum<kScalarBytes>(scalars);
+    upload.checksum += checksum(scalars, kScalarBytes);
   }
   buffer_->upload(place * kTileBytes, all.size());
   return upload;

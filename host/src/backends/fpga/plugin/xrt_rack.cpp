@@ -48,7 +48,7 @@ class XrtRack final : public Rack {
  public:
   XrtRack(const CardRequest& request, unsigned size)
       : size_(size), place_(xclbin_place(request)), timeout_(job_timeout()) {
-    const Design design = find_design(find_group(request.curve).info(), request.profile);
+    const Design design = find_design(find_group(request.curve), request.profile);
     try {
       xclbin_ = choose_xclbin(place_, design);
     } catch (const DeviceError& error) {

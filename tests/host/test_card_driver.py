@@ -1,8 +1,9 @@
-"""What a card's driver uploads during a batch, and when."""
+"""What a card's driver uploads and when, and what it makes of an interrupted MSM."""
 
 import re
 import subprocess
 
+import pytest
 from programs import build
 
 
@@ -23,3 +24,12 @@ def test_closing_a_key_wipes_its_secrets_and_frees_its_memory(root):
         "results wiped",
         *["table freed"] * 7,
     ]
+
+
+@pytest.mark.parametrize("group", ["bn254", "bn254-g2"])
+def test_every_upload_of_a_table_is_converted_on_several_threads(root, group):
+    subprocess.run([build(root, "card_driver"), group], check=True)
+
+
+def test_each_group_recovers_from_the_full_buckets_of_either(root):
+    subprocess.run([build(root, "card_driver"), "recovery"], check=True)

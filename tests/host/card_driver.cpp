@@ -1,0 +1,103 @@
+// Checks of a card's driver that must act in the middle of a call. The argument names one.
+
+#include <condition_variable>
+#include <iostream>
+#include <mutex>
+#include <set>
+#include <thread>
+
+#include "problem.hpp"
+#include "watched_card.hpp"
+
+namespace optimsm::fpga {
+namespace {
+
+void compute_and_check(Resident& key, const Problem& problem, const Task& task, unsigned threads) {
+  Progress progress;
+  problem.check_sum(key.compute({&task, 1}, {threads, progress}).front().sum, task);
+}
+
+/// A call is cancelled after a job that does not aggregate, as all but the last of a long pass.
+void each_group_recovers_from_the_full_buckets_of_either() {
+  Watcher watcher;
+  CardDevice device = watched_device(watcher);
+  Progress progress;
+  const std::array problems{Problem(find_group("bn254"), 40), Problem(find_group("bn254-g2"), 40)};
+  PlanRequest request;
+  request.window = 10;
+  const std::array keys{load_key(device, problems[0].bases(), request, {1, progress}),
+                        load_key(device, problems[1].bases(), request, {1, progress})};
+
+  for (const unsigned cancelled : {0, 1}) {
+    for (const unsigned next : {0, 1}) {
+      watcher.on_start = [](protocol::Job& job) { job.aggregate = 0; };
+      watcher.on_wait = [] { throw Cancelled(); };
+      const Task task = problems[cancelled].task(0, 40);
+      check(throws<Cancelled>([&] { keys[cancelled]->compute({&task, 1}, {1, progress}); }));
+      check(watcher.under_way > 0);
+      watcher.on_start = [](protocol::Job&) {};
+      watcher.on_wait = [] {};
+      // The second reaches the buckets that are its group's alone.
+      compute_and_check(*keys[next], problems[next], problems[next].task(3, 30), 1);
+      compute_and_check(*keys[1 - next], problems[1 - next], problems[1 - next].task(0, 40), 1);
+    }
+  }
+}
+
+/// Whether two threads write to the table's buffers at once while `work` runs.
+bool two_threads_convert(Watcher& watcher, const std::function<void()>& work) {
+  std::mutex mutex;
+  std::condition_variable arrived;
+  std::set<std::thread::id> threads;
+  bool met = true;
+  watcher.on_access = [&](Port port) {
+    if (port >= protocol::kLanes) return;
+    std::unique_lock lock(mutex);
+    threads.insert(std::this_thread::get_id());
+    arrived.notify_all();
+    met =
+        met && arrived.wait_for(lock, std::chrono::minutes(2), [&] { return threads.size() > 1; });
+  };
+  work();
+  watcher.on_access = [](Port) {};
+  return met && !threads.empty();
+}
+
+void every_upload_of_a_table_is_converted_on_several_threads(const Group& group) {
+  constexpr std::uint64_t kChunk = 5 * std::uint64_t{protocol::kTilePoints};
+  Watcher watcher;
+  CardDevice device = watched_device(watcher);
+  Progress progress;
+  const Problem problem(group, 2 * kChunk);
+  PlanRequest request;
+  request.window = 10;
+  request.precompute = false;
+  check(two_threads_convert(watcher,
+                            [&] { load_key(device, problem.bases(), request, {2, progress}); }));
+
+  request.memory = kChunk * *device.cost_model(group)->limits().point_bytes;
+  const auto key = load_key(device, problem.bases(), request, {1, progress});
+  const std::vector<Limb> zeros(2 * group.info().scalar_limbs);
+  const auto compute = [&](std::uint64_t offset, unsigned threads) {
+    compute_and_check(*key, problem, {zeros, offset}, threads);
+  };
+  check(two_threads_convert(watcher, [&] { compute(0, 2); }));
+  // The first chunk is on the card, and one thread drives the card while the second is converted.
+  check(two_threads_convert(watcher, [&] { compute(kChunk - 1, 3); }));
+}
+
+}  // namespace
+}  // namespace optimsm::fpga
+
+int main(int argc, char** argv) try {
+  using namespace optimsm;
+  const std::string_view name = argc == 2 ? argv[1] : "";
+  if (name == "recovery") {
+    fpga::each_group_recovers_from_the_full_buckets_of_either();
+  } else {
+    fpga::every_upload_of_a_table_is_converted_on_several_threads(find_group(name));
+  }
+} catch (const std::exception& error) {
+  std::cerr << error.what() << '\n';
+  return 1;
+}
