@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from . import BANNER, scaling, seed_form, tower_digits, tower_form
+from . import BANNER, scaling, seed_form, tower_pieces, tower_form
 from .curves import Group, groups
 from .elements import Element
 from .host_curves import type_name
@@ -10,6 +10,9 @@ from .protocol import PROFILES, Card
 from .rtl_curve import form
 
 LIMB = 2**64
+
+SEED_PIECE_BITS = 55
+"""The host cuts a residue into seven pieces of this width on its way into the seed form."""
 
 
 def _braced(values: Iterable[object]) -> str:
@@ -45,29 +48,35 @@ def _unscaled(group: Group) -> list[str]:
 
 
 def _seed(group: Group) -> list[str]:
+    curve, seed = group.curve, seed_form.SeedForm(group.curve).seed
+    worths = (
+        _limbs(2**low // seed**power % seed for power in range(seed_form.COEFFICIENTS))
+        for low in range(0, curve.p.bit_length(), SEED_PIECE_BITS)
+    )
     return [
         *_unscaled(group),
-        f"Limb kSeed = {seed_form.SeedForm(group.curve).seed:#x}",
-        f"unsigned kColumnBits = {seed_form.COLUMN_BITS}",
+        f"Limb kSeed = {seed:#x}",
+        f"unsigned kColumnBits = {seed_form.COLUMN_BITS}, kPieceBits = {SEED_PIECE_BITS}",
+        f"Limbs<{seed_form.COEFFICIENTS}> kPieceWorths[]{_braced(worths)}",
     ]
 
 
 def _tower(group: Group) -> list[str]:
     p, tower = group.curve.p, tower_form.TowerForm(group.curve)
-    digits = tower_digits.TowerDigits(tower)
+    pieces = tower_pieces.TowerPieces(tower)
     scales = scaling.scales(group, tower.alpha(group), tower.beta(group))
     components = [Element(p, 1), Element(p, 0, 1)][: group.degree]
 
-    def digit_worths(scale: Element, part: int) -> str:
+    def piece_worths(scale: Element, part: int) -> str:
         factors = (scaling.parts(scale * component, tower.g)[part] for component in components)
         return _braced(
-            _braced([_limbs(worth.coefficients), _braced(worth.places)])
+            _braced([_limbs(worth.coefficients), _limbs(worth.places)])
             for factor in factors
-            for worth in digits.worths(factor)
+            for worth in pieces.worths(factor)
         )
 
-    axes = (_braced(digit_worths(s, part) for part in range(group.degree)) for s in scales)
-    shape = f"[2][{group.degree}][{group.degree * digits.count}]"
+    axes = (_braced(piece_worths(s, part) for part in range(group.degree)) for s in scales)
+    shape = f"[2][{group.degree}][{group.degree * pieces.count}]"
     span = range(tower_form.COEFFICIENTS)
     units = (_residue(group, tower.value([int(i == k) for i in span])) for k in span)
     return [
@@ -76,9 +85,9 @@ def _tower(group: Group) -> list[str]:
         f"std::array kCoordinateBits{_braced(f'{n}U' for n in tower_form.COORD_BITS)}",
         f"std::array kTableBits{_braced(f'{n}U' for n in tower_form.TABLE_BITS)}",
         f"Limbs<{group.curve.limbs}> kCoefficientWorths[]{_braced(units)}",
-        f"Limbs<{len(span)}> kZeros[]{_braced(map(_limbs, digits.zeros))}",
-        f"unsigned kDigitBits = {tower_digits.DIGIT_BITS}, kDigits = {digits.count}",
-        f"TowerElement<std::int64_t> kDigitWorths{shape}{_braced(axes)}",
+        f"Limbs<{len(span)}> kZeros[]{_braced(map(_limbs, pieces.zeros))}",
+        f"unsigned kPieceBits = {tower_pieces.PIECE_BITS}, kPieces = {pieces.count}",
+        f"TowerElement<Limb> kPieceWorths{shape}{_braced(axes)}",
     ]
 
 

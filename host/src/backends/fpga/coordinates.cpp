@@ -6,11 +6,12 @@
 #include <string>
 #include <tuple>
 
+#include "backends/fpga/forms/bits.hpp"
 #include "card_groups.hpp"
 
 // The generator gives each group of a card its constants and its Form, which has
 //
-// - encode(point): the entries of a finite point in memory form;
+// - encode(point, entries): writes the entries of a finite point in memory form;
 // - kPointSeconds: what that takes, as measured on one thread of an AMD EPYC;
 // - kInfinity: each entry of the point at infinity;
 // - decode(word): the residue of one part of a reported coordinate.
@@ -40,14 +41,12 @@ void encode_points(std::span<const Limb> points, std::span<std::byte> bytes) {
   }
 
   for (std::size_t i = 0; i < bytes.size() / kBytes; ++i) {
-    std::byte* const out = &bytes[i * kBytes];
+    const std::span<std::byte> entries = bytes.subspan(i * kBytes, kBytes);
     if (i < count && !all_zero(points.subspan(i * kLimbs, kLimbs))) {
-      const auto entries = Form::encode(points.subspan(i * kLimbs, kLimbs));
-      static_assert(sizeof entries == kBytes);
-      std::memcpy(out, &entries, kBytes);
+      Form::encode(points.subspan(i * kLimbs, kLimbs), entries);
     } else {
-      for (std::size_t at = 0; at < kBytes; at += sizeof Form::kInfinity) {
-        std::memcpy(out + at, &Form::kInfinity, sizeof Form::kInfinity);
+      for (unsigned part = 0; part < card_parts(kGroup); ++part) {
+        put_limbs(Form::kInfinity, entries, part);
       }
     }
   }

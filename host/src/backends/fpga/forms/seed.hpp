@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <span>
 
+#include "backends/fpga/forms/bits.hpp"
 #include "field/field.hpp"
 
 namespace optimsm::fpga {
@@ -17,17 +18,15 @@ class SeedForm {
   using Fp = Field<Base>;
   using Entry = Limbs<2 * Fp::kLimbs>;
 
-  static constexpr double kPointSeconds = 80e-9;
+  static constexpr double kPointSeconds = 77e-9;
 
   /// The card looks only at y, which is never zero in another point.
   static constexpr Entry kInfinity{};
 
   /// The card divides x by 2^kColumnBits as it prepares a point, and its z has that factor too.
-  static Entry encode(std::span<const Limb> point) {
-    Entry entry;
-    store_limbs(digits(load_limbs<Fp::kLimbs>(point, 0)), entry, 0);
-    store_limbs(digits(scaled_down(load_limbs<Fp::kLimbs>(point, 1))), entry, 1);
-    return entry;
+  static void encode(std::span<const Limb> point, std::span<std::byte> entry) {
+    put_limbs(digits(load_limbs<Fp::kLimbs>(point, 0)), entry, 0);
+    put_limbs(digits(scaled_down(load_limbs<Fp::kLimbs>(point, 1))), entry, 1);
   }
 
   static Fp decode(std::span<const Limb> word) {
@@ -45,8 +44,10 @@ class SeedForm {
   using Integer = Fp::Integer;
 
   static constexpr unsigned kColumnBits = Card::kColumnBits;
+  static constexpr std::size_t kPieces = std::size(Card::kPieceWorths);
   static constexpr Limb kSeed = Card::kSeed;
   static_assert(kSeed >> (kLimbBits - 1) == 1, "divide() needs the top bit set");
+  static_assert(-kSeed > Limb{1} << (Card::kPieceBits + 4), "digits() adds a carry within a limb");
 
   /// y / 2^kColumnBits modulo p, by one short step of Montgomery's. It is in (0, p].
   static Integer scaled_down(const Integer& y) {
@@ -56,20 +57,23 @@ class SeedForm {
     std::ranges::copy(y, sum.begin());
     add(sum, sum, full_product(kP.value, Limbs<1>{factor}));
     Integer scaled;
+#pragma GCC unroll 6
     for (std::size_t i = 0; i < scaled.size(); ++i) {
-      scaled[i] = bits_from(sum, i * kLimbBits + kColumnBits);
+      scaled[i] = sum[i] >> kColumnBits | sum[i + 1] << (kLimbBits - kColumnBits);
     }
     return all_zero(y) ? kP.value : scaled;
   }
 
-  /// Replaces `limb` by the quotient of (rest, limb) and X, and returns the remainder. rest < X.
-  /// This is Möller and Granlund's division by a reciprocal.
-  static Limb divide(Limb rest, Limb& limb) {
+  struct Division {
+    Limb quotient, remainder;
+  };
+
+  /// Möller and Granlund's division by a reciprocal. value < X 2^64.
+  [[gnu::always_inline]] static Division divide(DoubleLimb value) {
     constexpr Limb kReciprocal = low(~DoubleLimb{0} / kSeed);
-    const DoubleLimb guess =
-        DoubleLimb{rest} * kReciprocal + (DoubleLimb{rest} << kLimbBits | limb);
+    const DoubleLimb guess = DoubleLimb{high(value)} * kReciprocal + value;
     Limb quotient = high(guess) + 1;
-    Limb remainder = limb - quotient * kSeed;
+    Limb remainder = low(value) - quotient * kSeed;
     const Limb too_large = -Limb{remainder > low(guess)};  // a branch would be mispredicted
     quotient += too_large;
     remainder += too_large & kSeed;
@@ -77,28 +81,32 @@ class SeedForm {
       ++quotient;
       remainder -= kSeed;
     }
-    limb = quotient;
-    return remainder;
+    return {quotient, remainder};
   }
 
   /// Each has a magnitude of at most X / 2, so the card can negate it. value <= p, about X^6 / 3.
-  static Integer digits(Integer value) {
+  ///
+  /// The value's pieces, each times the digits of its power of two, sum to columns below 2^122.
+  /// Those are divided side by side. A remainder plus the quotient from below is less than
+  /// X + 2^59, so taking X off once is enough.
+  [[gnu::always_inline]] static Integer digits(const Integer& value) {
+    Integer result;
     Limb carry = 0;
 #pragma GCC unroll 6
-    for (std::size_t power = 0; power < value.size(); ++power) {
-      // The limbs from `power` up hold what is left, and the top one is below X. Each quotient
-      // moves up a limb, which frees the lowest for the digit.
-      Limb rest = value.back();
-#pragma GCC unroll 6
-      for (std::size_t i = value.size() - 1; i > power; --i) {
-        value[i] = value[i - 1];
-        rest = divide(rest, value[i]);
+    for (std::size_t power = 0; power < result.size(); ++power) {
+      DoubleLimb column = 0;
+#pragma GCC unroll 8
+      for (std::size_t i = 0; i < kPieces; ++i) {
+        column += DoubleLimb{piece_of<Card::kPieceBits>(value, i)} * Card::kPieceWorths[i][power];
       }
-      rest += carry;
-      carry = rest >= kSeed / 2;
-      value[power] = rest - (-carry & kSeed);
+      const bool is_top = power + 1 == result.size();
+      const auto [quotient, remainder] = is_top ? Division{0, low(column)} : divide(column);
+      const Limb rest = remainder + carry;
+      const Limb wraps = rest >= kSeed / 2 ? 1 : 0;
+      result[power] = rest - (-wraps & kSeed);
+      carry = quotient + wraps;
     }
-    return value;
+    return result;
   }
 };
 

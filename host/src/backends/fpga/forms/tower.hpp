@@ -5,12 +5,10 @@
 #include <cstdint>
 #include <span>
 
+#include "backends/fpga/forms/bits.hpp"
 #include "field/field.hpp"
-#include "protocol.hpp"
 
 namespace optimsm::fpga {
-
-__extension__ using SignedDoubleLimb = __int128;
 
 /// An element (a0, a1, b0, b1) of the tower, as much of it as reducing it takes.
 ///
@@ -27,19 +25,18 @@ struct TowerElement {
 /// A coordinate is four signed coefficients, on a scaled curve.
 ///
 /// Leaving Montgomery's form, scaling and finding the parts of G2 are all linear. So a part is the
-/// sum of the stored coordinate's digits, each times an element that the generator has reduced, and
+/// sum of the stored coordinate's pieces, each times an element that the generator has reduced, and
 /// only about 54 bits are left to reduce here.
 template <class Card>
 class TowerForm {
   using Group = Card::Group;
   static constexpr std::size_t kDegree = Group::kInfo.degree;
-  static constexpr std::size_t kParts = kDegree == 1 ? 1 : protocol::kG2Parts;
 
  public:
   using Fp = Field<typename Group::Base>;
   using Entry = Limbs<2 * Fp::kLimbs>;
 
-  static constexpr double kPointSeconds = kDegree == 1 ? 30e-9 : 100e-9;
+  static constexpr double kPointSeconds = kDegree == 1 ? 50e-9 : 186e-9;
 
   /// The least b1 in y, which reduce() never gives.
   static constexpr Entry kInfinity = [] {
@@ -48,20 +45,18 @@ class TowerForm {
     return entry;
   }();
 
-  static std::array<Entry, kParts> encode(std::span<const Limb> point) {
-    std::array<Entry, kParts> entries;
+  static void encode(std::span<const Limb> point, std::span<std::byte> entries) {
     for (std::size_t axis = 0; axis < 2; ++axis) {
-      const Digits digits = cut(point.subspan(axis * Group::kInfo.limbs));
+      const Pieces pieces = cut(point.subspan(axis * Group::kInfo.limbs));
       Wide both{};
 #pragma GCC unroll 2
       for (std::size_t part = 0; part < kDegree; ++part) {
-        const Wide wide = combine(digits, Card::kDigitWorths[axis][part]);
-        store_limbs(reduce(wide), entries[part], axis);
+        const Wide wide = combine(pieces, Card::kPieceWorths[axis][part]);
+        put_limbs(reduce(wide), entries, 2 * part + axis);
         accumulate(both, wide);
       }
-      if constexpr (kParts > kDegree) store_limbs(reduce(both), entries.back(), axis);
+      if constexpr (kDegree > 1) put_limbs(reduce(both), entries, 2 * kDegree + axis);
     }
-    return entries;
   }
 
   static Fp decode(std::span<const Limb> word) {
@@ -80,31 +75,31 @@ class TowerForm {
   }
 
  private:
-  using Wide = TowerElement<SignedDoubleLimb>;
-  using Digits = std::array<std::int64_t, kDegree * Card::kDigits>;
+  __extension__ using SignedDoubleLimb = __int128;
+  using Wide = TowerElement<DoubleLimb>;
+  using Pieces = std::array<Limb, kDegree * Card::kPieces>;
 
   static_assert(Card::kTableBits == std::array{65U, 64U, 64U, 63U}, "reduce() packs these");
 
-  [[gnu::always_inline]] static Digits cut(std::span<const Limb> coordinate) {
-    Digits digits;
+  [[gnu::always_inline]] static Pieces cut(std::span<const Limb> coordinate) {
+    Pieces pieces;
 #pragma GCC unroll 16
-    for (std::size_t i = 0; i < digits.size(); ++i) {
-      const auto stored = coordinate.subspan(i / Card::kDigits * Fp::kLimbs, Fp::kLimbs);
-      const Limb bits = bits_from(stored, i % Card::kDigits * Card::kDigitBits);
-      digits[i] = static_cast<std::int64_t>(bits % (Limb{1} << Card::kDigitBits));
+    for (std::size_t i = 0; i < pieces.size(); ++i) {
+      const auto stored = coordinate.subspan(i / Card::kPieces * Fp::kLimbs, Fp::kLimbs);
+      pieces[i] = piece_of<Card::kPieceBits>(stored, i % Card::kPieces);
     }
-    return digits;
+    return pieces;
   }
 
   template <class Worths>
-  [[gnu::always_inline]] static Wide combine(const Digits& digits, const Worths& worths) {
+  [[gnu::always_inline]] static Wide combine(const Pieces& pieces, const Worths& worths) {
     Wide sum{};
 #pragma GCC unroll 4
     for (std::size_t k = 0; k < 4; ++k) {
 #pragma GCC unroll 16
-      for (std::size_t i = 0; i < digits.size(); ++i) {
-        sum.low[k] += static_cast<Limb>(digits[i]) * worths[i].low[k];
-        sum.places[k] += SignedDoubleLimb{digits[i]} * worths[i].places[k];
+      for (std::size_t i = 0; i < pieces.size(); ++i) {
+        sum.low[k] += pieces[i] * worths[i].low[k];
+        sum.places[k] += DoubleLimb{pieces[i]} * worths[i].places[k];
       }
     }
     return sum;
@@ -120,41 +115,38 @@ class TowerForm {
 
   /// Subtracts the nearest zero by Babai's rule, and packs what is left.
   ///
-  /// A part of G2 sums at most 20 digits below 2^51, each times places that are within 2^-65, so
-  /// rounding leaves every true place within 1/2 + 2^-9. Then, with 2^62 > 0.92 x:
+  /// A part of G2 sums at most 20 pieces below 2^51, each times places that are within 2^-64, so
+  /// rounding leaves every true place within 1/2 + 2^-8. Then, with 2^62 > 0.92 x:
   ///
-  ///   |a0| and |a0 - a1| < 3.52 x < 2^64      |a1| < 1.01 x < 2^63
-  ///   |b0| and |b0 - b1| < 1.76 x < 2^63      |b1| < 0.51 x < 2^62
+  ///   |a0| and |a0 - a1| < 3.53 x < 2^64      |a1| < 1.01 x < 2^63
+  ///   |b0| and |b0 - b1| < 1.77 x < 2^63      |b1| < 0.51 x < 2^62
   ///
   /// So each fits its field, and b1 is not the mark of infinity. Negating, and multiplying by w or
   /// w^2, make only these six values and their negatives, in coefficients of 65 bits for a and 64
   /// for b. The generator checks the same with exact numbers.
   [[gnu::always_inline]] static Fp::Integer reduce(const Wide& wide) {
-    constexpr SignedDoubleLimb kHalf = SignedDoubleLimb{1} << (kLimbBits - 1);
-    std::array<SignedDoubleLimb, 4> places = wide.places;
+    constexpr DoubleLimb kHalf = DoubleLimb{1} << (kLimbBits - 1);
+    std::array<DoubleLimb, 4> places = wide.places;
     std::array<Limb, 4> rest = wide.low;
 #pragma GCC unroll 4
     for (std::size_t zero = 0; zero < 4; ++zero) {
-      const auto quotient = static_cast<std::int64_t>((places[zero] + kHalf) >> kLimbBits);
+      // A slanted quotient is never negative, and a level one is needed only modulo 2^64.
+      const Limb quotient = high(places[zero] + kHalf);
       if (zero % 2 == 0) places[zero + 1] -= quotient * kHalf;
 #pragma GCC unroll 4
-      for (std::size_t k = 0; k < 4; ++k) {
-        rest[k] -= static_cast<Limb>(quotient) * Card::kZeros[zero][k];
-      }
+      for (std::size_t k = 0; k < 4; ++k) rest[k] -= quotient * Card::kZeros[zero][k];
     }
 
     // What is left of its level place gives a0 to within 0.52 x < 2^63, and so its 65th bit.
-    const SignedDoubleLimb near = 6 * (signed_low(places[1]) * Card::kSeed >> kLimbBits);
-    const Limb sign = high(near + signed_low(rest[0] - near)) & 1;
+    const auto near = 6 * (signed_low(places[1]) * Card::kSeed >> kLimbBits);
+    const Limb sign = near + signed_low(rest[0] - near) < 0 ? 1 : 0;
     constexpr unsigned kTop = kLimbBits - 1;
     return {rest[0], rest[1] << 1 | sign, rest[2] << 1 | rest[1] >> kTop,
             rest[3] << 1 | rest[2] >> kTop};
   }
 
   /// The value nearest zero with the same low limb.
-  static SignedDoubleLimb signed_low(SignedDoubleLimb value) {
-    return static_cast<std::int64_t>(value);
-  }
+  static SignedDoubleLimb signed_low(DoubleLimb value) { return static_cast<std::int64_t>(value); }
 };
 
 }  // namespace optimsm::fpga

@@ -1,4 +1,4 @@
-"""The constants by which the host takes a stored residue into the tower, a digit at a time.
+"""The constants by which the host takes a stored residue into the tower, a piece at a time.
 
 host/src/backends/fpga/forms/tower.hpp explains the method, and what a place is.
 """
@@ -7,24 +7,25 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
+from math import floor
 from typing import NamedTuple
 
 from .tower_form import COORD_BITS, TABLE_BITS, TowerForm
 
-DIGIT_BITS = 51
+PIECE_BITS = 51
 PLACE_BITS = 64
-"""A place is a signed fraction of this many bits."""
+"""The place of a `Worth` lies in [0, 1), and is rounded down to this many bits."""
 
 
 class Worth(NamedTuple):
-    """The short element that a digit of 1 stands for."""
+    """The short element that a piece of 1 stands for."""
 
     coefficients: list[int]
     places: list[int]
 
 
 @dataclass(frozen=True)
-class TowerDigits:
+class TowerPieces:
     """The host's constants for one tower."""
 
     tower: TowerForm
@@ -34,12 +35,12 @@ class TowerDigits:
 
     @property
     def count(self) -> int:
-        """The digits of a residue."""
-        return -(-self.tower.curve.p.bit_length() // DIGIT_BITS)
+        """The pieces of a residue."""
+        return -(-self.tower.curve.p.bit_length() // PIECE_BITS)
 
     @cached_property
     def zeros(self) -> list[list[int]]:
-        """The slanted and the level zero of a, then of b. The card's span a ninth of their sums."""
+        """Slanted and level in a, then in b. Unlike the card's, they span every zero."""
         zeros = []
         for level, turned in (self.tower.zeros[:2], self.tower.zeros[2:]):
             zeros += [[(2 * m + n) // 3 for m, n in zip(level, turned, strict=True)], level]
@@ -48,10 +49,10 @@ class TowerDigits:
         return zeros
 
     def worths(self, factor: int) -> list[Worth]:
-        """For each digit of a residue in Montgomery form, its share of `factor` times the residue."""
+        """What each piece of a stored residue adds to `factor` times the plain residue."""
         curve = self.tower.curve
         plain = factor * pow(curve.montgomery(1), -1, curve.p)
-        return [self._worth((plain << DIGIT_BITS * i) % curve.p) for i in range(self.count)]
+        return [self._worth((plain << PIECE_BITS * i) % curve.p) for i in range(self.count)]
 
     def _places(self, element: Sequence[int]) -> list[Fraction]:
         def multiple(zero: int) -> Fraction:
@@ -68,14 +69,14 @@ class TowerDigits:
     def _worth(self, residue: int) -> Worth:
         element = [residue, 0, 0, 0]
         for index, zero in enumerate(self.zeros):
-            quotient = round(self._places(element)[index])
+            quotient = floor(self._places(element)[index])
             element = [c - quotient * z for c, z in zip(element, zero, strict=True)]
-        return Worth(element, [round(place * 2**PLACE_BITS) for place in self._places(element)])
+        return Worth(element, [floor(place * 2**PLACE_BITS) for place in self._places(element)])
 
     def _check_bounds(self) -> None:
         """That whatever the host's rounding leaves fits the table, and the card once prepared."""
         terms = 4 * self.count  # in the last part of G2, which sums two parts of two components
-        reach = Fraction(1, 2) + Fraction(terms << DIGIT_BITS, 2 ** (PLACE_BITS + 1))
+        reach = Fraction(1, 2) + Fraction(terms << PIECE_BITS, 2**PLACE_BITS)
         sides: list[Sequence[Fraction | int]] = []  # the element at a 1 in each place
         for slanted, level in (self.zeros[:2], self.zeros[2:]):
             sides += [[m - Fraction(n, 2) for m, n in zip(slanted, level, strict=True)], level]
