@@ -1,47 +1,56 @@
 // Adds two projective points, whichever they are, in exactly ec_pkg::AdderLatency cycles, and takes
-// a new pair in every cycle.
+// a new pair in every cycle. With HasG2, a pair may also be of G2: its three parts then come in
+// three cycles in a row, and so do the sum's. The group may change from one pair to the next.
 //
 // These are the complete formulas of Renes, Costello and Batina for a = 0. With xx = X1 X2,
-// xy = X1 Y2 + X2 Y1 and so on:
+// xy = X1 Y2 + X2 Y1 and so on, on the curve 3 y^2 = alpha x^3 + beta:
 //
-//   X3 = xy (yy - 3b zz) - yz (3b xz)
-//   Y3 = (yy + 3b zz) (yy - 3b zz) + (3 xx) (3b xz)
-//   Z3 = yz (yy + 3b zz) + (3 xx) xy
+//   X3 = xy (yy - beta zz) - yz (beta xz)
+//   Y3 = (yy + beta zz) (yy - beta zz) + (alpha xx) (beta xz)
+//   Z3 = yz (yy + beta zz) + (alpha xx) xy
 //
-// The curve's form of the field supplies the first layer, which makes the six factors on the right,
-// and fp_dot, which sums a pair of products. Each leaves one constant factor on all its results.
-// That scales the three coordinates of the sum alike, so it names the same point.
+// A curve y^2 = x^3 + b that the host leaves as it is has alpha = 3 and beta = 3b.
 //
-// The first layer and each pair may lie in the SLR of the ports, or in one next to it.
+// The first layer makes the factors on the right, and the second multiplies them. The list of
+// sources of the field's form chooses both. A layer may leave one constant factor on all its
+// results. That scales the three coordinates of the sum alike, so it names the same point.
+//
+// Each layer may lie in the SLR of the ports, or in one next to it.
 module ec_adder
   import curve_pkg::*;
-  import field_pkg::*;
   import ec_pkg::*;
-(
+  import layer_pkg::*;
+  import part_pkg::*;
+#(
+    parameter bit HasG2 = 0
+) (
     input  logic   clk_i,
+    input  part_e  part_i,  // of a_i and b_i. Ignored without HasG2
     input  point_t a_i,
     input  point_t b_i,
     output point_t sum_o
 );
-  localparam int unsigned RoundTrip = 2 * CrossingLatency;
-  localparam int unsigned Busy = RoundTrip + FirstLatency + RoundTrip + DotLatency;
+  localparam int unsigned Busy =
+      2 * CrossingLatency + field_pkg::FirstLatency + SecondLatency + 2 * join_latency(HasG2);
 
-  typedef struct packed {operand_t a, b, c, d;} pair_t;
-
-  point_t far_a, far_b;
+  struct packed {
+    part_e  part;
+    point_t a, b;
+  } far;
   mixed_t far_mixed, mixed;
-  pair_t pairs[3];
+  point_t sum;
 
-  slr_crossing #(.Width(2 * $bits(point_t))) u_to_first (
+  slr_crossing #(.Width($bits(far))) u_to_first (
       .clk_i,
-      .data_i({a_i, b_i}),
-      .data_o({far_a, far_b})
+      .data_i({HasG2 ? part_i : Whole, a_i, b_i}),
+      .data_o(far)
   );
 
-  ec_first_layer u_first (
+  ec_first_layer #(.HasG2(HasG2)) u_first (
       .clk_i,
-      .a_i(far_a),
-      .b_i(far_b),
+      .part_i(far.part),
+      .a_i(far.a),
+      .b_i(far.b),
       .mixed_o(far_mixed)
   );
 
@@ -51,43 +60,23 @@ module ec_adder
       .data_o(mixed)
   );
 
-  assign pairs[0] = '{a: mixed.xy, b: mixed.yy_minus, c: mixed.yz, d: mixed.xz_3b};
-  assign pairs[1] = '{a: mixed.yy_plus, b: mixed.yy_minus, c: mixed.xx_3, d: mixed.xz_3b};
-  assign pairs[2] = '{a: mixed.yz, b: mixed.yy_plus, c: mixed.xx_3, d: mixed.xy};
+  ec_second_layer #(.HasG2(HasG2)) u_second (
+      .clk_i,
+      .mixed_i(mixed),
+      .sum_o  (sum)
+  );
 
-  for (genvar axis = 0; axis < 3; axis++) begin : gen_pair
-    pair_t far_pair;
-    coord_t far_sum, sum;
+  delay #(
+      .Width ($bits(point_t)),
+      .Cycles(AdderLatency - Busy)
+  ) u_pad (
+      .clk_i,
+      .data_i(sum),
+      .data_o(sum_o)
+  );
 
-    slr_crossing #(.Width($bits(pair_t))) u_there (
-        .clk_i,
-        .data_i(pairs[axis]),
-        .data_o(far_pair)
-    );
-
-    fp_dot #(.Subtract(axis == 0)) u_dot (
-        .clk_i,
-        .a_i  (far_pair.a),
-        .b_i  (far_pair.b),
-        .c_i  (far_pair.c),
-        .d_i  (far_pair.d),
-        .sum_o(far_sum)
-    );
-
-    slr_crossing #(.Width(CoordBits)) u_back (
-        .clk_i,
-        .data_i(far_sum),
-        .data_o(sum)
-    );
-
-    delay #(
-        .Width (CoordBits),
-        .Cycles(AdderLatency - Busy)
-    ) u_pad (
-        .clk_i,
-        .data_i(sum),
-        .data_o(sum_o[axis*CoordBits+:CoordBits])
-    );
+  if (HasG2 && !field_pkg::KnowsG2) begin : gen_no_g2
+    $error("this form of the field has no G2");
   end
 
   if (Busy > AdderLatency) begin : gen_too_slow

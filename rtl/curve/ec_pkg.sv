@@ -1,4 +1,4 @@
-// What the blocks that work on points share, and their latency in cycles.
+// The latency in cycles of the blocks that work on points.
 package ec_pkg;
   // verilator lint_off UNUSEDPARAM
   // A block that is built alone, and the twins, use only some of these.
@@ -7,10 +7,8 @@ package ec_pkg;
   localparam int unsigned PrepareLatency = field_pkg::PrepareCycles;
   // verilator lint_on UNUSEDPARAM
 
-  // The operands of the adder's second layer, named as in ec_adder.
-  typedef struct packed {
-    field_pkg::operand_t xy, yz;
-    field_pkg::operand_t xz_3b, xx_3;
-    field_pkg::operand_t yy_plus, yy_minus;  // yy + 3b zz and yy - 3b zz
-  } mixed_t;
+  // g2_join, which each layer of the adder passes once.
+  function automatic int unsigned join_latency(bit has_g2);
+    return has_g2 ? 3 : 0;
+  endfunction
 endpackage

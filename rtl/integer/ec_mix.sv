@@ -2,7 +2,7 @@
 // Latency: field_pkg::LinearLatency.
 module ec_mix
   import curve_pkg::*;
-  import ec_pkg::*;
+  import layer_pkg::*;
 (
     input  logic   clk_i,
     input  point_t direct_i,

@@ -21,6 +21,8 @@ package field_pkg;
   // verilator lint_off UNUSEDPARAM
   // A block that is built alone, and the twins, use only some of these.
 
+  localparam bit KnowsG2 = 0;
+
   // fp_linear: the most rows that it has time to sum.
   localparam int unsigned LinearRows = 9;
   localparam int unsigned LinearLatency = sum_latency(LinearRows);
@@ -40,8 +42,7 @@ package field_pkg;
   localparam int unsigned ProductsLatency = 2 * 2 + MontLatency;
   localparam int unsigned FirstLatency = ProductsLatency + LinearLatency;
 
-  // ec_prepare: its input register, then the negation or, unless the table has it, beta x.
-  localparam bit TableHasBetaX = StoredCoords == 3;
-  localparam int unsigned PrepareCycles = 1 + (TableHasBetaX ? sum_latency(2) : MontLatency);
+  // ec_prepare: its input register, and the product with beta.
+  localparam int unsigned PrepareCycles = 1 + MontLatency;
   // verilator lint_on UNUSEDPARAM
 endpackage

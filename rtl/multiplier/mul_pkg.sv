@@ -4,6 +4,8 @@ package mul_pkg;
   localparam int unsigned WideBits = 26;
   localparam int unsigned DigitBits = 17;
 
+  typedef logic signed [47:0] sum_t;  // of a DSP's adder
+
   // dsp_row: its DSPs, for a factor of so many bits with its sign.
   function automatic int unsigned row_tiles(int unsigned bits);
     return (bits - 1 + DigitBits - 1) / DigitBits;
@@ -14,14 +16,14 @@ package mul_pkg;
     return 3 + (tiles - 1);
   endfunction
 
-  // dsp_edge: a cascade of two, and a sum.
-  function automatic int unsigned edge_latency();
-    return cascade_latency(2) + 1;
+  // tiled_mul: its rows, one more DSP if two rows do not cover a factor, and its adder.
+  function automatic int unsigned tiled_latency(int unsigned bits);
+    return cascade_latency(row_tiles(bits) + (bits > 2 * WideBits ? 1 : 0)) + 1;
   endfunction
 
-  // tiled_mul: its rows, their sum, and one more sum if two rows do not cover a factor.
-  function automatic int unsigned tiled_latency(int unsigned bits);
-    return cascade_latency(row_tiles(bits)) + (bits > 2 * WideBits ? 2 : 1);
+  // weighted_sum: two rows become one in each cycle.
+  function automatic int unsigned weighted_latency(int unsigned rows);
+    return rows > 2 ? $clog2(rows) : 1;
   endfunction
 
   // karatsuba: two cycles for each split, in halves or at last in three.

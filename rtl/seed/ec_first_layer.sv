@@ -6,9 +6,17 @@
 module ec_first_layer
   import curve_pkg::*;
   import field_pkg::*;
-  import ec_pkg::*;
-(
+  import layer_pkg::*;
+  import part_pkg::*;
+#(
+    // verilator lint_off UNUSEDPARAM
+    parameter bit HasG2 = 0  // this form has no G2
+    // verilator lint_on UNUSEDPARAM
+) (
     input  logic           clk_i,
+    // verilator lint_off UNUSEDSIGNAL
+    input  part_e          part_i,
+    // verilator lint_on UNUSEDSIGNAL
     input  operand_t [2:0] a_i,
     input  operand_t [2:0] b_i,
     output mixed_t         mixed_o

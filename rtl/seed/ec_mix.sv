@@ -6,7 +6,7 @@
 module ec_mix
   import curve_pkg::*;
   import field_pkg::*;
-  import ec_pkg::*;
+  import layer_pkg::*;
 (
     input  logic    clk_i,
     input  folded_t direct_i [3],  // xx, yy and zz

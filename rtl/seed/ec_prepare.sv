@@ -11,14 +11,19 @@ module ec_prepare
   import curve_pkg::*;
   import field_pkg::*;
   import ec_pkg::*;
-(
+#(
+    parameter bit HasG2 = 0
+) (
     input  logic                               clk_i,
+    // verilator lint_off UNUSEDSIGNAL
+    input  logic                               g2_i,      // this form has no G2
+    // verilator lint_on UNUSEDSIGNAL
     input  logic [protocol_pkg::EntryBits-1:0] point_i,
     input  logic                               endo_i,
     input  logic                               negate_i,
     output affine_t                            point_o
 );
-  localparam int unsigned BetaLatency = sum_latency(BetaRows);
+  localparam int unsigned BetaLatency = mul_pkg::weighted_latency(BetaRows);
   typedef logic [CoefficientBits-1:0] coefficient_t;
 
   operand_t x_q, y_q, late_x, signed_y_q;
@@ -77,4 +82,8 @@ module ec_prepare
       .data_i(signed_y_q),
       .data_o(point_o.y)
   );
+
+  if (HasG2) begin : gen_no_g2
+    $error("this form of the field has no G2");
+  end
 endmodule

@@ -4,9 +4,12 @@
 // coefficients here is in two's complement, lowest power first.
 package field_pkg;
   import curve_pkg::*;
+  import mul_pkg::weighted_latency;
 
   // verilator lint_off UNUSEDPARAM
   // A block that is built alone, and the twins, use only some of these.
+  localparam bit KnowsG2 = 0;
+
   localparam int unsigned FactorBits = CoefficientBits + 1;
   localparam int unsigned ProductCoefficients = 2 * Coefficients - 1;
 
@@ -20,24 +23,20 @@ package field_pkg;
     for (int i = 0; i < Coefficients; i++) as_factor[i] = FactorBits'($signed(operand[i]));
   endfunction
 
-  // weighted_sum: two rows become one in each cycle.
-  function automatic int unsigned sum_latency(int unsigned rows);
-    return rows > 2 ? $clog2(rows) : 1;
-  endfunction
-
   // poly_divide: two cycles a column, one for the last carry, the product with X, and the last sum.
-  localparam int unsigned SeedLatency = sum_latency($countones(SeedTop) + 1);
+  localparam int unsigned SeedLatency = weighted_latency($countones(SeedTop) + 1);
   function automatic int unsigned divide_latency(int unsigned shift);
     return 2 * (shift / ColumnBits) + 1 + SeedLatency + 1;
   endfunction
 
   localparam int unsigned MulLatency = mul_pkg::karatsuba_latency(Coefficients, FactorBits);
-  localparam int unsigned FoldLatency = sum_latency(QuotientRows) + sum_latency(RemainderRows);
+  localparam int unsigned FoldLatency =
+      weighted_latency(QuotientRows) + weighted_latency(RemainderRows);
   localparam int unsigned ShrinkLatency =
       divide_latency(SeedShift) + divide_latency(ShrinkBits - SeedShift);
 
   // ec_mix: a cycle for sums and differences, before or after the product with 3b.
-  localparam int unsigned TimesLatency = sum_latency($countones(ThreeB));
+  localparam int unsigned TimesLatency = weighted_latency($countones(ThreeB));
   localparam int unsigned MixLatency = 1 + TimesLatency;
 
   localparam int unsigned FirstLatency = 1 + MulLatency + FoldLatency + MixLatency + ShrinkLatency;
@@ -45,6 +44,6 @@ package field_pkg;
 
   // ec_prepare: its input register, the product with beta, the choice, and the division.
   localparam int unsigned PrepareCycles =
-      1 + sum_latency(BetaRows) + 1 + divide_latency(ColumnBits);
+      1 + weighted_latency(BetaRows) + 1 + divide_latency(ColumnBits);
   // verilator lint_on UNUSEDPARAM
 endpackage

@@ -25,7 +25,7 @@ module poly_fold
     weighted_sum #(
         .Width  (FoldBits),
         .Factors(QuotientFactors[j]),
-        .Latency(sum_latency(QuotientRows))
+        .Latency(mul_pkg::weighted_latency(QuotientRows))
     ) u_sum (
         .clk_i,
         .terms_i(product),
@@ -42,7 +42,7 @@ module poly_fold
 
     delay #(
         .Width (FoldBits),
-        .Cycles(sum_latency(QuotientRows))
+        .Cycles(mul_pkg::weighted_latency(QuotientRows))
     ) u_kept (
         .clk_i,
         .data_i(product[FoldedBelow+k]),
@@ -52,7 +52,7 @@ module poly_fold
     weighted_sum #(
         .Width  (FoldBits),
         .Factors(RemainderFactors[k]),
-        .Latency(sum_latency(RemainderRows))
+        .Latency(mul_pkg::weighted_latency(RemainderRows))
     ) u_sum (
         .clk_i,
         .terms_i(terms),

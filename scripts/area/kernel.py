@@ -12,7 +12,7 @@ from .borders import Outline, Ports
 from .netlist import Area
 from .pieces import Design, Piece
 
-LEAVES = ("poly_mul", "poly_fold", "poly_shrink", "wide_mul", "fp_reduce")
+LEAVES = ("poly_mul", "poly_fold", "poly_shrink", "fp_product", "wide_mul", "fp_reduce")
 """Modules too large to elaborate for every instance. With no parameters, once will do."""
 
 REPEATED = (
@@ -20,7 +20,7 @@ REPEATED = (
     "fp_dot$*",
     "wide_sum$*.u_[ab]_sum",
     "lane_queue$*",
-    "point_unpacker$*",
+    "entry_unpacker$*",
     "adder_tree$fp_reduce.u_sum.*.u_tree",
     "residue_rom$*",
 )

@@ -174,7 +174,7 @@ def _tower_field(curve: Curve) -> _Field:
         for own in field.quotient_rows
         for row, total in zip(own, tower_form.running_bounds(own), strict=True)
     ]
-    divisors = [zero[k] for k, zero in enumerate(field.zeros)]
+    divisors = [f"{weight_bits}'h{zero[k]:x}" for k, zero in enumerate(field.zeros)]
     rest = [[*(-z[k] * (i != k) for i, z in enumerate(field.zeros)), 1] for k in range(count)]
 
     declared = [f"  localparam int unsigned {k} = {v};" for k, v in constants.items()]
@@ -194,7 +194,7 @@ def _tower_field(curve: Curve) -> _Field:
   // Zero k has Divisors[k] in coefficient k. Row k of RestFactors gives that coefficient, but for
   // this term, from the four quotients and its own value before the reduction.
   typedef logic [{weight_bits - 1}:0] weight_t;
-  localparam weight_t Divisors[Coefficients] = '{_list([f"{weight_bits}'h{d:x}" for d in divisors])};
+  localparam weight_t Divisors[Coefficients] = '{_list(divisors)};
   // verilator lint_off ASCRANGE
 {_matrix("Rest", rest)}
   // verilator lint_on ASCRANGE
@@ -220,7 +220,7 @@ def _tower_field(curve: Curve) -> _Field:
     twin = f"""\
 {declarations}
 
-constexpr __int128 int128(int64_t high, uint64_t low) {{ return __int128{{high}} << 64 | low; }}
+constexpr __int128 int128(int64_t high, uint64_t low) {{ return high * (__int128{{1}} << 64) + low; }}
 constexpr std::array<std::array<__int128, {count}>, {count}> kZeros{{{{{zeros}}}}};
 
 struct QuotientRow {{

@@ -1,8 +1,11 @@
-// The fast twin of either form's ec_prepare: the same bits in the same cycle.
+// The fast twin of each form's ec_prepare: the same bits in the same cycle.
 module ec_prepare
   import curve_pkg::*;
-(
+#(
+    parameter bit HasG2 = 0
+) (
     input  logic                               clk_i,
+    input  logic                               g2_i,
     input  logic [protocol_pkg::EntryBits-1:0] point_i,
     input  logic                               endo_i,
     input  logic                               negate_i,
@@ -11,6 +14,7 @@ module ec_prepare
   typedef bit [$bits(affine_t)-1:0] bits_t;
 
   import "DPI-C" function void twin_prepare(
+    input  bit                               g2,
     input  bit [protocol_pkg::EntryBits-1:0] point,
     input  bit                               endo, negate,
     output bits_t                            prepared
@@ -20,7 +24,7 @@ module ec_prepare
 
   always_ff @(posedge clk_i) begin
     bits_t prepared;
-    twin_prepare(point_i, endo_i, negate_i, prepared);
+    twin_prepare(HasG2 && g2_i, point_i, endo_i, negate_i, prepared);
     prepared_q <= prepared;
   end
 
@@ -32,4 +36,8 @@ module ec_prepare
       .data_i(prepared_q),
       .data_o(point_o)
   );
+
+  if (HasG2 && !field_pkg::KnowsG2) begin : gen_no_g2
+    $error("this form of the field has no G2");
+  end
 endmodule

@@ -189,14 +189,13 @@ extern "C" void twin_add(const uint32_t* a_bits, const uint32_t* b_bits, uint32_
   sum.copy_to(sum_bits);
 }
 
-extern "C" void twin_prepare(const uint32_t* point_bits, uint8_t endo, uint8_t negate,
-                             uint32_t* prepared_bits) {
-  const Vector<kStoredCoords, kStoredBits> point(point_bits);
-  const Number y = point.get(kStoredCoords - 1);
+extern "C" void twin_prepare(uint8_t /*g2*/, const uint32_t* point_bits, uint8_t endo,
+                             uint8_t negate, uint32_t* prepared_bits) {
+  const Vector<2, kEntryBits / 2> point(point_bits);
+  const Number y = point.get(1);
 
   Vector<2> prepared;
-  prepared.set(0,
-               kStoredCoords == 3 ? point.get(endo) : field().prepared_x(point.get(0), endo != 0));
+  prepared.set(0, field().prepared_x(point.get(0), endo != 0));
   prepared.set(1, negate != 0 ? difference(field().modulus(), y) : y);
   prepared.copy_to(prepared_bits);
 }

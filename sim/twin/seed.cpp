@@ -157,8 +157,8 @@ extern "C" void twin_add(const uint32_t* a_bits, const uint32_t* b_bits, uint32_
   std::memcpy(sum_bits, &sum, sizeof sum);
 }
 
-extern "C" void twin_prepare(const uint32_t* point_bits, uint8_t endo, uint8_t negate,
-                             uint32_t* prepared_bits) {
+extern "C" void twin_prepare(uint8_t /*g2*/, const uint32_t* point_bits, uint8_t endo,
+                             uint8_t negate, uint32_t* prepared_bits) {
   std::array<Coordinate, 2> point;
   std::memcpy(&point, point_bits, sizeof point);
   auto& [x, y] = point;

@@ -37,6 +37,11 @@ def part_count(curve):
     return 3 if isinstance(curve.b, Pair) else 1
 
 
+def part_codes(parts):
+    """The part_e of each part of a value with so many."""
+    return [3] if parts == 1 else [0, 1, 2]
+
+
 def coord_bits(curve):
     return {"seed": 384, "tower": sum(TOWER_BITS), "integer": curve.p.bit_length()}[form(curve)]
 

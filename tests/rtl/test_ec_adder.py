@@ -1,58 +1,81 @@
-"""The adder and its twin, with one addition a cycle and a latency of exactly 128."""
+"""The adder and its twin, with one part a cycle and a latency of exactly 128."""
 
 import random
+from itertools import islice
 
 import cocotb
 import pytest
 
 import seed_model
+import tower_model
 from affine import random_points
 from card_form import (
+    TOWER_BITS,
     coord_bits,
-    decode_point,
-    encode_point,
-    is_seed_form,
+    decode_parts,
+    form,
     pack_signed,
+    pack_tower,
+    part_codes,
+    part_count,
+    point_parts,
     unpack_signed,
+    unpack_tower,
 )
 from pipeline import pack, stream, unpack
-from reference import CURVES
+from reference import GROUPS
 from rtl_bench import bench_curve, simulate
 
 LATENCY = 128
-RADIX_BITS = {"bn254": 260, "bls12-377": 384}
+RADIX_BITS = 384
+"""Of the Montgomery products on BLS12-377."""
 
 
-async def add_all(dut, pairs):
-    return await stream(dut, [{"a_i": a, "b_i": b} for a, b in pairs], dut.sum_o, LATENCY)
+def groups(dut):
+    name = bench_curve().name
+    return [GROUPS[name], GROUPS[f"{name}-g2"]] if int(dut.HasG2.value) else [GROUPS[name]]
 
 
-async def check_points(dut, pairs):
-    curve = CURVES[bench_curve().name]
-    sums = await add_all(dut, pairs)
-    for (a, b), total in zip(pairs, sums, strict=True):
-        expected = curve.add(decode_point(curve, a), decode_point(curve, b))
-        assert decode_point(curve, total) == expected
+async def add_all(dut, cases):
+    """The parts of the sum for each (group, a, b), which follow each other without a gap."""
+    has_g2 = int(dut.HasG2.value)
+    inputs = [
+        {"part_i": code if has_g2 else random.getrandbits(2), "a_i": left, "b_i": right}
+        for _, a, b in cases
+        for code, left, right in zip(part_codes(len(a)), a, b, strict=True)
+    ]
+    parts = iter(await stream(dut, inputs, dut.sum_o, LATENCY))
+    return [list(islice(parts, part_count(group))) for group, _, _ in cases]
+
+
+async def check_points(dut, cases):
+    """Adds in a random order, so that the groups are mixed, and returns each group's sums."""
+    random.shuffle(cases)
+    sums = {group: [] for group in groups(dut)}
+    for (group, a, b), total in zip(cases, await add_all(dut, cases), strict=True):
+        expected = group.add(decode_parts(group, a), decode_parts(group, b))
+        assert decode_parts(group, total) == expected
+        sums[group].append(total)
     return sums
 
 
 @cocotb.test()
 async def doubling_cancelling_and_infinity(dut):
-    curve = CURVES[bench_curve().name]
-    pairs = []
-    for point in random_points(curve, 8):
-        opposite = curve.negate(point)
-        for case in [(point, point), (point, opposite), (point, None), (None, point), (None, None)]:
-            pairs += [[encode_point(curve, each, scale) for each in case] for scale in (1, None)]
-    await check_points(dut, pairs)
+    cases = []
+    for group in groups(dut):
+        for p in random_points(group, 8):
+            for pair in [(p, p), (p, group.negate(p)), (p, None), (None, p), (None, None)]:
+                for scale in (1, None):
+                    cases.append((group, *(point_parts(group, each, scale) for each in pair)))
+    await check_points(dut, cases)
 
 
 @cocotb.test()
 async def sums_of_sums(dut):
-    curve = CURVES[bench_curve().name]
-    values = [encode_point(curve, point) for point in random_points(curve, 128)]
-    while len(values) > 16:
-        values = await check_points(dut, list(zip(values[::2], values[1::2], strict=True)))
+    values = {g: [point_parts(g, point) for point in random_points(g, 128)] for g in groups(dut)}
+    for _ in range(3):
+        cases = [(g, *own[k : k + 2]) for g, own in values.items() for k in range(0, len(own), 2)]
+        values = await check_points(dut, cases)
 
 
 def formulas(dot, a, b, b3):
@@ -68,49 +91,90 @@ def formulas(dot, a, b, b3):
     ]
 
 
+def exact_tower_sum(a, b):
+    bits = sum(TOWER_BITS)
+    a, b = (
+        zip(*(map(unpack_tower, unpack(part, bits, 3)) for part in p), strict=True) for p in (a, b)
+    )
+    return [pack(map(pack_tower, part), bits) for part in zip(*tower_model.add(a, b), strict=True)]
+
+
 def exact_sum(curve, a, b):
+    if form(curve) == "tower":
+        return exact_tower_sum(a, b)
     bits = coord_bits(curve)
-    a, b = unpack(a, bits, 3), unpack(b, bits, 3)
-    if is_seed_form(curve):
+    a, b = unpack(a[0], bits, 3), unpack(b[0], bits, 3)
+    if form(curve) == "seed":
         a, b = ([unpack_signed(word, 64, 6) for word in point] for point in (a, b))
         total = formulas(seed_model.dot, a, b, 3 * curve.b)
         assert all(abs(value) < 2**63 for coordinate in total for value in coordinate)
-        return pack([pack_signed(coordinate, 64) for coordinate in total], bits)
+        return [pack([pack_signed(coordinate, 64) for coordinate in total], bits)]
     total = formulas(lambda *terms: sum(k * u * v for k, u, v in terms), a, b, 3 * curve.b)
-    factor = pow(4, -RADIX_BITS[curve.name], curve.p)
-    return pack([value * factor % curve.p for value in total], bits)
+    factor = pow(4, -RADIX_BITS, curve.p)
+    return [pack([value * factor % curve.p for value in total], bits)]
 
 
 def extreme_coordinate(curve):
-    if is_seed_form(curve):
+    if form(curve) == "tower":
+        return pack_tower([tower_model.extreme(bits) for bits in TOWER_BITS])
+    if form(curve) == "seed":
         values = random.choice([(-(2**63), 2**63 - 1), (-(2**63),), (-(2**63), -1, 0, 1)])
         return pack_signed(random.choices(values, k=6), 64)
     return random.choice([0, 1, curve.p - 1, curve.p, 2 ** coord_bits(curve) - 1])
 
 
+def random_coordinate(curve):
+    return random.getrandbits(coord_bits(curve))
+
+
+def any_parts(group, coordinate):
+    return [
+        pack([coordinate(group) for _ in range(3)], coord_bits(group))
+        for _ in range(part_count(group))
+    ]
+
+
+async def check_bits(dut, cases):
+    assert await add_all(dut, cases) == [exact_sum(*case) for case in cases]
+
+
 @cocotb.test()
 async def any_bits_give_the_exact_bits(dut):
     """These are no points. The twin and the real adder must both equal the model."""
-    curve = CURVES[bench_curve().name]
-    bits = coord_bits(curve)
-    words = [pack([extreme_coordinate(curve) for _ in range(3)], bits) for _ in range(240)]
-    words += [random.getrandbits(3 * bits) for _ in range(80)]
-    pairs = list(zip(words[::2], words[1::2], strict=True))
-    assert await add_all(dut, pairs) == [exact_sum(curve, a, b) for a, b in pairs]
+    makers = [extreme_coordinate] * 120 + [random_coordinate] * 40
+    cases = [(g, any_parts(g, make), any_parts(g, make)) for g in groups(dut) for make in makers]
+    random.shuffle(cases)
+    await check_bits(dut, cases)
 
 
-@pytest.mark.parametrize("curve", ["bls12-381", "bn254", "bls12-377"])
-def test_twin(curve):
-    simulate("ec_adder", __name__, curve=curve)
+@cocotb.test()
+async def operands_that_repeat(dut):
+    """The twin does not add again what it has just added. One part at a time changes, or none."""
+    operands = {g: [any_parts(g, lambda _: 0) for _ in range(2)] for g in groups(dut)}
+    cases = []
+    for group in random.choices(groups(dut), k=100):
+        if random.getrandbits(1):
+            part = random.randrange(part_count(group))
+            random.choice(operands[group])[part] = any_parts(group, random_coordinate)[0]
+        cases.append((group, *map(list, operands[group])))
+    await check_bits(dut, cases)
 
 
 @pytest.mark.parametrize(
-    "curve",
+    ("curve", "g2"), [("bls12-381", 0), ("bn254", 0), ("bn254", 1), ("bls12-377", 0)]
+)
+def test_twin(curve, g2):
+    simulate("ec_adder", __name__, curve=curve, parameters={"HasG2": f"1'b{g2}"})
+
+
+@pytest.mark.parametrize(
+    ("curve", "g2"),
     [
-        pytest.param("bls12-381", marks=pytest.mark.full),
-        pytest.param("bn254", marks=pytest.mark.full),
-        pytest.param("bls12-377", marks=pytest.mark.long),
+        pytest.param("bls12-381", 0, marks=pytest.mark.full),
+        pytest.param("bn254", 1, marks=pytest.mark.full),
+        pytest.param("bn254", 0, marks=pytest.mark.long),
+        pytest.param("bls12-377", 0, marks=pytest.mark.long),
     ],
 )
-def test_real_adder(curve):
-    simulate("ec_adder", __name__, curve=curve, exact=True)
+def test_real_adder(curve, g2):
+    simulate("ec_adder", __name__, curve=curve, parameters={"HasG2": f"1'b{g2}"}, exact=True)

@@ -7,82 +7,108 @@ import cocotb
 import pytest
 
 import seed_model
-from affine import from_projective, random_points
+import tower_model
+from affine import random_points
 from card_form import (
-    POINT_BITS,
+    TOWER_TABLE_BITS,
     coord_bits,
-    decode_coordinate,
-    encode_table_point,
-    is_seed_form,
+    decode_prepared,
+    entry_bits,
+    form,
     pack_signed,
-    table_z,
+    pack_tower,
+    part_count,
+    table_entries,
     unpack_signed,
+    unpack_tower,
 )
 from pipeline import pack, stream, unpack
-from reference import CURVES
+from reference import GROUPS
 from rtl_bench import bench_curve, simulate
 
-LATENCY = {"bls12-381": 12, "bn254": 4, "bls12-377": 52}
+LATENCY = {"bls12-381": 12, "bn254": 2, "bls12-377": 52}
 BETA = (1, 1, 0, -3, -3, -1)
 
 
-async def prepare_all(dut, cases):
+def groups(dut):
+    name = bench_curve().name
+    return [GROUPS[name], GROUPS[f"{name}-g2"]] if int(dut.HasG2.value) else [GROUPS[name]]
+
+
+async def prepare_all(dut, group, cases):
+    """Without HasG2, g2_i is set, and must be ignored."""
+    dut.g2_i.value = part_count(group) == 3 or not int(dut.HasG2.value)
     inputs = [dict(zip(("point_i", "endo_i", "negate_i"), case, strict=True)) for case in cases]
-    words = await stream(dut, inputs, dut.point_o, LATENCY[bench_curve().name])
-    return [unpack(word, len(dut.point_o) // 2, 2) for word in words]
+    return await stream(dut, inputs, dut.point_o, LATENCY[bench_curve().name])
 
 
 @cocotb.test()
 async def every_combination(dut):
-    curve = CURVES[bench_curve().name]
-    cases = []
-    for point in [curve.generator, *random_points(curve, 15)]:
-        images = (point, curve.multiply(curve.eigenvalue, point))
-        for endo, minus in itertools.product((0, 1), repeat=2):
-            ports = (encode_table_point(curve, point), endo, minus)
-            cases.append((ports, curve.negate(images[endo]) if minus else images[endo]))
-    random.shuffle(cases)
+    for group in groups(dut):
+        cases = []
+        for point in [group.generator, *random_points(group, 15)]:
+            images = (point, group.multiply(group.eigenvalue, point))
+            for endo, minus in itertools.product((0, 1), repeat=2):
+                ports = [(entry, endo, minus) for entry in table_entries(group, point)]
+                cases.append((ports, group.negate(images[endo]) if minus else images[endo]))
+        random.shuffle(cases)
 
-    inputs, expected = zip(*cases, strict=True)
-    for words, point in zip(await prepare_all(dut, inputs), expected, strict=True):
-        x, y = (decode_coordinate(curve, word) for word in words)
-        assert from_projective(curve, (x, y, table_z(curve))) == point
+        parts = iter(await prepare_all(dut, group, [each for ports, _ in cases for each in ports]))
+        for ports, point in cases:
+            assert decode_prepared(group, [next(parts) for _ in ports]) == point
 
 
 def exact_result(curve, word, endo, negate):
-    if is_seed_form(curve):
-        x, y = (unpack_signed(half, 64, 6) for half in unpack(word, 384, 2))
+    x, y = unpack(word, entry_bits(curve) // 2, 2)
+    if form(curve) == "tower":
+        x, y = unpack_tower(x, TOWER_TABLE_BITS), unpack_tower(y, TOWER_TABLE_BITS)
+        for _ in range(endo * (1 if part_count(curve) == 1 else 2)):
+            x = tower_model.times_w(x)
+        return pack_tower(x), pack_tower([-value for value in y] if negate else y)
+    if form(curve) == "seed":
+        x, y = unpack_signed(x, 64, 6), unpack_signed(y, 64, 6)
         x = seed_model.fold(seed_model.multiply(x, BETA), below=0) if endo else x
         y = [-value for value in y] if negate else y
         return pack_signed(seed_model.divide(x, 16), 64), pack_signed(y, 64)
     p, size = curve.p, 2 ** coord_bits(curve)
-    if curve.name == "bn254":
-        *xs, y = (value % size for value in unpack(word, 256, 3))
-        x = xs[endo]
-    else:
-        x, y = (value % size for value in unpack(word, 384, 2))
-        x *= bench_curve().glv.beta ** endo * 2**384 % p
-        x = x + x * -pow(p, -1, 2**384) % 2**384 * p >> 384
-    return x, (p - y) % size if negate else y
+    x = x % size * (bench_curve().glv.beta ** endo * 2**384 % p)
+    x = x + x * -pow(p, -1, 2**384) % 2**384 * p >> 384
+    return x, (p - y if negate else y) % size
+
+
+def extreme_entry(curve):
+    if form(curve) == "tower":
+        halves = [[tower_model.extreme(bits) for bits in TOWER_TABLE_BITS] for _ in range(2)]
+        return pack([pack_tower(half, TOWER_TABLE_BITS) for half in halves], 256)
+    return pack(random.choices((2**63, 2**63 - 1, 2**64 - 1, 0), k=12), 64)
 
 
 @cocotb.test()
 async def any_bits_give_the_exact_bits(dut):
     """These are no points. The twin and the real block must both equal the model."""
-    curve = CURVES[bench_curve().name]
-    words = [pack(random.choices((2**63, 2**63 - 1, 2**64 - 1, 0), k=12), 64) for _ in range(200)]
-    words += [random.getrandbits(POINT_BITS) for _ in range(100)]
-    cases = [(word, random.getrandbits(1), random.getrandbits(1)) for word in words]
-    assert await prepare_all(dut, cases) == [exact_result(curve, *case) for case in cases]
-
-
-@pytest.mark.parametrize("curve", ["bls12-381", "bn254", "bls12-377"])
-def test_twin(curve):
-    simulate("ec_prepare", __name__, curve=curve)
+    for group in groups(dut):
+        words = [extreme_entry(group) for _ in range(200)]
+        words += [random.getrandbits(entry_bits(group)) for _ in range(100)]
+        cases = [(word, random.getrandbits(1), random.getrandbits(1)) for word in words]
+        expected = [pack(exact_result(group, *case), coord_bits(group)) for case in cases]
+        assert await prepare_all(dut, group, cases) == expected
 
 
 @pytest.mark.parametrize(
-    "curve", ["bls12-381", "bn254", pytest.param("bls12-377", marks=pytest.mark.long)]
+    ("curve", "g2"), [("bls12-381", 0), ("bn254", 0), ("bn254", 1), ("bls12-377", 0)]
 )
-def test_real_preparation(curve):
-    simulate("ec_prepare", __name__, curve=curve, exact=True)
+def test_twin(curve, g2):
+    simulate("ec_prepare", __name__, curve=curve, parameters={"HasG2": f"1'b{g2}"})
+
+
+@pytest.mark.parametrize(
+    ("curve", "g2"),
+    [
+        ("bls12-381", 0),
+        ("bn254", 1),
+        pytest.param("bn254", 0, marks=pytest.mark.full),
+        pytest.param("bls12-377", 0, marks=pytest.mark.long),
+    ],
+)
+def test_real_preparation(curve, g2):
+    simulate("ec_prepare", __name__, curve=curve, parameters={"HasG2": f"1'b{g2}"}, exact=True)

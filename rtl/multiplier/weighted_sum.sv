@@ -1,5 +1,5 @@
 // The sum of each term times its factor, a constant of either sign, modulo 2^Width.
-// Latency: Latency, which is at least field_pkg::sum_latency of the rows.
+// Latency: Latency, which is at least mul_pkg::weighted_latency of the rows.
 //
 // Each set bit of a factor is one shifted row, and the rows are summed in a tree, two to an adder.
 // Those to add come before those to subtract, so an adder's first operand is never the only
