@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from . import BANNER, scaling, seed_form, tower_pieces, tower_form
+from . import BANNER, scaling, seed_form, tower_form, tower_pieces
 from .curves import Group, groups
 from .elements import Element
 from .host_curves import type_name

@@ -87,5 +87,5 @@ class TowerPieces:
             bits = min(COORD_BITS[k : k + 2])
             for f0, f1 in ((1, 0), (0, 1), (1, -1)):
                 bounded.append(([f0 * side[k] + f1 * side[k + 1] for side in sides], bits))
-        if any(reach * sum(map(abs, row)) >= 2 ** (bits - 1) for row, bits in bounded):
+        if any(reach * sum(abs(n) for n in row) >= 2 ** (bits - 1) for row, bits in bounded):
             raise ValueError(f"a coefficient in the table of {self.tower.curve.name} does not fit")
