@@ -15,10 +15,37 @@ Ports = dict[str, list[int | str]]
 _CLOCK_PINS = ("C", "CLK", "WCLK", "CLKARDCLK", "CLKBWRCLK")
 
 
-class Reach(NamedTuple):
-    """A register, and the LUTs on the longest path between it and some net."""
+class Depth(NamedTuple):
+    """The logic on a path.
 
-    levels: int
+    Of two paths, the one that is greater as a tuple has at least the levels of the other, however
+    they go on. So only that one need be followed.
+    """
+
+    steps: int = 0
+    """Its LUTs and its carry chains."""
+    luts: int = 0
+
+    def then(self, other: "Depth") -> "Depth":
+        """This path followed by another."""
+        return Depth(self.steps + other.steps, self.luts + other.luts)
+
+    @property
+    def levels(self) -> int:
+        """Its LUTs, and each carry chain after the first."""
+        return max(self.luts, self.steps - 1)
+
+
+WIRE, LUT, CHAIN = Depth(), Depth(steps=1, luts=1), Depth(steps=1)
+
+Fanin = list[tuple[int, Depth]]
+"""The nets that a cell's output follows within the cycle, each with the logic on the way."""
+
+
+class Reach(NamedTuple):
+    """A register, and the longest path between it and some net."""
+
+    depth: Depth
     register: str
 
 
@@ -42,8 +69,8 @@ class Net:
     """Whether it has the attribute `max_fanout`."""
     start: Reach | None = None
     end: Reach | None = None
-    inputs: dict[int, int] = field(default_factory=dict)
-    """The LUTs between it and each net that enters the piece and leads to it."""
+    inputs: dict[int, Depth] = field(default_factory=dict)
+    """The longest path between it and each net that enters the piece and leads to it."""
 
 
 @dataclass(frozen=True)
@@ -75,23 +102,28 @@ def outline(module: dict[str, Any]) -> Outline:
     }
 
     nets, logic, captured = _connect(module)
-    order = list(TopologicalSorter({out: ins for out, (_, ins) in logic.items()}).static_order())
-    steps = [(out, *logic[out]) for out in order if out in logic]
+    sources = {out: [bit for bit, _ in fanin] for out, fanin in logic.items()}
+    order = [out for out in TopologicalSorter(sources).static_order() if out in logic]
     leads_out = set(on_border)
-    for out, levels, ins in reversed(steps):
-        for net in (nets[bit] for bit in ins):
-            net.end = longer(net.end, nets[out].end, levels)
+    for out in reversed(order):
+        for bit, depth in logic[out]:
+            nets[bit].end = longer(nets[bit].end, nets[out].end, depth)
         if out in leads_out:
-            leads_out.update(ins)
-    for out, levels, ins in steps:
+            leads_out.update(sources[out])
+    for out in order:
         net = nets[out]
-        for bit in ins:
-            net.start = longer(net.start, nets[bit].start, levels)
+        for bit, depth in logic[out]:
+            net.start = longer(net.start, nets[bit].start, depth)
             if out in leads_out:
-                for source, before in (nets[bit].inputs if nets[bit].driven else {bit: 0}).items():
-                    net.inputs[source] = max(net.inputs.get(source, 0), before + levels)
+                entering = nets[bit].inputs if nets[bit].driven else {bit: WIRE}
+                for source, before in entering.items():
+                    net.inputs[source] = max(net.inputs.get(source, WIRE), before.then(depth))
 
-    routes = [Route(*start, end) for bit, end in captured if (start := nets[bit].start)]
+    routes = [
+        Route(start.depth.levels, start.register, end)
+        for bit, end in captured
+        if (start := nets[bit].start)
+    ]
     inner = [net for bit, net in nets.items() if net.driven and bit not in on_border]
     inner.sort(key=lambda net: net.ends)
     return Outline(
@@ -105,11 +137,12 @@ def outline(module: dict[str, Any]) -> Outline:
     )
 
 
-def longer(known: Reach | None, other: Reach | None, levels: int) -> Reach | None:
-    """Whichever path has more LUT levels: `known`, or `other` lengthened by `levels`."""
-    if other is None or (known is not None and known.levels >= other.levels + levels):
+def longer(known: Reach | None, other: Reach | None, depth: Depth) -> Reach | None:
+    """Whichever path is longer: `known`, or `other` lengthened by `depth`."""
+    if other is None:
         return known
-    return Reach(other.levels + levels, other.register)
+    total = other.depth.then(depth)
+    return known if known and known.depth >= total else Reach(total, other.register)
 
 
 def _is_box(cell: Cell) -> bool:
@@ -118,11 +151,11 @@ def _is_box(cell: Cell) -> bool:
 
 def _connect(
     module: dict[str, Any],
-) -> tuple[dict[int, Net], dict[int, tuple[int, list[int]]], list[tuple[int, str]]]:
+) -> tuple[dict[int, Net], dict[int, Fanin], list[tuple[int, str]]]:
     """Reads a module's cells into three tables.
 
-    The first has every net. The second has the LUT levels and the input nets of each net that logic
-    drives. The third pairs each net that enters a register with that register's name.
+    The first has every net. The second has the fan-in of each net that logic drives. The third
+    pairs each net that enters a register with that register's name.
     """
     nets: dict[int, Net] = defaultdict(Net)
     names: dict[int, str] = {}
@@ -133,7 +166,7 @@ def _connect(
             if not wire["hide_name"] and (bit not in names or "register" in wire["attributes"]):
                 names[bit] = name
 
-    logic: dict[int, tuple[int, list[int]]] = {}
+    logic: dict[int, Fanin] = {}
     captured: list[tuple[int, str]] = []
     for name, cell in module["cells"].items():
         if _is_box(cell):
@@ -146,12 +179,12 @@ def _connect(
             nets[bit].ends += 1
         for bit in pins["output"]:
             nets[bit].driven = True
-        logic |= {out: (levels, _signals(ins)) for out, levels, ins in _logic(cell)}
+        logic.update(_logic(cell))
         if not cell["type"].startswith(("LUT", "INV", "MUXF", "CARRY")):
             held = [names[bit] for bit in pins["output"] if bit in names]
             label = held[0] if held and cell["hide_name"] else name
             # A memory's cells are numbered, and so are the words of one that became registers.
-            register = Reach(0, re.sub(r"(\.\d+)+(\.\w+)*$|\[\d+\]$|^\$.*", "", label) or "?")
+            register = Reach(WIRE, re.sub(r"(\.\d+)+(\.\w+)*$|\[\d+\]$|^\$.*", "", label) or "?")
             for bit in pins["output"]:
                 nets[bit].start = register
             for bit in pins["input"]:
@@ -164,26 +197,30 @@ def _signals(bits: list[int | str]) -> list[int]:
     return [bit for bit in bits if isinstance(bit, int)]
 
 
-def _logic(cell: Cell) -> Iterator[tuple[int, int, list[int | str]]]:
-    """Each output that follows some inputs within the cycle, with the LUTs on the way.
+def _logic(cell: Cell) -> Iterator[tuple[int, Fanin]]:
+    """Each output that follows some inputs within the cycle.
 
-    A carry chain is no level, but the LUT before it is one. So is the reading of a memory in LUTs.
+    Reading a memory in LUTs counts as a LUT. A carry chain counts where a path enters it, and not
+    again at CI, which only joins the chain's own cells.
     """
     kind, pins = cell["type"], cell["connections"]
 
     def on(pattern: str) -> list[int | str]:
         return [bit for port, bits in pins.items() if re.fullmatch(pattern, port) for bit in bits]
 
+    def through(depth: Depth, bits: list[int | str]) -> Fanin:
+        return [(bit, depth) for bit in _signals(bits)]
+
     if kind.startswith(("LUT", "INV", "MUXF")):
         ins = [bits[0] for port, bits in pins.items() if port != "O"]
-        yield pins["O"][0], int(not kind.startswith("MUXF")), ins
+        yield pins["O"][0], through(WIRE if kind.startswith("MUXF") else LUT, ins)
     elif kind == "CARRY4":
         for port in ("O", "CO"):
             for i, out in enumerate(pins.get(port, [])):
-                generates = pins["DI"][: i + (port == "CO")]
-                yield out, 0, [*on("CI|CYINIT"), *pins["S"][: i + 1], *generates]
+                entering = [*on("CYINIT"), *pins["S"][: i + 1], *pins["DI"][: i + (port == "CO")]]
+                yield out, through(WIRE, on("CI")) + through(CHAIN, entering)
     elif re.match(r"SRL|RAM\d", kind):
         addresses = {f"DO{port}": f"ADDR{port}" for port in "ABCDEFGH"}
         addresses |= {"DPO": r"DPRA\d*", "SPO": r"A\d*", "O": r"A\d*", "Q": r"A\d*"}
         for port in addresses.keys() & pins.keys():
-            yield from ((out, 1, on(addresses[port])) for out in pins[port])
+            yield from ((out, through(LUT, on(addresses[port]))) for out in pins[port])

@@ -44,7 +44,7 @@ class Area:
     logic_depth: int = 0
     """Cells between two registers, where four bits of a carry chain are one cell."""
     levels: int = 0
-    """LUTs between two registers."""
+    """LUTs between two registers, and each carry chain after the first."""
     fan_out: int = 0
     """The most pins on a net that is not a clock, a reset or marked for replication."""
 

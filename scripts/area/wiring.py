@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from graphlib import TopologicalSorter
 from typing import NamedTuple
 
-from .borders import Net, Reach, Route, longer
+from .borders import LUT, WIRE, Net, Reach, Route, longer
 from .kernel import Instance, below
 
 Stretch = tuple[Instance, Net]
@@ -68,14 +68,17 @@ class Wiring:
                 for instance, net in stretches:
                     if net.end:
                         end = below(instance.path, net.end.register)
-                        yield instance, Route(start.levels + net.end.levels, start.register, end)
+                        levels = start.depth.then(net.end.depth).levels
+                        yield instance, Route(levels, start.register, end)
 
     def loads(self) -> Iterator[tuple[Instance, Load]]:
         """The largest nets that Vivado is not told to replicate, each with its driver's piece."""
         for instance in self.instances:
             for net in instance.outline.inner if instance.outline else ():
-                start = net.start and Reach(net.start.levels, below(instance.path, net.start[1]))
-                yield from _load([(instance, net)], start or Reach(1, "a port of " + instance.path))
+                start = net.start and Reach(net.start.depth, below(instance.path, net.start[1]))
+                yield from _load(
+                    [(instance, net)], start or Reach(LUT, "a port of " + instance.path)
+                )
         for key, stretches in self.nets.items():
             if start := self._starts.get(key):
                 yield from _load(stretches, start)
@@ -97,7 +100,7 @@ class Wiring:
             for port, bits in ports.items():
                 for key in {self.find(home, bit) for bit in bits if isinstance(bit, int)}:
                     reads = any(net.driven for _, net in self.nets[key])
-                    at = Reach(0, port)
+                    at = Reach(WIRE, port)
                     net = Port(ends=1, end=at) if reads else Port(driven=True, start=at)
                     self.nets[key].append((owner, net))
 
@@ -107,13 +110,13 @@ class Wiring:
         for key, stretches in self.nets.items():
             for instance, net in stretches:
                 if net.start:
-                    starts[key] = Reach(net.start.levels, below(instance.path, net.start.register))
+                    starts[key] = Reach(net.start.depth, below(instance.path, net.start.register))
                 if net.inputs:
                     inputs[key] = [(self.find(instance, bit), n) for bit, n in net.inputs.items()]
         sources = {key: [source for source, _ in pairs] for key, pairs in inputs.items()}
         for key in TopologicalSorter(sources).static_order():
-            for source, levels in inputs.get(key, ()):
-                starts[key] = longer(starts.get(key), starts.get(source), levels)
+            for source, depth in inputs.get(key, ()):
+                starts[key] = longer(starts.get(key), starts.get(source), depth)
         return starts
 
 
@@ -124,12 +127,13 @@ def _kept(instance: Instance) -> Instance:
 
 def _load(stretches: Sequence[Stretch], start: Reach) -> Iterator[tuple[Instance, Load]]:
     driver, source = next(stretch for stretch in stretches if stretch[1].driven)
-    if start.levels == 0 and source.is_marked:
+    is_logic = start.depth != WIRE
+    if not is_logic and source.is_marked:
         # Vivado makes no copies of a register for the ends beyond a kept border.
         stretches = [stretch for stretch in stretches if _kept(stretch[0]) is not _kept(driver)]
-    if not stretches or (start.levels == 0 and any(net.is_reset for _, net in stretches)):
+    if not stretches or (not is_logic and any(net.is_reset for _, net in stretches)):
         return
     reader, net = max(stretches, key=lambda stretch: stretch[1].ends)
     end = below(reader.path, net.end.register if net.end else "")
     ends = sum(net.ends for _, net in stretches)
-    yield driver, Load(ends, Route(start.levels, start.register, end), start.levels > 0)
+    yield driver, Load(ends, Route(start.depth.levels, start.register, end), is_logic)
