@@ -62,14 +62,24 @@ def test_an_unknown_cell_is_not_left_out():
         ("bls12-381", [Area(uram=187)] * 3, "kernel's uram is 561"),
         ("bls12-381", [Area(carry_bits=140)], "kernel's carry_bits is 140"),
         ("bls12-381", [Area(), Area(dsp=2, unregistered_dsps=1)], "SLR1: no register after 1"),
-        # With what is set aside: 70% of 386,000 less 100,000, and 75% or 85% of 2,664 less 400.
+        # With what is set aside: 70% of 386,000 less 100,000, and 75% of 2,664 less 400.
         ("bls12-381", [Area(lut=170_201)], "SLR0's lut is 170,201"),
         ("bls12-381", [Area(dsp=1_599)], "SLR0's dsp is 1,599"),
-        ("bn254", [Area(dsp=1_864)], None),
-        ("bn254", [Area(dsp=1_865)], "SLR0's dsp is 1,865"),
-        ("bn254", [Area(), Area(uram=321)], "SLR1's uram is 321"),
-        ("bls12-377", [Area(lut=240_000)] * 3, None),
-        ("bls12-377", [Area(lut=286_001)], "SLR0's lut is 286,001"),
+        ("bls12-381", [Area(), Area(uram=321)], "SLR1's uram is 321"),
+        ("bn254", [Area(lut=n, dsp=1_500) for n in (170_000, 240_000, 240_000)], None),
+        ("bn254", [Area(lut=n) for n in (170_000, 240_000, 240_001)], "kernel's lut is 650,001"),
+        ("bn254", [Area(ff=n) for n in (425_000, 425_001)], "kernel's ff is 850,001"),
+        ("bn254", [Area(dsp=n) for n in (1_500, 1_500, 1_501)], "kernel's dsp is 4,501"),
+        ("bn254", [Area(uram=200), Area(uram=201)], "kernel's uram is 401"),
+        ("bn254", [Area(), Area(lut=254_801)], "SLR1's lut is 254,801"),
+        ("bn254", [Area(dsp=1_599)], "SLR0's dsp is 1,599"),
+        ("bls12-377", [Area(lut=n) for n in (125_000, 200_000, 200_000)], None),
+        ("bls12-377", [Area(lut=n) for n in (125_001, 200_000, 200_000)], "lut is 525,001"),
+        ("bls12-377", [Area(ff=400_000), Area(ff=400_001)], "kernel's ff is 800,001"),
+        ("bls12-377", [Area(dsp=1_467)] * 3, "kernel's dsp is 4,401"),
+        ("bls12-377", [Area(uram=257)], "kernel's uram is 257"),
+        ("bls12-377", [Area(lut=170_201)], "SLR0's lut is 170,201"),
+        ("bls12-377", [Area(dsp=1_599)], "SLR0's dsp is 1,599"),
     ],
 )
 def test_each_limit_is_enforced(curve, areas, failure):
@@ -78,6 +88,15 @@ def test_each_limit_is_enforced(curve, areas, failure):
     failures = report.area_failures(by_slr, limits)
     failures += report.slr_failures({"slrs": report.slr_shares(by_slr), "wires": {}}, limits)
     assert [failure in text for text in failures] == ([True] if failure else [])
+
+
+@pytest.mark.parametrize(
+    ("curve", "limit"), [("bls12-381", 15_000), ("bls12-377", 15_000), ("bn254", 6_500)]
+)
+def test_the_wires_between_two_slrs_are_limited(curve, limit):
+    wires = {"SLR0 and SLR1": limit, "SLR1 and SLR2": limit + 1}
+    (failure,) = report.slr_failures({"slrs": {}, "wires": wires}, report.limits_of(curve))
+    assert failure.startswith(f"{limit + 1:,} wires join SLR1 and SLR2")
 
 
 def synthesise(root, curve, profile, *settings):
@@ -91,15 +110,13 @@ def synthesise(root, curve, profile, *settings):
     return kernel
 
 
-def check_fit(root, curve, profile, adders):
+def check_fit(root, curve, profile, adders, buckets=2**16):
     kernel = synthesise(root, curve, profile)
-    assert kernel["lut"] <= 620_000
-    assert kernel["ff"] <= 1_100_000
-    # An adder has 12 products of 18 leaves, or 24 of 9, and a leaf 11 DSPs.
-    assert kernel["dsp"] == adders * 216 * 11
-    # 2^16 buckets an adder, in URAMs of 4,096 words of eight 9-bit bytes, which Yosys packs.
-    bucket_bits = {"bls12-381": 3 * 384, "bn254": 3 * 254}[curve]
-    assert kernel["uram"] == adders * 16 * -(-bucket_bits // 9) // 8
+    leaves, coordinate_bits = {"bls12-381": (18, 384), "bn254": (9, 258)}[curve]
+    # An adder has 11 products, and a leaf 11 DSPs.
+    assert kernel["dsp"] == adders * 11 * leaves * 11
+    # A URAM has 4,096 words of eight 9-bit bytes, which Yosys packs.
+    assert kernel["uram"] == adders * (buckets // 4096) * -(-3 * coordinate_bits // 9) // 8
 
 
 @pytest.mark.full
@@ -112,10 +129,10 @@ def test_the_scheduler_alone_keeps_the_timing_rules(root):
 @pytest.mark.long
 def test_every_card_fits(root):
     check_fit(root, "bls12-381", "paper", adders=1)
-    check_fit(root, "bn254", "default", adders=2)
+    check_fit(root, "bn254", "default", adders=4, buckets=2**15)
     check_fit(root, "bls12-381", "default", adders=2)
     check_fit(root, "bls12-381", "small", adders=1)
     for profile in ("small", "paper"):
         check_fit(root, "bn254", profile, adders=1)
     for profile in ("default", "small", "paper"):
-        assert synthesise(root, "bls12-377", profile)["lut"] < 721_000
+        assert synthesise(root, "bls12-377", profile)["lut"] <= 525_000
