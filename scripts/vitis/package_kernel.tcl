@@ -3,6 +3,8 @@
 
 namespace eval optimsm {
   create_project -force $kernel packaging/project -part $part
+  # Otherwise the packager may drop the modules that only other than default parameters reach.
+  set_property source_mgmt_mode DisplayOnly [current_project]
   add_files -norecurse [list curve_pkg.sv protocol_pkg.sv {*}$sources $kernel.v]
   set_property top $kernel [current_fileset]
   update_compile_order -fileset sources_1

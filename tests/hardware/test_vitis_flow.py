@@ -89,6 +89,12 @@ def test_the_rtl_is_packaged_whole_for_the_curve_and_profile(built):
     assert values(package, "-ctrl_protocol") == ["ap_ctrl_none"]
 
 
+def test_the_packager_keeps_the_modules_that_only_other_parameters_reach(built):
+    calls = (built.folder / "tcl.log").read_text().splitlines()
+    setting = calls.index("set_property\tsource_mgmt_mode\tDisplayOnly\tproject")
+    assert "ipx::package_project" in [call.split("\t")[0] for call in calls[setting:]]
+
+
 @pytest.mark.parametrize("curve", [name for name, curve in curves().items() if curve.card])
 def test_vivado_is_given_the_floorplan_that_synthesis_checks(new_vitis, curve):
     vitis = new_vitis(curve)

@@ -38,6 +38,7 @@ namespace eval ipx {}
 
 vivado::command create_project {-force -part}
 vivado::command add_files {-norecurse} {foreach file [lindex $args end] {file size $file}}
+vivado::command current_project {} {return project}
 vivado::command current_fileset {} {return sources_1}
 vivado::command set_property {}
 vivado::command update_compile_order {-fileset}
