@@ -49,13 +49,13 @@ fn check<C: SWCurveConfig>(backends: &[&str]) {
 #[test]
 fn the_groups_of_the_card() {
     check::<ark_bn254::g1::Config>(&["cpu", "sim"]);
+    check::<ark_bn254::g2::Config>(&["cpu", "sim"]);
     check::<ark_bls12_381::g1::Config>(&["cpu", "sim"]);
     check::<ark_bls12_377::g1::Config>(&["cpu", "sim"]);
 }
 
 #[test]
 fn the_other_groups() {
-    check::<ark_bn254::g2::Config>(&["cpu"]);
     check::<ark_bls12_381::g2::Config>(&["cpu"]);
     check::<ark_pallas::PallasConfig>(&["cpu"]);
     check::<ark_vesta::VestaConfig>(&["cpu"]);

@@ -13,9 +13,13 @@ using protocol::kTilePoints;
 
 constexpr double kPcieBytesPerSecond = protocol::kAssumedPcieMegabytesPerSecond * 1e6;
 
-// These two are cycles for each addition, as read off the RTL's counter.
+// These are cycles for each cycle of additions, as read off the RTL's counter.
 constexpr double kWaitingStalls = 0.034;  // mostly on the short top digit
 constexpr double kUnevenRows = 0.005;     // in which an iteration has none of the digits, or all
+
+/// An adder runs dry while another's full queue holds the rows up. This is the loss for each other
+/// adder, times the points that a lane queue holds.
+constexpr double kHeldUp = 0.12;
 
 /// A plan must not depend on the machine that makes it, so this many are taken to convert.
 constexpr double kHostThreads = 16;
@@ -23,6 +27,13 @@ constexpr double kHostThreads = 16;
 /// The MSMs that a resident table is taken to serve. Among plans that are about as fast, this picks
 /// the one whose cards hold less, and whose host does too.
 constexpr double kUsesOfTable = 200;
+
+/// How likely a digit is to fall into an iteration, if it is uniform up to `largest` before it is
+/// rounded. A top digit with only a few values reaches only the first iterations.
+double chance_of(unsigned iteration, unsigned iterations, double largest) {
+  if (largest < iterations) return std::clamp(largest - 0.5 - iteration, 0.0, 1.0) / largest;
+  return (1 - 0.5 / largest) / iterations;
+}
 
 }  // namespace
 
@@ -58,39 +69,45 @@ std::optional<Recoding> CardModel::narrower(const Plan& plan, std::uint64_t scal
   const Share busiest = share(plan, 0);
   const std::uint64_t points = busiest.own_points({0, scalars}).size();
   const Recoding narrow = Recoding::of(plan.shape, design_.card.adders, 2 * plan.shape.rounds);
-  const double planned =
-      static_cast<double>(busiest.passes.size()) * pass_cycles(recoding(plan), points);
-  return pass_cycles(narrow, points) < planned ? std::optional(narrow) : std::nullopt;
+  const Range whole{0, narrow.iterations};
+  const bool is_quicker =
+      cycles(narrow, {&whole, 1}, points) < cycles(recoding(plan), busiest.passes, points);
+  return is_quicker ? std::optional(narrow) : std::nullopt;
 }
 
-double CardModel::losses(unsigned iterations) const {
+double CardModel::losses(unsigned iterations, unsigned adders) const {
   if (!design_.profile.merge) return kWaitingStalls;
-  return iterations > 1 ? kUnevenRows : 0;
+  if (iterations == 1) return 0;
+  return std::max(kUnevenRows, kHeldUp * (adders - 1) / pace::queue_points(curve_));
 }
 
-double CardModel::pass_cycles(const Recoding& recoding, std::uint64_t points) const {
-  double cycles = 0;
-  for (const Recoding::Round round : recoding.rounds)
-    cycles += round_cycles(recoding, round, points);
-  return cycles;
+double CardModel::cycles(const Recoding& recoding, std::span<const Range> passes,
+                         std::uint64_t points) const {
+  double total = 0;
+  for (const Range pass : passes) {
+    for (const Recoding::Round round : recoding.rounds) {
+      total += pass_cycles(recoding, round, pass, points);
+    }
+  }
+  return total;
 }
 
-double CardModel::round_cycles(const Recoding& recoding, Recoding::Round round,
-                               std::uint64_t points) const {
+double CardModel::pass_cycles(const Recoding& recoding, Recoding::Round round, Range pass,
+                              std::uint64_t points) const {
   double planes = 0;
-  double nonzero_digits = 0;  // of one half of a scalar
+  double digits = 0;  // of a scalar, for the pass's first adder, which has the most
   double largest_digit = 0;
   for (const unsigned position : recoding.positions(round, curve_)) {
     const double largest =
         std::exp2(std::min<double>(round.window - 1, design_.curve.half_bits - position));
     planes += 1;
-    nonzero_digits += std::max(0.0, 1 - 0.5 / largest);
+    digits += curve_.parts * chance_of(pass.begin, recoding.iterations, largest);
     largest_digit = std::max(largest_digit, largest);
   }
 
   // Cycles a point: the adder, the table's ports or the scalar reader sets the pace.
-  const double adding = 2 * nonzero_digits / recoding.iterations * pace::addition_cycles(curve_) *
-                        (1 + losses(recoding.iterations));
+  const double adding =
+      digits * pace::addition_cycles(curve_) * (1 + losses(recoding.iterations, pass.size()));
   const double reading = planes * pace::row_cycles(curve_) / protocol::kLanes;
   return std::max({adding, reading, 1.0}) * static_cast<double>(points) +
          pace::kJobCycles * static_cast<double>(divide_up(points, kJobTiles * kTilePoints)) +
@@ -102,8 +119,8 @@ CardForecast CardModel::forecast(const Plan& plan) const {
   const Share busiest = share(plan, 0);
   const std::uint64_t chunk = plan.resident_tiles();
   const std::uint64_t spans = plan.chunks * divide_up(chunk, ScalarBanks::kMostTiles);
-  const double cycles = static_cast<double>(spans * busiest.passes.size()) *
-                        pass_cycles(recoding(plan), divide_up(busiest.points, spans));
+  const double counted = static_cast<double>(spans) *
+                         cycles(recoding(plan), busiest.passes, divide_up(busiest.points, spans));
 
   std::uint64_t cards = 0;
   std::uint64_t points = 0;  // on all cards, where some may be on several
@@ -117,7 +134,7 @@ CardForecast CardModel::forecast(const Plan& plan) const {
       ScalarBanks::kBanks * std::min(chunk, ScalarBanks::kMostTiles) * ScalarBanks::kTileBytes;
   const auto scalar_bytes = static_cast<double>(busiest.tiles() * ScalarBanks::kTileBytes);
   const auto table_bytes = static_cast<double>(plan.table_bytes * plan.chunks);
-  return {.cycles = static_cast<std::uint64_t>(cycles),
+  return {.cycles = static_cast<std::uint64_t>(counted),
           .clock_mhz = protocol::kAssumedClockMhz,
           .upload_seconds = scalar_bytes / kPcieBytesPerSecond,
           .table_upload_seconds = table_bytes / kPcieBytesPerSecond,

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <span>
 #include <vector>
 
 #include "backends/fpga/design.hpp"
@@ -41,13 +42,14 @@ class CardModel final : public CostModel {
     return design_.widest_window(curve_, design_.profile.max_iterations);
   }
 
-  /// The share of its time that an adder has no point, or holds one that it cannot issue.
-  [[nodiscard]] double losses(unsigned iterations) const;
+  /// The cycles that an adder loses for each one of additions, in a pass of so many adders.
+  [[nodiscard]] double losses(unsigned iterations, unsigned adders) const;
 
-  /// One pass in every round, over so many points and with one aggregation each.
-  [[nodiscard]] double pass_cycles(const Recoding& recoding, std::uint64_t points) const;
-  [[nodiscard]] double round_cycles(const Recoding& recoding, Recoding::Round round,
-                                    std::uint64_t points) const;
+  /// These passes in every round, over so many points and with one aggregation each.
+  [[nodiscard]] double cycles(const Recoding& recoding, std::span<const Range> passes,
+                              std::uint64_t points) const;
+  [[nodiscard]] double pass_cycles(const Recoding& recoding, Recoding::Round round, Range pass,
+                                   std::uint64_t points) const;
 
   const GroupInfo& curve_;
   Design design_;
