@@ -77,9 +77,10 @@ class TowerPieces:
         """That whatever the host's rounding leaves fits the table, and the card once prepared."""
         terms = 4 * self.count  # in the last part of G2, which sums two parts of two components
         reach = Fraction(1, 2) + Fraction(terms << PIECE_BITS, 2**PLACE_BITS)
-        sides: list[Sequence[Fraction | int]] = []  # the element at a 1 in each place
+        sides: list[list[Fraction]] = []  # the element at a 1 in each place
         for slanted, level in (self.zeros[:2], self.zeros[2:]):
-            sides += [[m - Fraction(n, 2) for m, n in zip(slanted, level, strict=True)], level]
+            sides.append([m - Fraction(n, 2) for m, n in zip(slanted, level, strict=True)])
+            sides.append([Fraction(n) for n in level])
 
         # Times w or w^2, (c0, c1) is (-c1, c0 - c1) or (c1 - c0, -c0).
         bounded = [([side[k] for side in sides], bits) for k, bits in enumerate(TABLE_BITS)]
@@ -87,5 +88,5 @@ class TowerPieces:
             bits = min(COORD_BITS[k : k + 2])
             for f0, f1 in ((1, 0), (0, 1), (1, -1)):
                 bounded.append(([f0 * side[k] + f1 * side[k + 1] for side in sides], bits))
-        if any(reach * sum(abs(n) for n in row) >= 2 ** (bits - 1) for row, bits in bounded):
+        if any(reach * sum(map(abs, row)) >= 2 ** (bits - 1) for row, bits in bounded):
             raise ValueError(f"a coefficient in the table of {self.tower.curve.name} does not fit")
