@@ -74,7 +74,8 @@ def test_the_rtl_is_packaged_whole_for_the_curve_and_profile(built):
     (work,) = (built.folder / "hw").glob("*MHz*")
     ((_, files),) = built.tcl("add_files")
     generated = {work / name for name in ("curve_pkg.sv", "protocol_pkg.sv", f"{RTL_KERNEL}.v")}
-    written = set(ROOT.glob("rtl/**/*.sv")) - set(ROOT.glob("rtl/seed/*"))
+    foreign = ("seed/*", "integer/*", "pairs/*", "multiplier/karatsuba*")  # to the tower form
+    written = {file for file in ROOT.glob("rtl/**/*.sv") if not any(map(file.match, foreign))}
     assert {work / file for file in files.split()} == generated | written
     assert ".Profile(3)" in (work / f"{RTL_KERNEL}.v").read_text()
     assert re.search(r"CurveId = 2;", (work / "curve_pkg.sv").read_text())
