@@ -9,6 +9,9 @@ import pytest
 import card_form as card
 from affine import random_points
 from card_form import BN_SEED, SEED, TOWER_BITS, TOWER_TABLE_BITS
+from codegen import tower_pieces
+from codegen.curves import curves
+from codegen.tower_form import TowerForm
 from host.programs import build
 from pipeline import pack, unpack
 from reference import GROUPS, Pair
@@ -137,6 +140,12 @@ def test_extreme_residues_fit_the_table_and_the_cards_preparation(entries_of, gr
             assert b1 != -(2**62)
             assert max(abs(a0), abs(a1), abs(a0 - a1)) < 2 ** (TOWER_BITS[0] - 1)
             assert max(abs(b0), abs(b1), abs(b0 - b1)) < 2 ** (TOWER_BITS[2] - 1)
+
+
+def test_the_generator_refuses_pieces_too_wide_to_round_within_the_table(monkeypatch):
+    monkeypatch.setattr(tower_pieces, "PIECE_BITS", 55)
+    with pytest.raises(ValueError, match="the table of bn254 does not fit"):
+        tower_pieces.TowerPieces(TowerForm(curves()["bn254"]))
 
 
 @each("bls12-381", "bls12-377")
