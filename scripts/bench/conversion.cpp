@@ -5,9 +5,7 @@
 #include <iostream>
 #include <numeric>
 
-#include "backends/fpga/coordinates.hpp"
-#include "backends/fpga/design.hpp"
-#include "backends/fpga/resident_table.hpp"
+#include "backends/fpga/card_model.hpp"
 
 namespace optimsm::fpga {
 namespace {
@@ -50,10 +48,12 @@ void measure(const Group& group) {
   std::vector<Limb> points(kPoints * info.point_limbs());
   group.progression(logarithm, logarithm, points, {2, progress});
 
-  const Share whole{.passes = {},
-                    .tile = protocol::kTilePoints,
-                    .packet = protocol::kTilePoints,
-                    .points = kPoints};
+  const CardModel model(info, find_design(group, "default"));
+  PlanRequest request;
+  request.points = kPoints;
+  request.precompute = false;
+  const Plan plan = choose_plan(info, request, model);
+  const Share whole = share(plan, 0);
   const Range tiles{0, whole.tiles()};
   AbsentCard card;
   ResidentTable table(card, {{}, {{&group, points, nullptr}}}, whole, tiles.size());
@@ -69,8 +69,8 @@ void measure(const Group& group) {
     best[threads - 1] = std::min(best[threads - 1], time.count() / kPoints);
     if (table.checksum_of(tiles, 1) != expected) throw std::logic_error("the conversions differ");
   }
-  std::cout << info.name << ' ' << 1e9 * card_conversion_seconds(info) << ' ' << best[0] << ' '
-            << best[1] << '\n';
+  std::cout << info.name << ' ' << 1e9 * model.forecast(plan).conversion_seconds / kPoints << ' '
+            << best[0] << ' ' << best[1] << '\n';
 }
 
 }  // namespace

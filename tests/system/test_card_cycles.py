@@ -74,6 +74,7 @@ def predicted_for(cli, folder, log_size, kind, curve):
         pytest.param("bls12-381", "sparse", 2.9, marks=full),
         pytest.param("bls12-381", "runs", 10.5, marks=full),
         pytest.param("bls12-381", "equal", 17.2, marks=full),
+        pytest.param("bls12-381", "minus-one", 2.1, marks=long),
         pytest.param("bn254", "boolean", 1.15, marks=long),
         pytest.param("bn254", "sparse", 2.2, marks=long),
     ],
@@ -88,6 +89,13 @@ def test_other_kinds_of_scalars(cli, tmp_path, curve, kind, bound):
 def test_the_model_of_the_queues_follows_four_adders(cli, tmp_path, curve):
     counted = cycles(12, curve=curve)
     assert predicted_for(cli, tmp_path, 12, "uniform", curve) == pytest.approx(counted, rel=0.03)
+
+
+def test_the_model_knows_that_one_bucket_bounds_a_boolean_witness_in_g2(cli, tmp_path):
+    counted = stats(13, "boolean", curve="bn254-g2").cycles
+    assert predicted_for(cli, tmp_path, 13, "boolean", "bn254-g2") == pytest.approx(
+        counted, rel=0.05
+    )
 
 
 @long

@@ -21,6 +21,9 @@ constexpr double kUnevenRows = 0.005;     // in which an iteration has none of t
 /// adder, times the points that a lane queue holds.
 constexpr double kHeldUp = 0.12;
 
+/// For the checksum of a converted byte, and its copy into the driver's buffer. Measured.
+constexpr double kPlacingSeconds = 0.4e-9;
+
 /// A plan must not depend on the machine that makes it, so this many are taken to convert.
 constexpr double kHostThreads = 16;
 
@@ -134,12 +137,13 @@ CardForecast CardModel::forecast(const Plan& plan) const {
       ScalarBanks::kBanks * std::min(chunk, ScalarBanks::kMostTiles) * ScalarBanks::kTileBytes;
   const auto scalar_bytes = static_cast<double>(busiest.tiles() * ScalarBanks::kTileBytes);
   const auto table_bytes = static_cast<double>(plan.table_bytes * plan.chunks);
+  const double point_seconds = card_conversion_seconds(curve_) +
+                               kPlacingSeconds * static_cast<double>(card_point_bytes(curve_));
   return {.cycles = static_cast<std::uint64_t>(counted),
           .clock_mhz = protocol::kAssumedClockMhz,
           .upload_seconds = scalar_bytes / kPcieBytesPerSecond,
           .table_upload_seconds = table_bytes / kPcieBytesPerSecond,
-          .conversion_seconds =
-              static_cast<double>(points * plan.shape.planes) * card_conversion_seconds(curve_),
+          .conversion_seconds = static_cast<double>(points * plan.shape.planes) * point_seconds,
           .host_bytes = plan.points * plan.shape.planes * curve_.point_bytes() +
                         cards * (plan.table_bytes + banks_bytes)};
 }

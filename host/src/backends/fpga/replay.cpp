@@ -81,7 +81,9 @@ class Pass {
     }
 
     cycles_ += pace::kJobCycles;
+    const double start = cycles_;
     rows_ready_ = scalars_ready_ = 0;
+    crowds_.assign(std::size_t{1} << (recoding_.rounds[round_].window - 1), 0);
     const std::size_t limbs = curve_.split_limbs();
     for (; !halves.empty(); halves = halves.subspan(kTilePoints * limbs)) {
       for (std::size_t block = 0; block < planes.front().size(); ++block) {
@@ -94,6 +96,10 @@ class Pass {
       }
     }
     while (!std::ranges::all_of(adders_, &Queues::is_empty)) tick();
+
+    // A bucket takes a point or a returning sum, never both at once, and each point brings a sum.
+    const double crowded = 2.0 * std::ranges::max(crowds_) * pace::addition_cycles(curve_);
+    cycles_ = std::max(cycles_, start + crowded);
   }
 
   [[nodiscard]] double cycles() const {
@@ -128,6 +134,7 @@ class Pass {
       const unsigned iteration = (magnitude - 1) % recoding_.iterations;
       if (magnitude == 0 || !iterations_.contains({iteration, iteration + 1})) continue;
       ++digits[iteration - iterations_.begin];
+      ++crowds_[magnitude - 1];
       top_bucket_ = std::max(top_bucket_, (magnitude - 1) / recoding_.iterations);
     }
     for (std::size_t adder = 0; adder < adders_.size(); ++adder) {
@@ -140,6 +147,7 @@ class Pass {
   std::size_t round_;
   Range iterations_;
   std::vector<Queues> adders_;
+  SecretVector<std::uint32_t> crowds_;  // the job's points for each bucket of each iteration
   double rows_ready_ = 0;
   double scalars_ready_ = 0;
   double cycles_ = 0;
