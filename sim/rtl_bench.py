@@ -6,7 +6,6 @@ import os
 import re
 import shutil
 import subprocess
-import sys
 import tempfile
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -16,8 +15,9 @@ from cocotb_tools import config
 from cocotb_tools.check_results import get_results
 from cocotb_tools.runner import get_runner
 
+from codegen import rtl_curve, rtl_protocol
 from codegen.curves import Curve, curves
-from codegen.rtl_curve import form
+from generate import write
 
 ROOT = Path(__file__).resolve().parents[1]
 BUILD = ROOT / "build" / "cocotb"
@@ -34,25 +34,29 @@ def simulate(
     *,
     curve: str = "bls12-381",
     parameters: Mapping[str, int | str] | None = None,
+    form: str | None = None,
     exact: bool = False,
     sources: Sequence[Path] = (),
     tests: str | None = None,
 ) -> None:
     """Fails unless the cocotb tests in `module` pass on `top`.
 
-    `exact` keeps the real arithmetic in place of its twins, `sources` adds test-only
-    SystemVerilog, and `tests` is a regular expression that picks tests by name. A test sees the
-    ports, parameters and signals of `top`, but not those of the blocks inside it.
+    `form` takes the place of the curve's own form of the field. `exact` keeps the real arithmetic
+    in place of its twins, `sources` adds test-only SystemVerilog, and `tests` is a regular
+    expression that picks tests by name. A test sees the ports, parameters and signals of `top`, but
+    not those of the blocks inside it.
     """
+    form = form or rtl_curve.form(curves()[curve])
+    generated = BUILD / f"{curve}-{form}"
     arguments = [f"-G{name}={value}" for name, value in (parameters or {}).items()]
-    arguments += [*kernel_sources(curve, exact), *map(str, sources)]
+    arguments += [*kernel_sources(curve, exact, form), *map(str, sources)]
     arguments += ["--hierarchical"] if exact and top in REPEATING else []
-    arguments += ["-CFLAGS", f"-I{BUILD / curve}"]
+    arguments += ["-CFLAGS", f"-I{generated}"]
     arguments += ["--trace-vcd", "--trace-structs", "--trace-max-width", "4096"] if WAVES else []
     variant = hashlib.sha256(repr(arguments).encode()).hexdigest()[:8]
     folder = BUILD / f"{top}-{curve}-{variant}"
     with _locked(folder):
-        _verilate(folder, top, [*map(str, _packages(curve)), *arguments])
+        _verilate(folder, top, [*map(str, _packages(generated, curves()[curve], form)), *arguments])
         _compile(folder)
 
     with tempfile.TemporaryDirectory() as scratch:
@@ -65,23 +69,28 @@ def simulate(
             test_filter=tests,
             test_args=_tracing(),
             seed=1,
-            extra_env={"BENCH_CURVE": curve},
+            extra_env={"BENCH_CURVE": curve, "BENCH_FORM": form},
         )
         ran, failed = get_results(results)
     if failed or not ran:
         raise AssertionError(f"{ran} tests of {module} ran on {top}, and {failed} failed")
 
 
-def kernel_sources(curve: str, exact: bool = False) -> list[str]:
+def kernel_sources(curve: str, exact: bool = False, form: str | None = None) -> list[str]:
     """Verilator's arguments for every source of the kernel but the generated packages."""
-    kind = form(curves()[curve])
-    lists = [f"rtl/{kind}.f", "sim/exact.f"] if exact else [f"sim/twin/{kind}.f"]
+    form = form or rtl_curve.form(curves()[curve])
+    lists = [f"rtl/{form}.f", "sim/exact.f"] if exact else [f"sim/twin/{form}.f"]
     return [word for name in (*lists, "rtl/sources.f") for word in ("-F", str(ROOT / name))]
 
 
 def bench_curve() -> Curve:
     """Inside a cocotb test: the curve that the block was built for."""
     return curves()[os.environ["BENCH_CURVE"]]
+
+
+def bench_form() -> str:
+    """Inside a cocotb test: the form of the field that the block was built for."""
+    return os.environ["BENCH_FORM"]
 
 
 def _tracing() -> list[str]:
@@ -102,11 +111,9 @@ def _locked(folder: Path) -> Iterator[None]:
         yield
 
 
-def _packages(curve: str) -> list[Path]:
-    folder = BUILD / curve
+def _packages(folder: Path, curve: Curve, form: str) -> list[Path]:
     with _locked(folder):
-        generate = [sys.executable, str(ROOT / "scripts" / "generate.py")]
-        subprocess.run([*generate, "card", str(folder), "--curve", curve], check=True)
+        write(folder, rtl_curve.files(curve, form) | rtl_protocol.files(curve))
     return sorted(folder.glob("*.sv"))
 
 

@@ -1,4 +1,4 @@
-// The product of two signed numbers of 28 to 69 bits. Latency: mul_pkg::tiled_latency(Bits).
+// The product of two signed numbers of 36 to 69 bits. Latency: mul_pkg::tiled_latency(Bits).
 //
 // Each of two rows of DSPs multiplies b_i by 26 bits of a_i. That covers 52 bits, with six DSPs at
 // most. Wider factors take two rows of four, and three more DSPs for the top of a_i: 11 in all.
@@ -35,7 +35,8 @@ module tiled_mul
   typedef logic signed [2*Bits-UpperLow-1:0] upper_t;
 
   logic signed [26:0] a_high;
-  sum_t low[Tiles], high[Tiles], into_low[Tiles], into_high[Tiles], low_rest;
+  sum_t low[Tiles], high[Tiles], into_low[Tiles], into_high[Tiles];
+  logic signed [DigitBits+1:0] low_rest;  // a sum is below 2^(WideBits + DigitBits + 1)
   upper_t upper, overlap, upper_q;
 
   dsp_row #(
@@ -61,7 +62,7 @@ module tiled_mul
   );
 
   assign into_low[0] = '0;
-  assign low_rest = low[Last] >>> WideBits;
+  assign low_rest = low[Last][WideBits+:$bits(low_rest)];
 
   for (genvar t = 0; t < Tiles; t++) begin : gen_final
     localparam int unsigned FinalBits = t == Last ? WideBits : DigitBits;
@@ -165,7 +166,7 @@ module tiled_mul
   always_ff @(posedge clk_i) upper_q <= upper + overlap;
   assign product_o[2*Bits-1:UpperLow] = upper_q;
 
-  if (Tiles > 4) begin : gen_too_wide
-    $error("%0d bits are too many for 11 DSPs", Bits);
+  if (Tiles < 3 || Tiles > 4) begin : gen_no_tiling
+    $error("factors of %0d bits suit neither 6 DSPs nor 11", Bits);
   end
 endmodule

@@ -4,8 +4,8 @@
 //
 //   w (c0 + c1 w) = -c1 + (c0 - c1) w,      w^2 (c0 + c1 w) = (c1 - c0) - c0 w
 //
-// The host keeps c0, c1 and c0 - c1 within 3.5 times the seed, or half that in the coefficients of
-// v, so every result fits.
+// The host keeps c0, c1 and c0 - c1 within 3.53 times the seed, or about half that in the
+// coefficients of v, so every result fits.
 (* keep_hierarchy = "yes" *)
 module ec_prepare
   import curve_pkg::*;

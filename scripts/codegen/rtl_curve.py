@@ -32,14 +32,15 @@ def form(curve: Curve) -> str:
     return "tower" if tower_form.suits(curve) else "integer"
 
 
-def files(curve: Curve) -> dict[str, str]:
-    """The generated files, by name."""
+def files(curve: Curve, kind: str | None = None) -> dict[str, str]:
+    """The generated files, by name, for the curve's own form or for the `kind` that is given."""
+    kind = kind or form(curve)
     if curve.a != 0:
         raise ValueError(f"the adder's formulas need a = 0, which {curve.name} has not")
     fields = {"seed": _seed_field, "tower": _tower_field, "integer": _integer_field}
-    field = fields[form(curve)](curve)
+    field = fields[kind](curve)
     return {
-        "form": form(curve),
+        "form": kind,
         "curve_pkg.sv": _package(curve, field),
         "twin_curve.hpp": _twin_header(curve, field),
     }
@@ -104,7 +105,7 @@ def _matrix(name: str, rows: list[list[int]]) -> str:
 
 def _top_bits(curve: Curve, count: int) -> int:
     """A mask of the highest bits of an entry."""
-    return 2**count - 1 << curve.entry_bits - count
+    return (1 << count) - 1 << curve.entry_bits - count
 
 
 def _seed_field(curve: Curve) -> _Field:
@@ -220,7 +221,9 @@ def _tower_field(curve: Curve) -> _Field:
     twin = f"""\
 {declarations}
 
-constexpr __int128 int128(int64_t high, uint64_t low) {{ return high * (__int128{{1}} << 64) + low; }}
+constexpr __int128 int128(int64_t high, uint64_t low) {{
+  return high * (__int128{{1}} << 64) + low;
+}}
 constexpr std::array<std::array<__int128, {count}>, {count}> kZeros{{{{{zeros}}}}};
 
 struct QuotientRow {{

@@ -66,7 +66,7 @@ class QuotientRow:
 
     def entry(self, digit: int) -> int:
         """What the digit adds, rounded to units of 2^-GUARD_BITS."""
-        return digit * self.weight + 2 ** (WEIGHT_SHIFT - 1) >> WEIGHT_SHIFT
+        return digit * self.weight + (1 << WEIGHT_SHIFT - 1) >> WEIGHT_SHIFT
 
     @property
     def largest(self) -> int:
@@ -131,7 +131,8 @@ class TowerForm:
         """Whether scaling x and y takes the group to the card's curve, which needs a sixth root."""
         p, alpha = self.curve.p, self.alpha(group)
         ratio = alpha * alpha * self.beta(group) / (group.b * 27)
-        return ratio ** ((p**group.degree - 1) // 6) == Element(p, 1)
+        order = p - 1 if group.degree == 1 else p * p - 1
+        return ratio ** (order // 6) == Element(p, 1)
 
     def endomorphism_power(self, group: Group) -> int:
         """The power of w, 1 or 2, by which the group's endomorphism multiplies x."""
@@ -209,7 +210,7 @@ class TowerForm:
 
 def running_bounds(rows: Sequence[QuotientRow]) -> list[int]:
     """The greatest magnitude of a quotient's sum after each row. It starts at a half, to round."""
-    return [2 ** (GUARD_BITS - 1) + total for total in accumulate(row.largest for row in rows)]
+    return [(1 << GUARD_BITS - 1) + total for total in accumulate(row.largest for row in rows)]
 
 
 def _multiply(left: Sequence[int], right: Sequence[int]) -> list[int]:

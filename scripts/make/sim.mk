@@ -91,12 +91,13 @@ $(BUILD)/tidy/sim/%: TIDY_FLAGS = $(CARD_TIDY_FLAGS)
 
 # Each twin is checked with the constants of a curve of its form.
 TIDY_SOURCES += $(wildcard sim/twin/*.cpp)
-lint-tidy: $(call generated,bn254)/.ready
-$(BUILD)/tidy/sim/twin/integer%: TIDY_FLAGS = -I$(call generated,bn254)
+lint-tidy: $(call generated,bn254)/.ready $(call generated,bls12-377)/.ready
+$(BUILD)/tidy/sim/twin/tower%: TIDY_FLAGS = -I$(call generated,bn254)
+$(BUILD)/tidy/sim/twin/integer%: TIDY_FLAGS = -I$(call generated,bls12-377)
 
-# The kernel is linted with the twins. This covers the real arithmetic: a whole adder of each form,
-# and what differs on the third curve.
-ARITHMETIC_LINTS := $(addsuffix +ec_adder,bls12-381 bn254) bls12-377+fp_dot $(CARD_CURVES:=+ec_prepare)
+# The kernel is linted with the twins. This covers the real arithmetic of each form.
+ARITHMETIC_LINTS := $(CARD_CURVES:=+ec_adder) $(CARD_CURVES:=+ec_prepare)
+$(BUILD)/lint-arithmetic/bn254+%: LINT_SETTINGS = "-GHasG2=1'b1"
 
 .PHONY: lint-arithmetic
 lint: lint-arithmetic
@@ -104,6 +105,6 @@ lint-arithmetic: $(ARITHMETIC_LINTS:%=$(BUILD)/lint-arithmetic/%.ok)
 
 $(BUILD)/lint-arithmetic/%.ok: $(SIM_RTL_SOURCES) $$(call generated,$$(firstword $$(subst +, ,$$*)))/.ready | tools
 	@mkdir -p $(@D)
-	verilator --lint-only --quiet -Wall -Wno-UNUSEDPARAM rtl/lint.vlt \
+	verilator --lint-only --quiet -Wall -Wno-UNUSEDPARAM rtl/lint.vlt $(LINT_SETTINGS) \
 	  $(call exact_sources,$(firstword $(subst +, ,$*))) --top-module $(lastword $(subst +, ,$*))
 	@touch $@

@@ -9,6 +9,7 @@ import pytest
 import seed_model
 import tower_model
 from affine import random_points
+from bench_groups import RADIX_BITS, groups
 from card_form import (
     TOWER_BITS,
     coord_bits,
@@ -23,17 +24,9 @@ from card_form import (
     unpack_tower,
 )
 from pipeline import pack, stream, unpack
-from reference import GROUPS
 from rtl_bench import bench_curve, simulate
 
 LATENCY = 128
-RADIX_BITS = 384
-"""Of the Montgomery products on BLS12-377."""
-
-
-def groups(dut):
-    name = bench_curve().name
-    return [GROUPS[name], GROUPS[f"{name}-g2"]] if int(dut.HasG2.value) else [GROUPS[name]]
 
 
 async def add_all(dut, cases):
@@ -110,7 +103,7 @@ def exact_sum(curve, a, b):
         assert all(abs(value) < 2**63 for coordinate in total for value in coordinate)
         return [pack([pack_signed(coordinate, 64) for coordinate in total], bits)]
     total = formulas(lambda *terms: sum(k * u * v for k, u, v in terms), a, b, 3 * curve.b)
-    factor = pow(4, -RADIX_BITS, curve.p)
+    factor = pow(4, -RADIX_BITS[bench_curve().name], curve.p)
     return [pack([value * factor % curve.p for value in total], bits)]
 
 
@@ -161,10 +154,24 @@ async def operands_that_repeat(dut):
 
 
 @pytest.mark.parametrize(
-    ("curve", "g2"), [("bls12-381", 0), ("bn254", 0), ("bn254", 1), ("bls12-377", 0)]
+    ("curve", "g2"),
+    [
+        ("bls12-381", 0),
+        ("bn254", 1),
+        ("bls12-377", 0),
+        pytest.param("bn254", 0, marks=pytest.mark.full),
+    ],
 )
 def test_twin(curve, g2):
     simulate("ec_adder", __name__, curve=curve, parameters={"HasG2": f"1'b{g2}"})
+
+
+@pytest.mark.parametrize(
+    "exact",
+    [pytest.param(False, marks=pytest.mark.full), pytest.param(True, marks=pytest.mark.long)],
+)
+def test_integers_of_256_bits(exact):
+    simulate("ec_adder", __name__, curve="bn254", form="integer", exact=exact)
 
 
 @pytest.mark.parametrize(

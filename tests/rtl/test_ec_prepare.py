@@ -9,6 +9,7 @@ import pytest
 import seed_model
 import tower_model
 from affine import random_points
+from bench_groups import RADIX_BITS, groups
 from card_form import (
     TOWER_TABLE_BITS,
     coord_bits,
@@ -23,23 +24,17 @@ from card_form import (
     unpack_tower,
 )
 from pipeline import pack, stream, unpack
-from reference import GROUPS
 from rtl_bench import bench_curve, simulate
 
-LATENCY = {"bls12-381": 12, "bn254": 2, "bls12-377": 52}
+LATENCY = {"seed": 12, "tower": 2, "integer": 52}
 BETA = (1, 1, 0, -3, -3, -1)
-
-
-def groups(dut):
-    name = bench_curve().name
-    return [GROUPS[name], GROUPS[f"{name}-g2"]] if int(dut.HasG2.value) else [GROUPS[name]]
 
 
 async def prepare_all(dut, group, cases):
     """Without HasG2, g2_i is set, and must be ignored."""
     dut.g2_i.value = part_count(group) == 3 or not int(dut.HasG2.value)
     inputs = [dict(zip(("point_i", "endo_i", "negate_i"), case, strict=True)) for case in cases]
-    return await stream(dut, inputs, dut.point_o, LATENCY[bench_curve().name])
+    return await stream(dut, inputs, dut.point_o, LATENCY[form(group)])
 
 
 @cocotb.test()
@@ -70,9 +65,9 @@ def exact_result(curve, word, endo, negate):
         x = seed_model.fold(seed_model.multiply(x, BETA), below=0) if endo else x
         y = [-value for value in y] if negate else y
         return pack_signed(seed_model.divide(x, 16), 64), pack_signed(y, 64)
-    p, size = curve.p, 2 ** coord_bits(curve)
-    x = x % size * (bench_curve().glv.beta ** endo * 2**384 % p)
-    x = x + x * -pow(p, -1, 2**384) % 2**384 * p >> 384
+    p, size, radix = curve.p, 2 ** coord_bits(curve), 2 ** RADIX_BITS[bench_curve().name]
+    x = x % size * (bench_curve().glv.beta ** endo * radix % p)
+    x = (x + x * -pow(p, -1, radix) % radix * p) // radix
     return x, (p - y if negate else y) % size
 
 
@@ -80,7 +75,7 @@ def extreme_entry(curve):
     if form(curve) == "tower":
         halves = [[tower_model.extreme(bits) for bits in TOWER_TABLE_BITS] for _ in range(2)]
         return pack([pack_tower(half, TOWER_TABLE_BITS) for half in halves], 256)
-    return pack(random.choices((2**63, 2**63 - 1, 2**64 - 1, 0), k=12), 64)
+    return pack(random.choices((2**63, 2**63 - 1, 2**64 - 1, 0), k=entry_bits(curve) // 64), 64)
 
 
 @cocotb.test()
@@ -95,10 +90,22 @@ async def any_bits_give_the_exact_bits(dut):
 
 
 @pytest.mark.parametrize(
-    ("curve", "g2"), [("bls12-381", 0), ("bn254", 0), ("bn254", 1), ("bls12-377", 0)]
+    ("curve", "g2"),
+    [
+        ("bls12-381", 0),
+        ("bn254", 1),
+        ("bls12-377", 0),
+        pytest.param("bn254", 0, marks=pytest.mark.full),
+    ],
 )
 def test_twin(curve, g2):
     simulate("ec_prepare", __name__, curve=curve, parameters={"HasG2": f"1'b{g2}"})
+
+
+@pytest.mark.full
+@pytest.mark.parametrize("exact", [False, True])
+def test_integers_of_256_bits(exact):
+    simulate("ec_prepare", __name__, curve="bn254", form="integer", exact=exact)
 
 
 @pytest.mark.parametrize(
@@ -106,7 +113,7 @@ def test_twin(curve, g2):
     [
         ("bls12-381", 0),
         ("bn254", 1),
-        pytest.param("bn254", 0, marks=pytest.mark.full),
+        pytest.param("bn254", 0, marks=pytest.mark.long),
         pytest.param("bls12-377", 0, marks=pytest.mark.long),
     ],
 )

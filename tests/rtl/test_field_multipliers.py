@@ -6,12 +6,12 @@ import random
 import cocotb
 import pytest
 
+from bench_groups import RADIX_BITS
 from pipeline import stream
 from rtl_bench import bench_curve, simulate
 
 MONTGOMERY_LATENCY = 51
 DOT_LATENCY = 31
-RADIX_BITS = {"bn254": 260, "bls12-377": 384}
 LIMB_BITS = {"bn254": 65, "bls12-377": 48}
 
 
@@ -68,7 +68,9 @@ async def two_products(dut):
 
 @pytest.mark.parametrize("curve", ["bn254", pytest.param("bls12-377", marks=pytest.mark.long)])
 def test_montgomery_product(curve):
-    simulate("fp_mont_mul", __name__, curve=curve, exact=True, tests="montgomery_product")
+    simulate(
+        "fp_mont_mul", __name__, curve=curve, form="integer", exact=True, tests="montgomery_product"
+    )
 
 
 @pytest.mark.long
@@ -76,5 +78,11 @@ def test_montgomery_product(curve):
 def test_two_products(curve, subtract):
     parameters = {"Subtract": f"1'b{subtract}"}
     simulate(
-        "fp_dot", __name__, curve=curve, parameters=parameters, exact=True, tests="two_products"
+        "fp_dot",
+        __name__,
+        curve=curve,
+        form="integer",
+        parameters=parameters,
+        exact=True,
+        tests="two_products",
     )

@@ -1,4 +1,4 @@
-"""The leaf of the multipliers, on the model of the DSP, with the widest factors of each tiling."""
+"""The leaf of the multipliers, on the model of the DSP, with the extreme widths of each tiling."""
 
 import itertools
 import random
@@ -10,7 +10,7 @@ from card_form import signed
 from pipeline import stream
 from rtl_bench import simulate
 
-CUTS = (17, 26, 34, 43, 51, 52)
+CUTS = (17, 26, 34, 43, 51, 52, 60)
 
 
 @cocotb.test()
@@ -27,6 +27,13 @@ async def products(dut):
     assert [signed(word, 2 * bits) for word in words] == expected
 
 
-@pytest.mark.parametrize("bits", [pytest.param(52, marks=pytest.mark.full), 69])
+@pytest.mark.parametrize(
+    "bits",
+    [
+        69,
+        pytest.param(52, marks=pytest.mark.full),
+        *(pytest.param(n, marks=pytest.mark.long) for n in (36, 53)),
+    ],
+)
 def test_tiled_mul(bits):
     simulate("tiled_mul", __name__, parameters={"Bits": bits}, exact=True)

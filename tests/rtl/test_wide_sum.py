@@ -27,5 +27,9 @@ async def every_length_of_carry(dut):
 
 def test_wide_sum():
     simulate(
-        "wide_sum", __name__, curve="bn254", parameters={"Width": WIDTH, "Terms": TERMS}, exact=True
+        "wide_sum",
+        __name__,
+        curve="bls12-377",
+        parameters={"Width": WIDTH, "Terms": TERMS},
+        exact=True,
     )

@@ -90,7 +90,7 @@ def times_beta(e):
 
 
 def add(a, b):
-    """Renes, Costello and Batina's sum in all its products, of the factors that the card reduces."""
+    """Renes, Costello and Batina's twelve products, with the card's reductions."""
     (x1, y1, z1), (x2, y2, z2) = a, b
     alpha = 1 if len(x1) == 1 else 3
 
