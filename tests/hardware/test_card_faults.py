@@ -29,6 +29,8 @@ CAUSES = {
     "no-memory": "XRT could not allocate",
     "no-transfer": "XRT could not copy",
 }
+# With more threads a table goes up in more parts, and two flips of one bit may cancel.
+IN_ONE_UPLOAD = "--split", "points", "--threads", "1"
 UNOPENED = {
     "busy": "in use by another process",
     "locked": "run `xrt-smi reset --device",
@@ -47,7 +49,7 @@ def msm(problem):
     def run(cards, *flags, faults="", **variables):
         if "hang" in faults or "dead" in faults:
             variables["OPTIMSM_CARD_TIMEOUT"] = "3"
-        command = (*problem.command, "--split", "points", *flags)
+        command = (*problem.command, *IN_ONE_UPLOAD, *flags)
         return on_cards(cards, *command, faults=faults, **variables)
 
     return run
@@ -198,7 +200,7 @@ FAULTS_IN_G2 = {
 @pytest.mark.parametrize("where", FAULTS_IN_G2)
 def test_the_other_card_takes_over_in_g2(in_g2, where):
     kind, bit = FAULTS_IN_G2[where]
-    run = on_cards(2, *in_g2.command, "--split", "points", faults=f"1:{kind}:1:{bit}")
+    run = on_cards(2, *in_g2.command, *IN_ONE_UPLOAD, faults=f"1:{kind}:1:{bit}")
     assert point_of(run) == in_g2.expected
     assert re.fullmatch(f"warning: card 1.*{CAUSES[kind]}.* took over its share\n", run.stderr)
 

@@ -1,12 +1,14 @@
 """Whole proofs on virtual cards."""
 
 import json
+import os
+import subprocess
 import sys
 
 import pytest
 
 import trapdoor
-from cards import on_cards, refusal_of
+from cards import SCRIPT, on_cards, refusal_of
 from reference import CURVES
 from sample_files import groth16, write_groth16
 
@@ -28,6 +30,23 @@ def test_snarkjs_verifies_the_proof(vectors, verifies, tmp_path, curve, sums):
     assert all(stages[name]["cycles"] > 0 for name in sums.split())
     documents = (json.loads(path.read_text()) for path in outputs)
     assert verifies(folder / "verification_key.json", *documents)
+
+
+@pytest.mark.long
+@pytest.mark.parametrize("backend", ["auto", "fpga"])
+def test_a_profile_without_g2_leaves_it_to_the_cpu(tmp_path, backend):
+    """The second card is free, and there is an xclbin with G2 that `auto` must not put on it."""
+    paths = *write_groth16(tmp_path, BN, steps=5), tmp_path / "proof", tmp_path / "public"
+    flags = "--backend", backend, "--profile", "paper", "--devices", "1", "--json"
+    run = subprocess.run(
+        [SCRIPT, "2", "optimsm", "prove", *paths, *flags],
+        env=os.environ | {"VIRTUAL_BOARDS": "bn254_default bn254_paper"},
+        capture_output=True,
+        text=True,
+    )
+    assert run.returncode == 0 and "warning" not in run.stderr, run.stderr
+    stages = json.loads(run.stdout)["stages"]
+    assert [stages[name]["backend"] for name in ("a", "b2")] == ["fpga", "cpu"]
 
 
 @pytest.fixture

@@ -37,7 +37,6 @@ void each_group_recovers_from_the_full_buckets_of_either() {
       check(watcher.under_way > 0);
       watcher.on_start = [](protocol::Job&) {};
       watcher.on_wait = [] {};
-      // The second reaches the buckets that are its group's alone.
       compute_and_check(*keys[next], problems[next], problems[next].task(3, 30), 1);
       compute_and_check(*keys[1 - next], problems[1 - next], problems[1 - next].task(0, 40), 1);
     }

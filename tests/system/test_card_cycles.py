@@ -200,6 +200,17 @@ def test_a_whole_msm_on_each_groups_real_multipliers(root, group):
     assert stats(9, backend="sim-exact", curve=group).devices == stats(9, curve=group).devices
 
 
+@long
+@pytest.mark.parametrize(("curve", "bound"), [("bn254", 24), ("bn254-g2", 70)])
+def test_the_small_card_has_one_adder_for_both_groups(cli, root, curve, bound):
+    subprocess.run(["make", "-s", "-C", root, "sim", "CURVE=bn254", "PROFILE=small"], check=True)
+    (card,) = stats(12, curve=curve, profile="small").devices
+    assert len(card.adders) == 1 and card.cycles <= bound * 2**12
+    assert predicted(cli, size=2**12, curve=curve, profile="small") == pytest.approx(
+        card.cycles, rel=0.03
+    )
+
+
 @full
 def test_a_blob_commitment_on_the_exact_card(cli, vectors):
     manifest = json.loads((vectors / "manifest.json").read_text())
