@@ -2,8 +2,8 @@
 //
 //   p_o = a_i b_i + (Chained ? cascade_i >>> 17 : 0) + (Adds ? c_i : 0)
 //
-// The operands take InputRegs + 2 cycles to reach p_o. cascade_i takes one, and so does c_i, for the
-// C register is left out. cascade_o repeats p_o on the dedicated wires to the next DSP of the column.
+// The operands take InputRegs + 2 cycles to reach p_o. cascade_i takes one, and so does c_i, as the
+// C register is left out. cascade_o repeats p_o on the dedicated wires to the column's next DSP.
 module dsp_tile #(
     parameter int unsigned InputRegs = 1,  // 1 or 2
     parameter bit          Chained   = 0,

@@ -1,7 +1,7 @@
 // The sum's coordinates from the first layer's factors.
 // Latency: layer_pkg::CrossLatency + ec_pkg::join_latency(HasG2).
 //
-// The six products of ec_adder's formulas are a cross product of two vectors, which needs only five:
+// The six products of ec_adder's formulas are a cross product, which needs only five:
 //
 //   X3 = xy minus - xz_beta yz
 //   Y3 = (s t - xy minus) - (s - xz_beta) (t - minus)

@@ -127,7 +127,7 @@ module tiled_mul
     assign into_high[2] = sum_t'(second[WideBits-1:0]) << Step;
     assign into_high[3] = second_rest_q << Below;
 
-    // The third works last, as if it were one more DSP of the high row, and takes in that row's sum.
+    // The third works last, like one more DSP of the high row, and takes in that row's sum.
     delay #(
         .Width ($bits({late_a_top, late_b_top})),
         .Cycles(Tiles - 1)

@@ -1,5 +1,5 @@
-// ec_adder's second layer as the formulas have it: each coordinate is the sum of a pair of products,
-// which the form's fp_dot makes. Latency: layer_pkg::SecondLatency.
+// ec_adder's second layer as the formulas have it: each coordinate is the sum of a pair of
+// products, which the form's fp_dot makes. Latency: layer_pkg::SecondLatency.
 //
 // The pairs share nothing, so each may lie in an SLR of its own.
 module ec_second_layer

@@ -15,7 +15,7 @@ module ec_mix
     input  logic   clk_i,
     input  part_e  next_part_i,   // of direct_i in the next cycle
     input  wide_t  direct_i [3],  // xx, yy and zz
-    input  wide_t  crossed_i[3],  // a cycle later: xx + xy + yy, then the same for y, z and for z, x
+    input  wide_t  crossed_i[3],  // a cycle later: xx + xy + yy, then the same for yz and xz
     output mixed_t mixed_o
 );
   localparam int unsigned Latency = MixLatency + ReduceLatency;

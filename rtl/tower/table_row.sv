@@ -1,9 +1,10 @@
 // total_i + digit_i Weight / 2^Shift, rounded to the nearest and modulo 2^Bits. Latency: one cycle.
 //
 // The multiples of Weight are a table. Each of its bits shares a LUT with that bit of the adder, so
-// a row takes one LUT a bit. That depends on how it is written. The row subtracts the negated entry,
-// since a mapper may swap the operands of a sum and then needs the entry a second time for the carry
-// chain. And it shifts each column, since an indexed constant becomes a memory with LUTs of its own.
+// a row takes one LUT a bit. That depends on how it is written. The row subtracts the negated
+// entry, since a mapper may swap the operands of a sum, and then needs the entry a second time for
+// the carry chain. And it shifts each column, since an indexed constant becomes a memory with LUTs
+// of its own.
 module table_row
   import curve_pkg::*;
 #(

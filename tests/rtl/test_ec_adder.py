@@ -1,6 +1,7 @@
 """The adder and its twin, with one part a cycle and a latency of exactly 128."""
 
 import random
+import subprocess
 from itertools import islice
 
 import cocotb
@@ -185,3 +186,9 @@ def test_integers_of_256_bits(exact):
 )
 def test_real_adder(curve, g2):
     simulate("ec_adder", __name__, curve=curve, parameters={"HasG2": f"1'b{g2}"}, exact=True)
+
+
+def test_a_form_without_g2_refuses_it(capfd):
+    with pytest.raises(subprocess.CalledProcessError):
+        simulate("ec_adder", __name__, curve="bls12-377", parameters={"HasG2": "1'b1"})
+    assert "this form of the field has no G2" in capfd.readouterr().err
