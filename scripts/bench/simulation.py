@@ -48,7 +48,8 @@ def scalars_of(case: Case) -> optimsm.Scalars:
         # The sixteen digits differ, and are all 1 modulo the number of adders.
         step = Card.of(case.curve, case.profile).adders
         low, high = (sum(step * (first + i) + 1 << 16 * i for i in range(8)) for first in (0, 8))
-        value = low + high * (CURVES[case.curve].eigenvalue or 0)
+        curve = CURVES[case.curve]
+        value = (low + high * (curve.eigenvalue or 0)) % curve.r
         return optimsm.read_scalars(
             value.to_bytes(32) * 2**case.log_size, curve=case.curve, format="be"
         )

@@ -6,6 +6,7 @@
 #include <set>
 #include <thread>
 
+#include "backends/fpga/coordinates.hpp"
 #include "problem.hpp"
 #include "watched_card.hpp"
 
@@ -74,7 +75,7 @@ void every_upload_of_a_table_is_converted_on_several_threads(const Group& group)
   check(two_threads_convert(watcher,
                             [&] { load_key(device, problem.bases(), request, {2, progress}); }));
 
-  request.memory = kChunk * *device.cost_model(group)->limits().point_bytes;
+  request.memory = kChunk * card_point_bytes(group.info());
   const auto key = load_key(device, problem.bases(), request, {1, progress});
   const std::vector<Limb> zeros(2 * group.info().scalar_limbs);
   const auto compute = [&](std::uint64_t offset, unsigned threads) {
