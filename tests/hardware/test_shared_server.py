@@ -42,7 +42,8 @@ def test_each_card_is_listed_with_its_state_and_none_is_programmed():
 
 
 def test_cards_with_no_xclbin_for_the_design():
-    flags = ["--curve", "bn254", "--profile", "paper"]
+    other = f"{environment()['OPTIMSM_XCLBIN']}/bls12-381_default.xclbin"
+    flags = "--curve", "bn254-g2", "--xclbin", other
     assert listed(2, *flags, faults="0:busy") == ("cpu", 0, ["busy", "no xclbin"])
 
 
