@@ -13,7 +13,7 @@ using protocol::kTilePoints;
 
 constexpr double kPcieBytesPerSecond = protocol::kAssumedPcieMegabytesPerSecond * 1e6;
 
-// These are cycles for each cycle of additions, as read off the RTL's counter.
+// An adder's lost cycles for each one that it spends adding, as read off the RTL's counter.
 constexpr double kWaitingStalls = 0.034;  // mostly on the short top digit
 constexpr double kUnevenRows = 0.005;     // in which an iteration has none of the digits, or all
 

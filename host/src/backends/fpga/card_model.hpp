@@ -42,7 +42,7 @@ class CardModel final : public CostModel {
     return design_.widest_window(curve_, design_.profile.max_iterations);
   }
 
-  /// The cycles that an adder loses for each one of additions, in a pass of so many adders.
+  /// An adder's lost cycles for each one that it spends adding, in a pass of so many adders.
   [[nodiscard]] double losses(unsigned iterations, unsigned adders) const;
 
   /// These passes in every round, over so many points and with one aggregation each.
