@@ -98,6 +98,7 @@ module aggregator
   (* max_fanout = 256 *) offset_t held_part_q;
   logic adds_zero_q;
   value_t zero;
+  (* keep = "true" *) value_t unheld;  // apart, so that a held sum has only one LUT to pass
 
   always_ff @(posedge clk_i) begin
     add_o <= live && step.addend != AddNothing;
@@ -119,9 +120,9 @@ module aggregator
   assign drive_o = live;
   assign zero = HasG2 && part_i == Second ? '0 : Zero;
   assign a_o = carries_q ? sum_i : zero;
-  assign b_o = only_if(adds_bucket_q, taken_i) | only_if(adds_itself_q, sum_i)
-      | only_if(adds_plain_q, plain_o) | only_if(adds_weighted_q, weighted_o)
+  assign unheld = only_if(adds_bucket_q, taken_i) | only_if(adds_itself_q, sum_i)
       | only_if(adds_zero_q, zero);
+  assign b_o = unheld | only_if(adds_plain_q, plain_o) | only_if(adds_weighted_q, weighted_o);
 
   held_value #(
       .Width(Width),
