@@ -12,7 +12,8 @@
 //     Join     S[n] += S[m],  T[n] += T[m], and the pair goes on as segment m
 //
 // Slots hold the segments in bit-reversed order, so the two of a pair pass with no other live one
-// between them.
+// between them. If the top bucket is among the first 32, M starts at the least power of two that
+// covers it, and at least 2, as if the halvings before that were done.
 //
 // In G2 a slot takes three cycles, so only 16 segments fit a pass. Its buckets take four places
 // each, so a step covers the same 64 places, and a segment's reversed number is already its place.
@@ -28,9 +29,7 @@ module aggregation_sequencer
 
     input part_e   part_i,   // that which the outputs will be for in the next cycle
     input logic    start_i,
-    // verilator lint_off UNUSEDSIGNAL
-    input bucket_t top_i,    // the sweep takes whole steps
-    // verilator lint_on UNUSEDSIGNAL
+    input bucket_t top_i,
 
     // All are registers.
     output logic              take_o,
@@ -58,17 +57,24 @@ module aggregation_sequencer
   segment_t joined_q;  // a live slot has all these bits set
   segment_t joining_q;  // the bit above those
   logic g2, steps, asked_q, first_q, weighted, upper, in_use, live, last_slot_q, last_join;
-  segment_t place, segment;
+  segment_t place, own_place, segment, skipped;
+  bucket_t covered;
   addend_e addend;
 
   assign {place, weighted} = slot_q[SegmentBits:0];
-  assign segment = {<<{place}};
+  assign own_place = place & ~joined_q;
+  assign segment = {<<{own_place}};
   assign upper = (place & joining_q) != '0;
   assign g2 = part_i != Whole;
   assign steps = ends(part_i);
   assign in_use = g2 ? slot_q >> 1 + G2SegmentBits == '0 : slot_q >> 1 + SegmentBits == '0;
   assign live = pass_q != Idle && in_use && (place & joined_q) == joined_q;
   assign last_join = g2 ? joining_q[G2SegmentBits-1] : joining_q[SegmentBits-1];
+  assign covered = top_i | bucket_t'(g2 ? 2 ** G2PartBits : 1);
+
+  for (genvar i = 0; i < SegmentBits; i++) begin : gen_skipped
+    assign skipped[i] = covered >> SegmentBits - 1 - i == '0;
+  end
 
   always_comb begin
     addend = AddNothing;
@@ -98,8 +104,7 @@ module aggregation_sequencer
     end
     if (pass_q == Idle) begin
       step_q <= top_i[BucketBits-1:SegmentBits];
-      joined_q <= '0;
-      joining_q <= segment_t'(1);
+      joined_q <= skipped;
       first_q <= 1'b1;
       if ((start_i || asked_q) && steps) pass_q <= Sweep;
     end else if (last_slot_q && steps) begin
@@ -107,6 +112,7 @@ module aggregation_sequencer
       unique case (pass_q)
         Sweep: begin
           step_q <= step_q - 1'b1;
+          joining_q <= joined_q + 1'b1;
           if (step_q == '0) pass_q <= Double;
         end
         Double:  pass_q <= Lift;

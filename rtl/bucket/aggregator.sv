@@ -1,4 +1,4 @@
-// Empties the buckets into their plain sum and their sum weighted by bucket index, in
+// Empties the buckets into their plain sum and their sum weighted by bucket index, in at most
 // (top_i / 64 + 20) * AdderLatency cycles, or with 14 for 20 in G2.
 //
 // The segments' running sums are stored nowhere: each returns from the adder just as its next turn

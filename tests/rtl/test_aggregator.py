@@ -21,6 +21,11 @@ async def serve(dut, store):
         drive(dut, {"found_i": answers[0] is not None, "taken_i": taken or 0xBAD})
 
 
+def few_passes(top):
+    """One to sweep, one to collect, and three for each halving of the segments."""
+    return 2 + 3 * max(top, 1).bit_length()
+
+
 async def aggregate(dut, parts, cases, passes):
     """Each case is a top bucket, and the share of the buckets up to it that are full."""
     await start(dut, start_i=0, top_i=0, found_i=0, shown_i=0)
@@ -56,13 +61,25 @@ async def aggregate(dut, parts, cases, passes):
 
 @cocotb.test(timeout_time=200, timeout_unit="us")
 async def g1_weighs_each_bucket_by_its_index_and_stops_at_the_top(dut):
-    await aggregate(dut, G1, [(0, 0), (63, 1), (64, 0.5), (700, 0.7)], lambda top: top // 64 + 20)
+    await aggregate(dut, G1, [(32, 1), (63, 1), (64, 0.5), (700, 0.7)], lambda top: top // 64 + 20)
+
+
+@cocotb.test(timeout_time=200, timeout_unit="us")
+async def g1_joins_only_the_segments_up_to_a_low_top(dut):
+    cases = [(0, 0), *((top, 1) for top in (0, 1, 2, 7, 8, 31))]
+    await aggregate(dut, G1, cases, few_passes)
 
 
 @cocotb.test(timeout_time=200, timeout_unit="us")
 async def g2_does_so_in_sixteen_segments(dut):
     cocotb.start_soon(check_whole_values(dut))
-    await aggregate(dut, G2, [(0, 0), (15, 1), (16, 0.5), (200, 0.7)], lambda top: top // 16 + 14)
+    await aggregate(dut, G2, [(8, 1), (15, 1), (16, 0.5), (200, 0.7)], lambda top: top // 16 + 14)
+
+
+@cocotb.test(timeout_time=200, timeout_unit="us")
+async def g2_joins_only_the_segments_up_to_a_low_top(dut):
+    cocotb.start_soon(check_whole_values(dut))
+    await aggregate(dut, G2, [(0, 0), *((top, 1) for top in (0, 1, 2, 3, 4, 7))], few_passes)
 
 
 @pytest.mark.parametrize(("has_g2", "store_latency", "tests"), [(0, 13, "g1"), (1, 12, "g1|g2")])

@@ -75,7 +75,8 @@ def predicted_for(cli, folder, log_size, kind, curve):
         pytest.param("bls12-381", "runs", 10.5, marks=full),
         pytest.param("bls12-381", "equal", 17.2, marks=full),
         pytest.param("bls12-381", "minus-one", 2.1, marks=long),
-        pytest.param("bn254", "boolean", 1.15, marks=long),
+        pytest.param("bn254", "boolean", 1.06, marks=long),
+        pytest.param("bn254", "minus-one", 2.05, marks=long),
         pytest.param("bn254", "sparse", 2.2, marks=long),
     ],
 )

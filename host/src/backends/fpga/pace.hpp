@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cmath>
 
 #include "backends/fpga/coordinates.hpp"
@@ -27,12 +28,13 @@ inline double row_cycles(const GroupInfo& group) {
 inline unsigned queue_points(const GroupInfo& group) { return 28 / card_parts(group); }
 
 /// Aggregation goes round the adder once for a bucket of each segment, then three times for each
-/// halving of the segments and once more to collect.
+/// halving of the segments in use and once more to collect.
 inline double aggregation_cycles(const GroupInfo& group, double buckets) {
   constexpr double kLapCycles = (2U << protocol::kSegmentBits) + 1;
-  const unsigned halvings =
-      protocol::kSegmentBits - (group.degree == 1 ? 0 : protocol::kG2PartBits);
-  return (std::ceil(buckets / (1U << halvings)) + 3 * halvings + 1) * kLapCycles;
+  const double segments =
+      1U << (protocol::kSegmentBits - (group.degree == 1 ? 0 : protocol::kG2PartBits));
+  const double halvings = std::ceil(std::log2(std::clamp(buckets, 2.0, segments)));
+  return (std::ceil(buckets / segments) + 3 * halvings + 1) * kLapCycles;
 }
 
 }  // namespace optimsm::fpga::pace
