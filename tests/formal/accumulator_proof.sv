@@ -8,10 +8,11 @@
 // In G2 that holds of each part of a bucket, and parts_together shows that no addition mixes the
 // parts of different values.
 module accumulator_proof #(
-    parameter bit Merge = 1'b1,
-    parameter bit HasG2 = 1'b0,
-    parameter bit InG2  = 1'b0,
-    parameter bit Alike = 1'b0   // the three parts of each value are equal
+    parameter bit Merge   = 1'b1,
+    parameter bit HasG2   = 1'b0,
+    parameter bit InG2    = 1'b0,
+    parameter bit Alike   = 1'b0,  // the three parts of each value are equal
+    parameter int Watched = '1     // a bit for each address whose sum is followed
 ) (
     input logic clk_i,
     input logic filled_i,
@@ -102,6 +103,10 @@ module accumulator_proof #(
     return buckets_t'(live && amount) << to;
   endfunction
 
+  function automatic logic agree(buckets_t these, buckets_t those);
+    return ((these ^ those) & buckets_t'(Watched)) == '0;
+  endfunction
+
   assign leaving = credit(found_q && take_q[StoreLatency-1], dut.buckets[0], taken);
 
   always_ff @(posedge clk_i) begin
@@ -121,8 +126,9 @@ module accumulator_proof #(
     end
   end
 
-  // In the scheduler's slots, which hold only whole values while a first part would arrive.
+  // In the scheduler's slots, of which one may be partly written and another partly read.
   logic [3:0] held;
+  logic [3:0][Parts-1:0] present;
   buckets_t scheduled;
 
   scheduler_slots #(.Counts(!Merge)) u_slots (.clk_i, .held_o(held), .counted_o());
@@ -131,8 +137,11 @@ module accumulator_proof #(
     scheduled = '0;
     for (int slot = 0; slot < 4; slot++) begin
       for (int i = 0; i < Parts; i++) begin
+        present[slot][i] = held[slot] && !(i < `SCHEDULER.offset_q ?
+            `SCHEDULER.leaves_q && `SCHEDULER.leaving_slot_q == slot :
+            `SCHEDULER.arrives_q && `SCHEDULER.arriving_slot_q == slot);
         scheduled ^= credit(
-            held[slot],
+            present[slot][i],
             `SCHEDULER.buckets_q[slot] | bucket_t'(i),
             `SCHEDULER.values[(HasG2 ? 4 : 1)*slot+i]
         );
@@ -200,17 +209,14 @@ module accumulator_proof #(
     for (int i = 0; i < Loop - 1; i++) moving ^= credit(sum_q[i], sum_bucket_q[i], sum_value_q[i]);
   end
 
-  assign values = 5'(Parts * $countones(held) + $countones({popped_q, issued, new_q[StoreLatency-2:0]}));
+  assign values = 5'($countones({present, popped_q, issued, new_q[StoreLatency-2:0]}));
   assign additions = additions_queued + 5'($countones({adds, sum_q}));
 
   always_ff @(posedge clk_i) begin
     assert (part_q != Whole);
-    assert (5'(dut.u_additions.count_q) == additions);
-    if (begins(arriving_part)) begin
-      assert (5'(dut.u_values.count_q) == values);
-      values_are_somewhere : assert (owed_q == (scheduled ^ queued ^ moving ^ stored));
-    end
-    values_reach_their_buckets : assert (busy || take_q != '0 || owed_q == stored);
+    assert (5'(dut.u_values.count_q) == values && 5'(dut.u_additions.count_q) == additions);
+    values_are_somewhere : assert (agree(owed_q, scheduled ^ queued ^ moving ^ stored));
+    values_reach_their_buckets : assert (busy || take_q != '0 || agree(owed_q, stored));
   end
 
   if (InG2) begin : gen_parts

@@ -35,6 +35,10 @@ CONTROL = "select -assert-count 2 c:values_*; chformal -remove c:values_*"
 VALUES = "chformal -assert2assume t:$assert c:values_* %d"
 
 IN_G2 = "-GHasG2=1 -GInG2=1"
+G2_DEPTH = 13
+LEAVING = "values[place(leaving_slot_q)]"
+
+FULL, LONG = (pytest.mark.full,), (pytest.mark.long,)
 
 INDUCTION = "-tempinduct -maxsteps 32"
 # Showing that there is no shorter counterexample would take minutes.
@@ -48,20 +52,25 @@ class Proof:
     step: str
     fault: tuple[str, str]
     """A piece of the RTL's text, and what the twin has in its place."""
+    marks: tuple[pytest.MarkDecorator, ...] = ()
+    depth: int = 0
+    """No induction this short or shorter is tried, since it would fail, and slowly."""
 
 
 PROOFS = {
     "no bucket in flight is issued": Proof(
         "scheduler_proof", "", "", ("Flight = Wait - ", "Flight = Wait - 1 - ")
     ),
+    # Only the profile `paper` waits instead of merging.
     "waiting never overflows": Proof(
         "accumulator_proof",
         "-GMerge=0",
         CONTROL,
         ("2 * FifoDepth + IssueLatency + StoreLatency", "3"),
+        LONG,
     ),
     "waiting loses nothing": Proof(
-        "accumulator_proof", "-GMerge=0", VALUES, ("b_o = addition.b", "b_o = '0")
+        "accumulator_proof", "-GMerge=0", VALUES, ("b_o = addition.b", "b_o = '0"), LONG
     ),
     "merging never overflows": Proof(
         "accumulator_proof", "-GMerge=1", CONTROL, ("(Merge && returning)", "(1'b0)")
@@ -73,29 +82,34 @@ PROOFS = {
         ("values[Sum], partners[Sum]", "values[Sum], 1'b0"),
     ),
     "G2 never overflows, and adds whole values": Proof(
-        "accumulator_proof", IN_G2, CONTROL, ("ends(part_i) || add_o", "1'b1")
+        "accumulator_proof", IN_G2, CONTROL, ("ends(part_i) || add_o", "1'b1"), FULL, G2_DEPTH
     ),
     "G2 never mixes two values": Proof(
         "accumulator_proof",
         f"{IN_G2} -GAlike=1",
         CONTROL,
-        ("values[place(leaving_slot_q)]", "values[place(leaving_slot_q ^ slot_t'(offset_q))]"),
-    ),
-    "G2 loses no part": Proof(
-        "accumulator_proof",
-        IN_G2,
-        VALUES,
-        ("value_o <= values[place(leaving_slot_q)]", "value_o <= values[4*leaving_slot_q]"),
+        (LEAVING, "values[place(leaving_slot_q ^ slot_t'(offset_q))]"),
+        LONG,
+        G2_DEPTH,
     ),
 }
 
-# Only the profile `paper` waits instead of merging.
+# All six addresses at once are too much for the solver.
+PROOFS |= {
+    f"G2 loses nothing of part {part} in bucket {bucket}": Proof(
+        "accumulator_proof",
+        f"{IN_G2} -GWatched={1 << 4 * bucket + part}",
+        VALUES,
+        (LEAVING, "values[place(leaving_slot_q) ^ 1]"),
+        FULL if (bucket, part) == (1, 1) else LONG,
+        G2_DEPTH,
+    )
+    for bucket in range(2)
+    for part in range(3)
+}
+
 each_proof = pytest.mark.parametrize(
-    "proof",
-    [
-        pytest.param(proof, id=name, marks=[pytest.mark.long] * ("-GMerge=0" in proof.parameters))
-        for name, proof in PROOFS.items()
-    ],
+    "proof", [pytest.param(proof, id=name, marks=proof.marks) for name, proof in PROOFS.items()]
 )
 
 
@@ -124,7 +138,8 @@ def solve(folder, proof, rtl, method):
 
 @each_proof
 def test_proof(tmp_path, rtl, proof):
-    assert "Induction step proven: SUCCESS" in solve(tmp_path, proof, rtl, INDUCTION)
+    method = f"{INDUCTION} -initsteps {proof.depth}"
+    assert "Induction step proven: SUCCESS" in solve(tmp_path, proof, rtl, method)
 
 
 @each_proof
