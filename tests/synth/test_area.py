@@ -112,9 +112,9 @@ def synthesise(root, curve, profile, *settings):
 
 def check_fit(root, curve, profile, adders, buckets=2**16):
     kernel = synthesise(root, curve, profile)
-    leaves, coordinate_bits = {"bls12-381": (18, 384), "bn254": (9, 258)}[curve]
-    # An adder has 11 products, and a leaf 11 DSPs.
-    assert kernel["dsp"] == adders * 11 * leaves * 11
+    products, leaves, coordinate_bits = {"bls12-381": (12, 18, 384), "bn254": (11, 9, 258)}[curve]
+    # A leaf has 11 DSPs.
+    assert kernel["dsp"] == adders * products * leaves * 11
     # A URAM has 4,096 words of eight 9-bit bytes, which Yosys packs.
     assert kernel["uram"] == adders * (buckets // 4096) * -(-3 * coordinate_bits // 9) // 8
 
