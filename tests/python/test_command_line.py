@@ -7,6 +7,9 @@ import pytest
 
 import provers_files as files
 from optimsm import DeviceError, Engine, Point
+from optimsm.cli.precompute import _shape
+from optimsm.curves import find_curve
+from optimsm.options import Options
 from provers_files import BLS, some_points, some_scalars
 from reference import CURVES
 
@@ -276,6 +279,11 @@ def test_one_table_serves_the_cpu_and_any_number_of_cards(cli):
         assert all(
             done.json["plan"][key] == described[key] for key in ("window", "planes", "rounds")
         )
+
+
+def test_a_large_table_of_g2_gets_a_window_that_a_card_has_the_buckets_for():
+    """Eight iterations of 2^13 buckets hold the digits of 17 bits."""
+    assert _shape(find_curve("bn254-g2"), 2**22, Options()).window == 17
 
 
 def test_a_table_for_cards_needs_no_card(cli):
