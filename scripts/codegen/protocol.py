@@ -45,11 +45,13 @@ _profiles = declaration("profiles")
 
 PROFILES = {name: Profile(**entry) for name, entry in _profiles["profiles"].items()}
 CONSTANTS: dict[str, int] = {"version": _protocol["version"], **_protocol["constants"]}
+CONSTANTS["g2_part_bits"] = (CONSTANTS["g2_parts"] - 1).bit_length()
 RECORDS = {name: Record(widths) for name, widths in _protocol["records"].items()}
 KERNELS: dict[str, list[str]] = _protocol["kernels"]
 ASSUMED: dict[str, int] = _profiles["assumed"]
 CHANNELS: dict[str, int] = _profiles["channels"]
 CHANNEL_BYTES: int = declaration("u55c")["channel_mebibytes"] << 20
+URAM_WORDS = 4096
 
 
 @dataclass(frozen=True)
@@ -59,6 +61,13 @@ class Card:
     adders: int = 1
     buckets: int = 2 ** CONSTANTS["bucket_bits"]
     g2: bool = False
+
+    def __post_init__(self) -> None:
+        most_buckets = 2 ** CONSTANTS["bucket_bits"]
+        if self.buckets not in range(URAM_WORDS, most_buckets + 1, URAM_WORDS):
+            raise ValueError(f"{self}: buckets is a multiple of {URAM_WORDS} up to {most_buckets}")
+        if self.adders < 1 or self.report_words >> RECORDS["report"].widths["words"]:
+            raise ValueError(f"{self}: a report cannot hold that number of adders")
 
     @staticmethod
     def of(curve: str, profile: str) -> "Card":
@@ -76,7 +85,11 @@ class Card:
         return 1 + self.adders * self.adder_words
 
 
-_cards = [Card(), *(Card.of(curve, name) for curve in _profiles["cards"] for name in PROFILES)]
+_cards = [Card()]
+for _curve, _declared in _profiles["cards"].items():
+    if _curve not in declaration("curves") or not _declared.keys() <= PROFILES.keys():
+        raise ValueError(f"[cards.{_curve}] in profiles.toml names an unknown curve or profile")
+    _cards += [Card.of(_curve, name) for name in _declared]
 CONSTANTS["max_adders"] = max(card.adders for card in _cards)
 CONSTANTS["max_report_words"] = max(card.report_words for card in _cards)
 
