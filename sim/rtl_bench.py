@@ -22,7 +22,7 @@ from generate import write
 ROOT = Path(__file__).resolve().parents[1]
 BUILD = ROOT / "build" / "cocotb"
 RUNTIME = ("verilated", "verilated_dpi", "verilated_threads", "verilated_vpi")
-REPEATING = ("ec_adder", "fp_mont_mul", "fp_dot")
+REPEATING = ("ec_adder", "ec_cross_product", "fp_mont_mul", "fp_dot")
 """Tops that hold several of the blocks in exact.vlt. Verilator then compiles each block once."""
 WAVES = os.environ.get("OPTIMSM_WAVES")
 """A folder, in which each run then leaves a waveform named after its pytest test."""

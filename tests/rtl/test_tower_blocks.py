@@ -8,15 +8,17 @@ import pytest
 
 import tower_model
 from card_form import (
+    TOWER_BITS,
     ZEROS,
     pack_signed,
+    pack_tower,
     part_codes,
     signed,
     tower_value,
     unpack_signed,
     unpack_tower,
 )
-from pipeline import stream
+from pipeline import pack, stream, unpack
 from reference import CURVES
 from rtl_bench import simulate
 from seed_model import combine
@@ -104,6 +106,33 @@ async def times_beta(dut):
     await check_by_part(dut, ("value_i", "product_o"), 2, make, tower_model.times_beta)
 
 
+@cocotb.test()
+async def ec_cross_product(dut):
+    """In an adder, its factors are reduced and so never reach the limits of their widths."""
+
+    def corner():
+        return [random.choice((-(2 ** (bits - 1)), 2 ** (bits - 1) - 1)) for bits in TOWER_BITS]
+
+    def near_corner():
+        return [extreme(bits) for bits in TOWER_BITS]
+
+    inputs, expected = [], []
+    for parts, make, _ in itertools.product((1, 3), (corner, near_corner), range(40)):
+        factors = [[make() for _ in range(parts)] for _ in range(6)]
+        for code, part in zip(part_codes(parts), zip(*factors, strict=True), strict=True):
+            words = [*map(pack_tower, reversed(part)), code]
+            inputs.append({"mixed_i": pack(words, sum(TOWER_BITS))})
+        expected += zip(*tower_model.second_layer(*factors), strict=True)
+    words = await stream(dut, inputs, dut.sum_o, latency=59)
+    assert [tuple(map(unpack_tower, unpack(w, sum(TOWER_BITS), 3))) for w in words] == expected
+
+
 @pytest.mark.parametrize("top", ["fp_product", "fp_reduce", "g2_join", "times_beta"])
 def test_block(top):
     simulate(top, __name__, curve="bn254", exact=True, tests=rf"\.{top}$")
+
+
+@pytest.mark.long
+def test_the_second_layer():
+    top, parameters = "ec_cross_product", {"HasG2": "1'b1"}
+    simulate(top, __name__, curve="bn254", parameters=parameters, exact=True, tests=top)

@@ -89,26 +89,32 @@ def times_beta(e):
     return mix((-3, e)) if len(e) == 1 else with_sum(e[1], combine((1, e[0]), (1, e[1])))
 
 
-def add(a, b):
-    """Renes, Costello and Batina's twelve products, with the card's reductions."""
-    (x1, y1, z1), (x2, y2, z2) = a, b
-    alpha = 1 if len(x1) == 1 else 3
+def dot(*terms):
+    """The sum of (factor, value, value) products."""
+    return mix(*((factor, times(left, right)) for factor, left, right in terms))
 
-    def dot(*terms):
-        return mix(*((factor, times(left, right)) for factor, left, right in terms))
 
-    def reduced(*terms):
-        return [reduce(part) for part in mix(*terms)]
+def reduced(*terms):
+    return [reduce(part) for part in mix(*terms)]
 
-    yy, zz_beta = times(y1, y2), times_beta(times(z1, z2))
-    plus, minus = reduced((1, yy), (1, zz_beta)), reduced((1, yy), (-1, zz_beta))
-    s = reduced((1, dot((1, x1, y2), (1, x2, y1))), (1, yy), (1, zz_beta))
-    t = reduced((alpha, times(x1, x2)), (1, yy), (-1, zz_beta))
-    xz = reduced((1, times_beta(dot((1, x1, z2), (1, x2, z1)))))
-    yz = reduced((1, dot((1, y1, z2), (1, y2, z1))))
+
+def second_layer(plus, minus, s, t, xz, yz):
     xy, xx = mix((1, s), (-1, plus)), mix((1, t), (-1, minus))
     return [
         reduced((1, dot((1, xy, minus), (-1, yz, xz)))),
         reduced((1, dot((1, plus, minus), (1, xx, xz)))),
         reduced((1, dot((1, yz, plus), (1, xx, xy)))),
     ]
+
+
+def add(a, b):
+    """Renes, Costello and Batina's twelve products, with the card's reductions."""
+    (x1, y1, z1), (x2, y2, z2) = a, b
+    alpha = 1 if len(x1) == 1 else 3
+    yy, zz_beta = times(y1, y2), times_beta(times(z1, z2))
+    plus, minus = reduced((1, yy), (1, zz_beta)), reduced((1, yy), (-1, zz_beta))
+    s = reduced((1, dot((1, x1, y2), (1, x2, y1))), (1, yy), (1, zz_beta))
+    t = reduced((alpha, times(x1, x2)), (1, yy), (-1, zz_beta))
+    xz = reduced((1, times_beta(dot((1, x1, z2), (1, x2, z1)))))
+    yz = reduced((1, dot((1, y1, z2), (1, y2, z1))))
+    return second_layer(plus, minus, s, t, xz, yz)
