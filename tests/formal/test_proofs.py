@@ -81,6 +81,12 @@ PROOFS = {
         VALUES,
         ("values[Sum], partners[Sum]", "values[Sum], 1'b0"),
     ),
+    "G1 never overflows on a card with G2": Proof(
+        "accumulator_proof", "-GHasG2=1", CONTROL, ("(Merge && returning)", "(1'b0)"), LONG
+    ),
+    "G1 loses nothing on a card with G2": Proof(
+        "accumulator_proof", "-GHasG2=1", VALUES, (LEAVING, "'0"), LONG
+    ),
     "G2 never overflows, and adds whole values": Proof(
         "accumulator_proof", IN_G2, CONTROL, ("ends(part_i) || add_o", "1'b1"), FULL, G2_DEPTH
     ),
