@@ -5,9 +5,8 @@ import os
 import subprocess
 import sys
 from collections.abc import Iterable
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ProcessPoolExecutor
 from dataclasses import asdict, dataclass
-from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -72,16 +71,20 @@ def run_case(case: Case) -> Record:
     return engine.stats.as_dict() | {"case": asdict(case)}
 
 
-_run_once = cache(run_case)
+_records: dict[Case, Record] = {}
 
 
 def simulate(cases: Iterable[Case]) -> list[Record]:
-    """The record of each case. They run side by side, since cycles do not depend on the load."""
+    """The record of each case, which is run only once.
+
+    Cycles do not depend on the load, so cases run side by side. Each needs a process of its own for
+    that, since the engines of one process take turns on its simulated card.
+    """
     listed = list(cases)
-    with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
-        longest_first = sorted(set(listed), key=lambda case: -case.log_size)
-        records = dict(zip(longest_first, pool.map(_run_once, longest_first), strict=True))
-    return [records[case] for case in listed]
+    longest_first = sorted(set(listed) - _records.keys(), key=lambda case: -case.log_size)
+    with ProcessPoolExecutor(len(os.sched_getaffinity(0))) as pool:
+        _records.update(zip(longest_first, pool.map(run_case, longest_first), strict=True))
+    return [_records[case] for case in listed]
 
 
 def predict(case: Case) -> Record:
