@@ -118,7 +118,7 @@ def _summary(wiring: Wiring, block_of: Callable[[Instance], str], limits: Limits
         blocks[name] = asdict(areas[name]) | {"longest_path": path, "largest_net": net}
 
     failures = area_failures(areas, limits)
-    failures += _over(limits["levels"], "LUT levels", paths.values())
+    failures += _over(limits["levels"], "levels", paths.values())
     failures += _over(limits["fan_out"], "ends on", nets.values())
     return asdict(sum(areas.values(), Area())) | {"blocks": blocks, "failures": failures}
 

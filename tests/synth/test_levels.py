@@ -65,7 +65,7 @@ def test_each_chain_after_the_first_is_one_level(summary):
 @pytest.mark.parametrize("design", [("across", "Sums=3"), ("in_one",)], ids=lambda d: d[0])
 def test_three_sums_in_series_are_refused_though_they_are_three_luts(summary, design):
     found = summary(*design)
-    assert (found["lut"], found["failures"]) == (3 * 16, ["5 LUT levels from terms_i to total_o"])
+    assert (found["lut"], found["failures"]) == (3 * 16, ["5 levels from terms_i to total_o"])
 
 
 @pytest.mark.parametrize("swap", [0, 1])

@@ -75,7 +75,7 @@ def failures(instances, places=STREAM, **limits):
 
 def test_a_path_is_followed_through_every_piece(mapped):
     found = [line for line in failures(mapped()) if "levels" in line]
-    assert found == ["5 LUT levels from start_q to end_o"]
+    assert found == ["5 levels from start_q to end_o"]
     assert not [line for line in failures(mapped(), levels=5) if "levels" in line]
 
 
