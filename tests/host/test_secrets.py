@@ -15,7 +15,7 @@ import optimsm
 import provers_files as files
 import trapdoor
 from optimsm import workloads
-from reference import CURVES
+from reference import CURVES, GROUPS
 from sample_files import groth16, write_groth16
 
 BN = CURVES["bn254"]
@@ -135,6 +135,7 @@ def test_the_bases_that_a_boolean_witness_selects_leave_no_copies(c_caller, back
         ("cpu", "bn254", 2000, 1, 0),
         ("cpu", "bls12-381", 2000, 3, 0),
         ("sim", "bn254", 100, 1, 0),
+        ("sim", "bn254-g2", 100, 1, 0),
         ("sim", "bls12-381", 100, 2, 1),
         ("cuda-emu", "bn254", 100, 2, 1),
         pytest.param("sim-exact", "bls12-381", 3, 1, 0, marks=pytest.mark.long),
@@ -144,7 +145,7 @@ def test_a_witness_leaves_no_number_that_another_does_not(
     c_caller, backend, curve, count, threads, other_keys
 ):
     """So no half, bucket or partial sum is left either, in whatever form a backend has it."""
-    curve, known = CURVES[curve], []
+    curve, known = GROUPS[curve], []
     points_file(curve, count)
     with c_caller(curve, backend, threads) as child:
         for _ in range(other_keys):

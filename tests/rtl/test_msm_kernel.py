@@ -167,7 +167,8 @@ async def g2_merges_in_one_bucket_over_two_jobs(dut):
     await kernel.start()
     first, second = (random_rows(count, largest=1) for count in (40, 8))
     kernel.send(first, 1, 0, aggregate=False)
-    await kernel.receive()
+    _, adders = await kernel.receive()
+    assert not any(any(adder["plain"] + adder["weighted"]) for adder in adders)
     kernel.send(second, 2, 0)
     await kernel.check(first + second, 2, 0)
 
@@ -295,7 +296,7 @@ def test_msm_kernel(profile):
 
 @pytest.mark.parametrize("profile", ["default", pytest.param("small", marks=pytest.mark.long)])
 def test_msm_kernel_with_g2(profile):
-    run("bn254", profile, "g2|counts_from|another_tag|reader_that_is_late")
+    run("bn254", profile, "g2|counts_from|another_tag|reader_that_is_late|one_busy")
 
 
 @pytest.mark.long

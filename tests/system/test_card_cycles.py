@@ -78,6 +78,10 @@ def predicted_for(cli, folder, log_size, kind, curve):
         pytest.param("bn254", "boolean", 1.06, marks=long),
         pytest.param("bn254", "minus-one", 2.05, marks=long),
         pytest.param("bn254", "sparse", 2.2, marks=long),
+        pytest.param("bn254", "bytes", 1.05, marks=long),
+        pytest.param("bn254", "runs", 5.4, marks=long),
+        pytest.param("bn254", "sixteen", 4.7, marks=long),
+        pytest.param("bn254", "equal", 8.6, marks=long),
     ],
 )
 def test_other_kinds_of_scalars(cli, tmp_path, curve, kind, bound):
