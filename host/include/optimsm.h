@@ -229,7 +229,7 @@ optimsm_status optimsm_msm(optimsm_engine* engine, const optimsm_scalars* batch,
                            optimsm_message* message);
 
 /* Checks the key's points and precomputes their tables. After an error *prover is NULL. G2 goes to
- * the CPU if the backend is a card. */
+ * the CPU if the backend is a card without G2. */
 optimsm_status optimsm_groth16_new(const optimsm_groth16_key* key, const optimsm_options* options,
                                    optimsm_groth16** prover, optimsm_message* message);
 
