@@ -22,7 +22,7 @@ module fp_linear
 
   // The rows that come before the one for this bit of this term's factor.
   function automatic int unsigned rows_before(int unsigned term, int unsigned shift);
-    int unsigned rows = 0;
+    int unsigned rows = 1;  // the offset
     for (int unsigned t = 0; t < term; t++) rows += $countones(magnitude(Factors[t]));
     for (int unsigned s = 0; s < shift; s++) rows += magnitude(Factors[term]) >> s & 1;
     return rows;
@@ -41,7 +41,7 @@ module fp_linear
   endfunction
 
   localparam operand_t Offset = offset();
-  localparam int unsigned Rows = rows_before(Terms - 1, FactorBits) + 1;
+  localparam int unsigned Rows = rows_before(Terms - 1, FactorBits);
 
   operand_t rows[Rows], sum;
 
@@ -53,7 +53,7 @@ module fp_linear
       end
     end
   end
-  assign rows[Rows-1] = Offset;
+  assign rows[0] = Offset;
 
   wide_sum #(
       .Width(OperandBits),

@@ -17,7 +17,7 @@ module entry_unpacker
     output entry_t entry_o,
     output logic   finite_o
 );
-  localparam int unsigned PieceBits = 32;  // as many as are compared in one cycle
+  localparam int unsigned PieceBits = 64;  // as many as are compared in one cycle
 
   word_t last_q;
   // verilator lint_off UNUSEDSIGNAL
