@@ -73,9 +73,9 @@ def test_an_unknown_cell_is_not_left_out():
         ("bn254", [Area(uram=200), Area(uram=201)], "kernel's uram is 401"),
         ("bn254", [Area(), Area(lut=254_801)], "SLR1's lut is 254,801"),
         ("bn254", [Area(dsp=1_599)], "SLR0's dsp is 1,599"),
-        ("bls12-377", [Area(lut=n) for n in (125_000, 200_000, 200_000)], None),
-        ("bls12-377", [Area(lut=n) for n in (125_001, 200_000, 200_000)], "lut is 525,001"),
-        ("bls12-377", [Area(ff=400_000), Area(ff=400_001)], "kernel's ff is 800,001"),
+        ("bls12-377", [Area(lut=n) for n in (100_000, 200_000, 200_000)], None),
+        ("bls12-377", [Area(lut=n) for n in (100_001, 200_000, 200_000)], "lut is 500,001"),
+        ("bls12-377", [Area(ff=375_000), Area(ff=375_001)], "kernel's ff is 750,001"),
         ("bls12-377", [Area(dsp=1_467)] * 3, "kernel's dsp is 4,401"),
         ("bls12-377", [Area(uram=257)], "kernel's uram is 257"),
         ("bls12-377", [Area(lut=170_201)], "SLR0's lut is 170,201"),
@@ -91,7 +91,7 @@ def test_each_limit_is_enforced(curve, areas, failure):
 
 
 @pytest.mark.parametrize(
-    ("curve", "limit"), [("bls12-381", 15_000), ("bls12-377", 15_000), ("bn254", 6_500)]
+    ("curve", "limit"), [("bls12-381", 15_000), ("bls12-377", 8_000), ("bn254", 6_500)]
 )
 def test_the_wires_between_two_slrs_are_limited(curve, limit):
     wires = {"SLR0 and SLR1": limit, "SLR1 and SLR2": limit + 1}
@@ -135,4 +135,4 @@ def test_every_card_fits(root):
     for profile in ("small", "paper"):
         check_fit(root, "bn254", profile, adders=1)
     for profile in ("default", "small", "paper"):
-        assert synthesise(root, "bls12-377", profile)["lut"] <= 525_000
+        assert synthesise(root, "bls12-377", profile)["lut"] <= 500_000
