@@ -66,7 +66,7 @@ PROOFS = {
         "accumulator_proof",
         "-GMerge=0",
         CONTROL,
-        ("2 * FifoDepth + IssueLatency + StoreLatency", "3"),
+        ("2 * FifoDepth * (1 + most_after_first(HasG2)) + IssueLatency + StoreLatency", "3"),
         LONG,
     ),
     "waiting loses nothing": Proof(

@@ -77,8 +77,10 @@ def test_the_rtl_is_packaged_whole_for_the_curve_and_profile(built):
     foreign = ("seed/*", "integer/*", "pairs/*", "multiplier/karatsuba*")  # to the tower form
     written = {file for file in ROOT.glob("rtl/**/*.sv") if not any(map(file.match, foreign))}
     assert {work / file for file in files.split()} == generated | written
-    is_package = [file.endswith("_pkg.sv") for file in files.split()]
-    assert is_package == sorted(is_package, reverse=True)  # Vivado compiles them in this order
+    read = set()  # Vivado compiles them in this order, so a package must precede its users
+    for file in files.split():
+        read.add((work / file).stem)
+        assert set(re.findall(r"(\w+_pkg)::", (work / file).read_text())) <= read, file
     assert ".Profile(3)" in (work / f"{RTL_KERNEL}.v").read_text()
     assert re.search(r"CurveId = 2;", (work / "curve_pkg.sv").read_text())
 

@@ -283,7 +283,7 @@ def test_one_table_serves_the_cpu_and_any_number_of_cards(cli):
 
 def test_a_large_table_of_g2_gets_a_window_that_a_card_has_the_buckets_for():
     """Eight iterations of 2^13 buckets hold the digits of 17 bits."""
-    assert _shape(find_curve("bn254-g2"), 2**22, Options()).window == 17
+    assert _shape(find_curve("bn254-g2"), 2**22, Options.of()).window == 17
 
 
 def test_a_table_for_cards_needs_no_card(cli):
