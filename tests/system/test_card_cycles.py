@@ -76,12 +76,7 @@ def predicted_for(cli, folder, log_size, kind, curve):
         pytest.param("bls12-381", "equal", 17.2, marks=full),
         pytest.param("bls12-381", "minus-one", 2.1, marks=long),
         pytest.param("bn254", "boolean", 1.06, marks=long),
-        pytest.param("bn254", "minus-one", 2.05, marks=long),
         pytest.param("bn254", "sparse", 2.2, marks=long),
-        pytest.param("bn254", "bytes", 1.05, marks=long),
-        pytest.param("bn254", "runs", 5.4, marks=long),
-        pytest.param("bn254", "sixteen", 4.7, marks=long),
-        pytest.param("bn254", "equal", 8.6, marks=long),
     ],
 )
 def test_other_kinds_of_scalars(cli, tmp_path, curve, kind, bound):
@@ -107,6 +102,26 @@ def test_the_model_knows_that_one_bucket_bounds_a_boolean_witness_in_g2(cli, tmp
 @pytest.mark.parametrize("kind", ["sixteen", "minus-one", "bytes", "words"])
 def test_no_kind_of_scalars_is_slow(kind):
     assert cycles(16, kind) <= 1.2 * cycles(16)
+
+
+# What the RTL of commit ed4c56f counts, with two adders.
+TWO_ADDERS_ON_BN254 = {
+    "uniform": 562_974,
+    "boolean": 69_531,
+    "sparse": 179_395,
+    "equal": 630_611,
+    "sixteen": 565_601,
+    "runs": 604_214,
+    "minus-one": 134_867,
+    "bytes": 68_897,
+    "words": 205_866,
+}
+
+
+@long
+@pytest.mark.parametrize("kind", workloads.KINDS)
+def test_four_adders_are_never_slower_than_two(kind):
+    assert cycles(16, kind, curve="bn254") <= TWO_ADDERS_ON_BN254[kind]
 
 
 def test_a_real_sha256_witness(cli, vectors):
