@@ -58,13 +58,13 @@ void bind_cards(py::module_& module) {
 
   module.attr("PROFILES") = py::tuple(py::cast(card_profiles()));
   module.attr("LANES") = protocol::kLanes;
-  module.def(
-      "card_windows", [](Name curve, Name profile) -> std::optional<std::pair<unsigned, unsigned>> {
-        const Group& group = find_group(curve);
-        if (!has_card(group, profile)) return std::nullopt;
-        const CostModel::Limits limits = card_cost_model(group, profile)->limits();
-        return std::pair(limits.min_window, limits.widest_choice.value_or(limits.max_window));
-      });
+  module.def("card_windows",
+             [](Name curve, Name profile) -> std::optional<std::pair<unsigned, unsigned>> {
+               const Group& group = find_group(curve);
+               if (!has_card(group, profile)) return std::nullopt;
+               const CostModel::Limits limits = card_cost_model(group, profile)->limits();
+               return std::pair(limits.min_window, limits.widest_for_new_table());
+             });
   module.def("forecast", [](Name curve, const Plan& plan, Name profile) {
     return forecast(find_group(curve), plan, profile);
   });

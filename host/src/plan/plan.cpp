@@ -42,8 +42,7 @@ std::vector<Shape> candidate_shapes(const GroupInfo& curve, const PlanRequest& r
   }
   if (request.window) check_window(*request.window, limits);
 
-  const unsigned widest =
-      request.shape ? limits.max_window : limits.widest_choice.value_or(limits.max_window);
+  const unsigned widest = request.shape ? limits.max_window : limits.widest_for_new_table();
   std::vector<Shape> shapes;
   for (unsigned window = request.window.value_or(limits.min_window);
        window <= request.window.value_or(widest); ++window) {

@@ -82,6 +82,9 @@ class CostModel {
     /// If a wider window runs only as narrower digits, and so is for a table that exists.
     std::optional<unsigned> widest_choice = std::nullopt;
 
+    [[nodiscard]] unsigned widest_for_new_table() const {
+      return widest_choice.value_or(max_window);
+    }
     [[nodiscard]] bool takes(unsigned window) const {
       return window >= min_window && window <= max_window;
     }
