@@ -53,6 +53,7 @@ module fp_linear
       end
     end
   end
+  // Yosys maps y + z + 2z as three carry chains in series. With this row first, no adder gets that.
   assign rows[0] = Offset;
 
   wide_sum #(

@@ -45,6 +45,7 @@ _profiles = declaration("profiles")
 
 PROFILES = {name: Profile(**entry) for name, entry in _profiles["profiles"].items()}
 CONSTANTS: dict[str, int] = {"version": _protocol["version"], **_protocol["constants"]}
+# A bucket of G2 takes 2^g2_part_bits of G1, and G2 has fewer segments by the same factor.
 CONSTANTS["g2_part_bits"] = (CONSTANTS["g2_parts"] - 1).bit_length()
 RECORDS = {name: Record(widths) for name, widths in _protocol["records"].items()}
 KERNELS: dict[str, list[str]] = _protocol["kernels"]
