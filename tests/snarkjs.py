@@ -34,6 +34,8 @@ const {groth16} = require(process.argv[1]);
 (async () => {
   const verdicts = [];
   for (const each of JSON.parse(require("fs").readFileSync(0))) {
+    // For a B at infinity, snarkjs pairs with whatever an earlier claim left in a worker's memory.
+    if (`${each[2].pi_b[2]}` === "0,0") await globalThis.curve_bls12381?.terminate();
     verdicts.push(await groth16.verify(...each).catch(() => false));
   }
   process.stdout.write(JSON.stringify(verdicts), () => process.exit());
