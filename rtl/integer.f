@@ -3,7 +3,7 @@ pkg/part_pkg.sv
 multiplier/mul_pkg.sv
 integer/field_pkg.sv
 curve/ec_pkg.sv
-pairs/layer_pkg.sv
+integer/layer_pkg.sv
 
 cells/dsp_tile.sv
 multiplier/dsp_row.sv
@@ -22,6 +22,6 @@ integer/ec_direct_products.sv
 integer/ec_crossed_products.sv
 integer/ec_mix.sv
 integer/ec_first_layer.sv
-pairs/ec_second_layer.sv
+integer/ec_second_layer.sv
 integer/ec_prepare.sv
 curve/ec_adder.sv

@@ -4,6 +4,7 @@ multiplier/mul_pkg.sv
 tower/field_pkg.sv
 curve/ec_pkg.sv
 cross/layer_pkg.sv
+cross/linear_pkg.sv
 
 cells/dsp_tile.sv
 multiplier/dsp_row.sv
@@ -15,11 +16,11 @@ tower/table_row.sv
 tower/zero_quotient.sv
 tower/zero_remainder.sv
 tower/fp_reduce.sv
-curve/part_history.sv
-curve/g2_join.sv
-tower/times_beta.sv
+cross/part_history.sv
+cross/g2_join.sv
+cross/times_constant.sv
 tower/ec_mix.sv
-tower/ec_first_layer.sv
+cross/ec_first_layer.sv
 cross/ec_cross_product.sv
 cross/ec_second_layer.sv
 tower/ec_prepare.sv

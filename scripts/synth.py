@@ -38,7 +38,7 @@ def main() -> None:
     arguments = parse()
     whole = arguments.top == KERNEL
     floorplan = Floorplan.of(arguments.curve, arguments.profile)
-    limits = report.limits_of(arguments.curve)
+    limits = report.limits_of(arguments.curve, arguments.profile)
     paths = [*arguments.packages, *sources(arguments.curve), *PRIMITIVES]
     files = [os.path.relpath(path, yosys.ROOT) for path in paths]
     settings = [f"Profile={PROFILES[arguments.profile].id}"] if whole else arguments.set

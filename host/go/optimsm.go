@@ -9,7 +9,7 @@ import "errors"
 // Options are the choices of the command line's flags. A zero value leaves a choice to the library.
 type Options struct {
 	Backend   string   // auto, fpga, cuda, cpu, sim, sim-exact or cuda-emu
-	Profile   string   // the card's design: default, small or paper
+	Profile   string   // the card's design: default, small, large or paper
 	Xclbin    string   // the card's binary, or a folder of them
 	Split     string   // how devices share an MSM: auto, iterations, points or slices
 	Devices   uint32   // how many devices to take, of those that are free

@@ -47,7 +47,7 @@ enum {
 typedef struct optimsm_options {
   size_t size;
   const char* backend;        /* auto, fpga, cuda, cpu, sim, sim-exact or cuda-emu */
-  const char* profile;        /* default, small or paper */
+  const char* profile;        /* default, small, large or paper */
   const char* xclbin;         /* a file or a folder */
   const char* split;          /* auto, iterations, points or slices */
   const uint32_t* device_ids; /* `devices` of them; NULL means any that are free */

@@ -14,6 +14,7 @@ module ec_cross_product
   import curve_pkg::*;
   import field_pkg::*;
   import layer_pkg::*;
+  import linear_pkg::*;
 #(
     parameter bit HasG2 = 0
 ) (

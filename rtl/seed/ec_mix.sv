@@ -1,77 +1,100 @@
-// Turns the six folded products of the adder's first layer into the operands of its second.
-// Latency: field_pkg::MixLatency + ShrinkLatency.
+// Turns the six products of the adder's first layer into the factors of its second.
+// Latency from direct_i: field_pkg::MixLatency + ReduceLatency.
 //
-// Sums and multiples come before the shrinking, where their growth costs next to nothing. The
-// largest is 3b xz, which is at most 12 * 2 * 21 * 2^126 and fits MixBits.
+// The card's curve has alpha = 1, and beta = -4 in G1 and -2g in G2. So -beta is twice what
+// times_constant multiplies by, and a card without G2 multiplies nothing. Sums and multiples come
+// before the reductions. The largest is xz_beta in G2, which is worth sixteen products of two
+// coordinates, and 16 * 21 * 2^126 fits WideBits.
 module ec_mix
   import curve_pkg::*;
   import field_pkg::*;
   import layer_pkg::*;
-(
-    input  logic    clk_i,
-    input  folded_t direct_i [3],  // xx, yy and zz
-    input  folded_t crossed_i[3],  // xx + xy + yy, then the same for y and z, and for z and x
-    output mixed_t  mixed_o
+  import linear_pkg::*;
+  import part_pkg::*;
+#(
+    parameter bit HasG2 = 1
+) (
+    input  logic   clk_i,
+    input  part_e  next_part_i,   // of direct_i in the next cycle
+    input  wide_t  direct_i [3],  // xx, yy and zz
+    input  wide_t  crossed_i[3],  // a cycle later: xx + xy + yy, then the same for yz and xz
+    output mixed_t mixed_o
 );
-  typedef logic signed [FoldBits-1:0] narrow_t;
-  typedef logic signed [MixBits-1:0] wide_t;
+  localparam int unsigned Latency = MixLatency + ReduceLatency;
+  localparam int unsigned Factors = 6;
+  localparam int unsigned ReadyAt[Factors] = '{3, 3, 3, 3, 4, 2};  // from the top of `unreduced`
+
+  // A number in a name is the cycle in which the value is there, counted from direct_i.
+  part_e parts[1+Latency+1];
+  wide_t xx, yy, zz;
+  wide_t xx_1_q, yy_1_q, xx_zz_1_q, yy_zz_1_q;
+  wide_t yy_2_q, xx_yy_2_q, xy_yy_2_q, yz_2_q, less_xz_2_q, half_2, less_zz_beta_2;
+  wide_t plus_3_q, minus_3_q, s_3_q, t_3_q, half_xz_beta_4;
+  wide_t [Factors-1:0] unreduced;
+  coord_t [Factors-1:0] reduced;
+
+  part_history #(.Length($size(parts))) u_parts (
+      .clk_i,
+      .part_i (next_part_i),
+      .parts_o(parts)
+  );
+
+  assign {xx, yy, zz} = {direct_i[0], direct_i[1], direct_i[2]};
+  assign less_zz_beta_2 = wide_shifted(half_2, 1);
+
+  always_ff @(posedge clk_i) begin
+    {xx_1_q, yy_1_q} <= {xx, yy};
+    xx_zz_1_q <= wide_sum(xx, zz);
+    yy_zz_1_q <= wide_sum(yy, zz);
+
+    yy_2_q <= yy_1_q;
+    xx_yy_2_q <= wide_sum(xx_1_q, yy_1_q);
+    xy_yy_2_q <= wide_difference(crossed_i[0], xx_1_q);
+    yz_2_q <= wide_difference(crossed_i[1], yy_zz_1_q);
+    less_xz_2_q <= wide_difference(xx_zz_1_q, crossed_i[2]);
+
+    plus_3_q <= wide_difference(yy_2_q, less_zz_beta_2);
+    minus_3_q <= wide_sum(yy_2_q, less_zz_beta_2);
+    s_3_q <= wide_difference(xy_yy_2_q, less_zz_beta_2);
+    t_3_q <= wide_sum(xx_yy_2_q, less_zz_beta_2);
+  end
+
+  times_constant #(.HasG2(HasG2), .G1Factor(2)) u_zz_beta (
+      .clk_i,
+      .next_part_i(parts[0]),
+      .value_i(zz),
+      .product_o(half_2)
+  );
+
+  times_constant #(.HasG2(HasG2), .G1Factor(2)) u_xz_beta (
+      .clk_i,
+      .next_part_i(parts[2]),
+      .value_i(less_xz_2_q),
+      .product_o(half_xz_beta_4)
+  );
 
   // In the order of mixed_t.
-  struct packed {unshrunk_t xy, yz, xz_3b, xx_3, yy_plus, yy_minus;} unshrunk;
+  assign unreduced = {plus_3_q, minus_3_q, s_3_q, t_3_q, wide_shifted(half_xz_beta_4, 1), yz_2_q};
 
-  for (genvar i = 0; i < Coefficients; i++) begin : gen_coefficient
-    narrow_t xx, yy, zz, xy_q, yz_q, xz_q, xx_3_q, xy, yz, xx_3, late_yy;
-    wide_t zz_3b, xz_3b, yy_plus_q, yy_minus_q;
+  // A factor is reduced as soon as it is there, and waits afterwards, at half the width.
+  for (genvar n = 0; n < Factors; n++) begin : gen_factor
+    coord_t early;
 
-    assign {xx, yy, zz} = {direct_i[0][i], direct_i[1][i], direct_i[2][i]};
-
-    // crossed_i may have wrapped around. These differences fit, so they are exact.
-    always_ff @(posedge clk_i) begin
-      xy_q   <= crossed_i[0][i] - xx - yy;
-      yz_q   <= crossed_i[1][i] - yy - zz;
-      xz_q   <= crossed_i[2][i] - zz - xx;
-      xx_3_q <= xx + (xx << 1);
-    end
-
-    weighted_sum #(.Width(MixBits), .Factors(ThreeB), .Latency(TimesLatency)) u_xz_3b (
+    fp_reduce u_reduce (
         .clk_i,
-        .terms_i('{wide_t'(xz_q)}),
-        .sum_o  (xz_3b)
-    );
-
-    weighted_sum #(.Width(MixBits), .Factors(ThreeB), .Latency(TimesLatency)) u_zz_3b (
-        .clk_i,
-        .terms_i('{wide_t'(zz)}),
-        .sum_o  (zz_3b)
+        .value_i  (unreduced[n]),
+        .residue_o(early)
     );
 
     delay #(
-        .Width (4 * FoldBits),
-        .Cycles(TimesLatency)
+        .Width (CoordBits),
+        .Cycles(MixLatency - ReadyAt[Factors-1-n])
     ) u_wait (
         .clk_i,
-        .data_i({xy_q, yz_q, xx_3_q, yy}),
-        .data_o({xy, yz, xx_3, late_yy})
-    );
-
-    always_ff @(posedge clk_i) begin
-      yy_plus_q  <= wide_t'(late_yy) + zz_3b;
-      yy_minus_q <= wide_t'(late_yy) - zz_3b;
-    end
-
-    assign unshrunk.xy[i] = wide_t'(xy);
-    assign unshrunk.yz[i] = wide_t'(yz);
-    assign unshrunk.xz_3b[i] = xz_3b;
-    assign unshrunk.xx_3[i] = wide_t'(xx_3);
-    assign unshrunk.yy_plus[i] = yy_plus_q;
-    assign unshrunk.yy_minus[i] = yy_minus_q;
-  end
-
-  for (genvar n = 0; n < $bits(mixed_t) / CoordBits; n++) begin : gen_operand
-    poly_shrink u_shrink (
-        .clk_i,
-        .value_i (unshrunk[n*$bits(unshrunk_t)+:$bits(unshrunk_t)]),
-        .shrunk_o(mixed_o[n*CoordBits+:CoordBits])
+        .data_i(early),
+        .data_o(reduced[n])
     );
   end
+
+  assign mixed_o = {parts[1+Latency], reduced};
 endmodule

@@ -1,11 +1,14 @@
-// Makes a point of the table ready for the adder: x is multiplied by beta if endo_i, and y is
-// negated if negate_i. One point a cycle, with a latency of ec_pkg::PrepareLatency.
+// Makes an entry of the table ready for the adder: it gives the point's image under the endomorphism
+// if endo_i, and y is negated if negate_i. Both act on each part of a G2 point alone. One entry a
+// cycle, with a latency of ec_pkg::PrepareLatency.
+//
+// G1's endomorphism multiplies x by beta, and G2's by beta^2. So the table of G2 holds the images,
+// and there it is the plain point that needs a product with beta.
 //
 // Beta is a polynomial with small coefficients, so beta x is a weighted sum of x's. One column of
-// division brings that back to 64 bits. A plain x is divided too, and the table's y and TableZ have
-// the same factor 2^-ColumnBits already.
+// division brings that back to 64 bits. Every x is divided, so the table's has a factor 2^ColumnBits.
 //
-// -2^63 has no negative. The host's coefficients are at most X / 2, so it does not occur.
+// -2^63 has no negative. The host gives that coefficient only to infinity, which is never prepared.
 (* keep_hierarchy = "yes" *)
 module ec_prepare
   import curve_pkg::*;
@@ -15,9 +18,7 @@ module ec_prepare
     parameter bit HasG2 = 0
 ) (
     input  logic                               clk_i,
-    // verilator lint_off UNUSEDSIGNAL
-    input  logic                               g2_i,      // this form has no G2
-    // verilator lint_on UNUSEDSIGNAL
+    input  logic                               g2_i,      // ignored without HasG2
     input  logic [protocol_pkg::EntryBits-1:0] point_i,
     input  logic                               endo_i,
     input  logic                               negate_i,
@@ -27,20 +28,23 @@ module ec_prepare
   typedef logic [CoefficientBits-1:0] coefficient_t;
 
   operand_t x_q, y_q, late_x, signed_y_q;
-  logic endo_q, late_endo;
+  logic turns_q, late_turns;  // x is to be multiplied by beta
   (* max_fanout = 256 *) logic negate_q;
   logic [BetaBits-1:0] terms[Coefficients];
   logic [Coefficients-1:0][BetaBits-1:0] chosen_q;
 
-  always_ff @(posedge clk_i) {y_q, x_q, endo_q, negate_q} <= {point_i, endo_i, negate_i};
+  always_ff @(posedge clk_i) begin
+    {y_q, x_q, negate_q} <= {point_i, negate_i};
+    turns_q <= endo_i != (HasG2 && g2_i);
+  end
 
   delay #(
-      .Width ($bits({x_q, endo_q})),
+      .Width ($bits({x_q, turns_q})),
       .Cycles(BetaLatency)
   ) u_plain (
       .clk_i,
-      .data_i({x_q, endo_q}),
-      .data_o({late_x, late_endo})
+      .data_i({x_q, turns_q}),
+      .data_o({late_x, late_turns})
   );
 
   for (genvar i = 0; i < Coefficients; i++) begin : gen_coefficient
@@ -59,7 +63,7 @@ module ec_prepare
     );
 
     always_ff @(posedge clk_i) begin
-      chosen_q[i]   <= late_endo ? beta_x : BetaBits'($signed(late_x[i]));
+      chosen_q[i]   <= late_turns ? beta_x : BetaBits'($signed(late_x[i]));
       signed_y_q[i] <= (y_q[i] ^ {CoefficientBits{negate_q}}) + coefficient_t'(negate_q);
     end
   end
@@ -82,8 +86,4 @@ module ec_prepare
       .data_i(signed_y_q),
       .data_o(point_o.y)
   );
-
-  if (HasG2) begin : gen_no_g2
-    $error("this form of the field has no G2");
-  end
 endmodule

@@ -8,7 +8,7 @@ package field_pkg;
 
   // verilator lint_off UNUSEDPARAM
   // A block that is built alone, and the twins, use only some of these.
-  localparam bit KnowsG2 = 0;
+  localparam bit KnowsG2 = 1;
 
   localparam int unsigned FactorBits = CoefficientBits + 1;
   localparam int unsigned ProductCoefficients = 2 * Coefficients - 1;
@@ -17,7 +17,7 @@ package field_pkg;
   typedef logic [Coefficients-1:0][FactorBits-1:0] factor_t;  // holds the sum of two of those
   typedef logic [ProductCoefficients-1:0][ProductBits-1:0] product_t;
   typedef logic [Coefficients-1:0][FoldBits-1:0] folded_t;
-  typedef logic [Coefficients-1:0][MixBits-1:0] unshrunk_t;
+  typedef logic [Coefficients-1:0][WideBits-1:0] wide_t;  // what is mixed of those
 
   function automatic factor_t as_factor(operand_t operand);
     for (int i = 0; i < Coefficients; i++) as_factor[i] = FactorBits'($signed(operand[i]));
@@ -32,15 +32,15 @@ package field_pkg;
   localparam int unsigned MulLatency = mul_pkg::karatsuba_latency(Coefficients, FactorBits);
   localparam int unsigned FoldLatency =
       weighted_latency(QuotientRows) + weighted_latency(RemainderRows);
-  localparam int unsigned ShrinkLatency =
+  localparam int unsigned ProductLatency = MulLatency + FoldLatency;
+  localparam int unsigned ReduceLatency =
       divide_latency(SeedShift) + divide_latency(ShrinkBits - SeedShift);
 
-  // ec_mix: a cycle for sums and differences, before or after the product with 3b.
-  localparam int unsigned TimesLatency = weighted_latency($countones(ThreeB));
-  localparam int unsigned MixLatency = 1 + TimesLatency;
+  // ec_mix, from its direct products on: two additions, then the two cycles of times_constant.
+  localparam int unsigned MixLatency = 4;
 
-  localparam int unsigned FirstLatency = 1 + MulLatency + FoldLatency + MixLatency + ShrinkLatency;
-  localparam int unsigned DotLatency = MulLatency + 1 + FoldLatency + ShrinkLatency;
+  // ec_first_layer, without G2's join.
+  localparam int unsigned FirstLatency = ProductLatency + MixLatency + ReduceLatency;
 
   // ec_prepare: its input register, the product with beta, the choice, and the division.
   localparam int unsigned PrepareCycles =

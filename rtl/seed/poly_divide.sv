@@ -15,7 +15,7 @@ module poly_divide
   import curve_pkg::*;
   import field_pkg::*;
 #(
-    parameter int unsigned InBits  = MixBits,
+    parameter int unsigned InBits  = WideBits,
     parameter int unsigned Shift   = SeedShift,  // whole columns, and at most SeedShift
     parameter int unsigned OutBits = InBits - Shift + 1
 ) (

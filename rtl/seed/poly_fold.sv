@@ -4,7 +4,7 @@
 // It subtracts the multiple q E that cancels three coefficients at the bottom and two at the top.
 // E begins and ends with 1, so both q and the rest are small weighted sums. Working from both ends
 // keeps their factors small: a coefficient of a folded product sums at most 21 products of
-// coefficients. All is modulo 2^FoldBits, which hold twice that.
+// coefficients. Each of those may be of two sums of two, so FoldBits hold 21 * 2^128.
 module poly_fold
   import curve_pkg::*;
   import field_pkg::*;

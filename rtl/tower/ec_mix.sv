@@ -8,6 +8,7 @@ module ec_mix
   import curve_pkg::*;
   import field_pkg::*;
   import layer_pkg::*;
+  import linear_pkg::*;
   import part_pkg::*;
 #(
     parameter bit HasG2 = 1
@@ -63,14 +64,14 @@ module ec_mix
     t_4_q <= wide_difference(minus_3_q, less_alpha_xx_3_q);
   end
 
-  times_beta #(.HasG2(HasG2)) u_zz_beta (
+  times_constant #(.HasG2(HasG2), .G1Factor(-3)) u_zz_beta (
       .clk_i,
       .next_part_i(parts[0]),
       .value_i(zz),
       .product_o(zz_beta_2)
   );
 
-  times_beta #(.HasG2(HasG2)) u_xz_beta (
+  times_constant #(.HasG2(HasG2), .G1Factor(-3)) u_xz_beta (
       .clk_i,
       .next_part_i(parts[2]),
       .value_i(xz_2_q),

@@ -1,4 +1,4 @@
-// The field as a tower over Z[w]: its types, its additions, and each block's latency in cycles.
+// The field as a tower over Z[w]: its types, and each block's latency in cycles.
 //
 // An element is a0 + a1 w + (b0 + b1 w) v, where w^2 = -1 - w and v^2 = 2 w^2 (1 - v). Its
 // coefficients are in two's complement, and every array has them in that order from index 0.
@@ -12,6 +12,7 @@ package field_pkg;
 
   localparam int unsigned QuotientBits = CoefficientBits[0];  // the widest coefficient's
   localparam int unsigned FactorBits = CoefficientBits[0] + 1;
+  localparam int unsigned JoinBits = WideBits;
 
   // A coord_t, cut up.
   typedef struct packed {
@@ -33,36 +34,6 @@ package field_pkg;
 
   function automatic factor_t as_factor(element_t e);
     return {FactorBits'(e.b1), FactorBits'(e.b0), FactorBits'(e.a1), FactorBits'(e.a0)};
-  endfunction
-
-  function automatic factor_t factor_sum(coord_t a, coord_t b);
-    factor_t left = as_factor(a), right = as_factor(b);
-    for (int k = 0; k < Coefficients; k++) factor_sum[k] = left[k] + right[k];
-  endfunction
-
-  function automatic factor_t factor_difference(coord_t a, coord_t b);
-    factor_t left = as_factor(a), right = as_factor(b);
-    for (int k = 0; k < Coefficients; k++) factor_difference[k] = left[k] - right[k];
-  endfunction
-
-  function automatic wide_t wide_sum(wide_t a, wide_t b);
-    for (int k = 0; k < Coefficients; k++) wide_sum[k] = a[k] + b[k];
-  endfunction
-
-  function automatic wide_t wide_difference(wide_t a, wide_t b);
-    for (int k = 0; k < Coefficients; k++) wide_difference[k] = a[k] - b[k];
-  endfunction
-
-  // a + b is a - ~b - 1. In a subtraction it is `a` that enters the carry chain beside the LUTs, so
-  // whatever logic makes `b` can share them.
-  function automatic wide_t wide_sum_or_difference(wide_t a, wide_t b, logic add);
-    for (int k = 0; k < Coefficients; k++) begin
-      wide_sum_or_difference[k] = WideBits'({a[k], 1'b0} - {b[k] ^ {WideBits{add}}, add} >> 1);
-    end
-  endfunction
-
-  function automatic wide_t wide_shifted(wide_t a, int unsigned shift);
-    for (int k = 0; k < Coefficients; k++) wide_shifted[k] = a[k] << shift;
   endfunction
 
   // eisenstein_mul: a subtraction before its leaves, and one after.
@@ -87,7 +58,7 @@ package field_pkg;
   localparam int unsigned RemainderLatency = (QuotientBits + DigitBits - 1) / DigitBits;
   localparam int unsigned ReduceLatency = QuotientLatency + RestLatency + RemainderLatency;
 
-  // ec_mix, from its direct products on: two additions, then the two cycles of times_beta.
+  // ec_mix, from its direct products on: two additions, then the two cycles of times_constant.
   localparam int unsigned MixLatency = 4;
 
   // ec_first_layer, without G2's join.

@@ -12,7 +12,7 @@ from .borders import Outline, Ports
 from .netlist import Area
 from .pieces import Design, Piece
 
-LEAVES = ("poly_mul", "poly_fold", "poly_shrink", "fp_product", "wide_mul", "fp_reduce")
+LEAVES = ("poly_mul", "poly_fold", "fp_product", "wide_mul", "fp_reduce")
 """Modules too large to elaborate for every instance. With no parameters, once will do."""
 
 REPEATED = (

@@ -18,10 +18,11 @@ Report = dict[str, Any]
 Limits = Mapping[str, float]
 
 
-def limits_of(curve: str) -> Limits:
-    """The limits of platform/u55c.toml for a curve's card."""
+def limits_of(curve: str, profile: str = "default") -> Limits:
+    """The limits of platform/u55c.toml for one card."""
     card = declaration("u55c")
-    return {**card["limits"], **card["curve_limits"].get(curve, {})}
+    own = card["own_limits"]
+    return {**card["limits"], **own.get(curve, {}), **own.get(f"{curve}_{profile}", {})}
 
 
 def of_module(instances: Sequence[Instance], limits: Limits) -> Report:

@@ -15,6 +15,7 @@ from .protocol import (
     RECORDS,
     Card,
     camel,
+    profiles_of,
 )
 
 
@@ -55,7 +56,8 @@ def _cards() -> list[str]:
         "constexpr Profile kProfiles[] = {",
     ]
     for name, p in PROFILES.items():
-        values = ", ".join(str(value).lower() for value in astuple(p))
+        settings = p.id, p.merge, p.min_window, p.min_iterations, p.max_iterations
+        values = ", ".join(str(value).lower() for value in settings)
         lines.append(f'  {{"{name}", {values}}},')
     lines += [
         "};",
@@ -74,8 +76,8 @@ def _cards() -> list[str]:
         "constexpr Card kCards[] = {",
     ]
     for curve in on_card:
-        for name, profile in PROFILES.items():
-            card = (curve.id, profile.id, *astuple(Card.of(curve.name, name)))
+        for name in profiles_of(curve.name):
+            card = (curve.id, PROFILES[name].id, *astuple(Card.of(curve.name, name)))
             lines.append(f"  {{{', '.join(str(value).lower() for value in card)}}},")
     return [*lines, "};"]
 

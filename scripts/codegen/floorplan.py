@@ -48,12 +48,13 @@ class Floorplan:
 
     @staticmethod
     def of(curve: str, profile: str) -> "Floorplan":
-        """One card's floorplan: the places that all cards share, and those of its curve."""
+        """One card's floorplan: the places that all cards share, and its own or its curve's."""
         declared = declaration("floorplan")
         adders = Card.of(curve, profile).adders
         tables = declared["places"]
+        own = next(tables[key] for key in (f"{curve}_{profile}", curve, "usual") if key in tables)
         places = {}
-        for pattern, place in _flat(tables["all"], tables.get(curve, tables["usual"])):
+        for pattern, place in _flat(tables["all"], own):
             if all(int(index) < adders for index in re.findall(r"gen_adders\[(\d+)\]", pattern)):
                 slrs = place.split(" to ")
                 places[pattern] = (slrs[0], slrs[-1])

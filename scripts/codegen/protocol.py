@@ -38,6 +38,8 @@ class Profile:
     min_window: int
     min_iterations: int
     max_iterations: int
+    curve: str | None = None
+    """The only curve that has this profile, if not all have it."""
 
 
 _protocol = declaration("protocol")
@@ -53,6 +55,11 @@ ASSUMED: dict[str, int] = _profiles["assumed"]
 CHANNELS: dict[str, int] = _profiles["channels"]
 CHANNEL_BYTES: int = declaration("u55c")["channel_mebibytes"] << 20
 URAM_WORDS = 4096
+
+
+def profiles_of(curve: str) -> list[str]:
+    """The names of the profiles that a curve has a card of."""
+    return [name for name, profile in PROFILES.items() if profile.curve in (None, curve)]
 
 
 @dataclass(frozen=True)
@@ -73,6 +80,8 @@ class Card:
     @staticmethod
     def of(curve: str, profile: str) -> "Card":
         """The card that platform/profiles.toml declares."""
+        if profile not in profiles_of(curve):
+            raise ValueError(f"there is no card for {curve} in profile {profile}")
         return Card(**_profiles["cards"].get(curve, {}).get(profile, {}))
 
     @property

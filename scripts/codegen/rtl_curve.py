@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from itertools import accumulate
 
-from . import BANNER, seed_form, tower_form
+from . import BANNER, scaling, seed_form, tower_form
 from .curves import Curve
 
 LEAF_BITS = 69
@@ -111,10 +111,8 @@ def _top_bits(curve: Curve, count: int) -> int:
 def _seed_field(curve: Curve) -> _Field:
     field = seed_form.SeedForm(curve)
     bits = seed_form.COEFFICIENT_BITS
-    z = field.encode(curve.montgomery(pow(2, -seed_form.COLUMN_BITS, curve.p)))
     widths = "\n".join(f"  localparam int unsigned {k} = {v};" for k, v in field.widths.items())
     package = f"""\
-  localparam int ThreeB = {3 * curve.b};
   localparam int unsigned Coefficients = {seed_form.COEFFICIENTS};
   localparam int unsigned CoefficientBits = {bits};
 
@@ -137,7 +135,6 @@ def _seed_field(curve: Curve) -> _Field:
     count = seed_form.COEFFICIENTS
     beta_rows = ", ".join(map(_list, field.beta_factors))
     twin = f"""\
-constexpr int kThreeB = {3 * curve.b};
 constexpr int kCoefficients = {count};
 constexpr int kColumnBits = {seed_form.COLUMN_BITS};
 constexpr int kSeedShift = {seed_form.SEED_SHIFT};
@@ -146,8 +143,7 @@ constexpr std::array<int, {count + 1}> kE{_list(field.modulus)};
 constexpr int kFoldedBelow = {seed_form.FOLDED_BELOW};
 constexpr int kShrinkBits = {seed_form.SHRINK_BITS};
 constexpr std::array<std::array<int, {count}>, {count}> kBetaFactors{{{{{beta_rows}}}}};"""
-    packed_z = sum(digit % 2**bits << bits * power for power, digit in enumerate(z))
-    return _Field(count * bits, packed_z, package, twin, _top_bits(curve, count * bits))
+    return _Field(count * bits, 1, package, twin, _top_bits(curve, bits), _top_bits(curve, 1))
 
 
 def _tower_field(curve: Curve) -> _Field:
@@ -155,7 +151,7 @@ def _tower_field(curve: Curve) -> _Field:
     count, bits = tower_form.COEFFICIENTS, list(tower_form.COORD_BITS)
     sum_bits = max(bits) + tower_form.GUARD_BITS
     weight_bits = sum_bits + tower_form.WEIGHT_SHIFT
-    powers = [field.endomorphism_power(group) for group in field.groups]
+    powers = [field.endomorphism_power(group) for group in scaling.groups_of(curve)]
     constants = {
         "Coefficients": count,
         "WideBits": field.wide_bits,

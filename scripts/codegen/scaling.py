@@ -1,25 +1,84 @@
 """The map from a group's own curve to the one that a card adds on: 3 y^2 = alpha x^3 + beta."""
 
+from collections.abc import Mapping
+from dataclasses import dataclass
 from itertools import count
 from math import gcd
 
-from .curves import Group
+from .curves import Curve, Group, groups
 from .elements import Element
 
 
-def parts(value: Element, g: Element) -> tuple[int, int]:
+@dataclass(frozen=True)
+class Equation:
+    """The card's curve for one group."""
+
+    alpha: int
+    beta: tuple[int, int]
+    """e0 and e1 of e0 + e1 g."""
+
+
+Equations = Mapping[int, Equation]
+"""A form's equations, by the degree of the group's coordinates."""
+
+
+def groups_of(curve: Curve) -> list[Group]:
+    """G1, then G2 if the curve declares it."""
+    own = (group for group in groups().values() if group.curve == curve)
+    return sorted(own, key=lambda group: group.degree)
+
+
+def units(p: int) -> list[Element]:
+    """1, and the root of g^2 = g + 1 in which G2's coordinates are written as e0 + e1 g."""
+    return [Element(p, 1), Element(p, 1, pow(-5, (p + 1) // 4, p)) * pow(2, -1, p)]
+
+
+def parts(value: Element) -> tuple[int, int]:
     """e0 and e1 with value = e0 + e1 g."""
+    _, g = units(value.p)
     e1 = value.c1 * pow(g.c1, -1, value.p) % value.p
     return (value - g * e1).c0, e1
 
 
-def scales(group: Group, alpha: Element, beta: Element) -> tuple[Element, Element]:
+def reaches(curve: Curve, equations: Equations) -> bool:
+    """Whether the field has g, and scaling x and y takes each group to its equation."""
+    one, g = units(curve.p)
+    return g * g == g + one and all(
+        _ratio(group, equations) ** ((curve.p**group.degree - 1) // 6) == one
+        for group in groups_of(curve)
+    )
+
+
+def scales(group: Group, equations: Equations) -> tuple[Element, Element]:
     """What x and y are multiplied by on their way to the card."""
-    roots = _sixth_roots(alpha * alpha * beta / (group.b * 27), group.degree)
+    roots = _sixth_roots(_ratio(group, equations), group.degree)
     if group.a or not roots:
         raise ValueError(f"{group.name} is not isomorphic to the curve of its card")
     unit = min(roots, key=lambda root: (root.c0, root.c1))
-    return unit**2 * 3 / alpha, unit**3 * 3 / alpha
+    factor = 3 * pow(equations[group.degree].alpha, -1, group.curve.p)
+    return unit**2 * factor, unit**3 * factor
+
+
+def most_products(equations: Equations) -> int:
+    """The most products of two coordinates that either layer of the adder sums before a reduction.
+
+    In G2 a joined part sums two products, and a product with g at most two parts.
+    """
+
+    def in_group(degree: int, equation: Equation) -> int:
+        beta = abs(equation.beta[0]) + 2 * abs(equation.beta[1])
+        first_layer = max(2 * beta, 3 + beta, 1 + beta + equation.alpha)
+        second_layer = 5
+        return degree * max(first_layer, second_layer)
+
+    return max(in_group(*entry) for entry in equations.items())
+
+
+def _ratio(group: Group, equations: Equations) -> Element:
+    """The sixth power of the unit by which the group's curve is scaled."""
+    equation, (one, g) = equations[group.degree], units(group.curve.p)
+    beta = one * equation.beta[0] + g * equation.beta[1]
+    return beta * equation.alpha**2 / (group.b * 27)
 
 
 def _sixth_roots(value: Element, degree: int) -> list[Element]:

@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from .curves import Curve
+from .curves import Curve, Group
+from .scaling import Equation, most_products, reaches
 
 Polynomial = list[int]
 """A polynomial's coefficients, lowest power first."""
@@ -22,11 +23,18 @@ SHRINK_BITS = 80
 FOLDED_BELOW = 3
 """The coefficients of a product that are folded away at its low end. The rest go at the top."""
 
+EQUATIONS = {1: Equation(1, (-4, 0)), 2: Equation(1, (0, -2))}
+"""By the degree of the group's coordinates. rtl/seed multiplies by just these constants."""
+
+JOINED_PRODUCTS = 10
+"""The most products of two coordinates in a joined part: five in the second layer, twice over."""
+
 
 def suits(curve: Curve) -> bool:
-    """Whether the curve's field can take this form."""
+    """Whether the curve's field can take this form, and its groups the card's equations."""
     seed = curve.seed if curve.family == "bls12" else None
-    return seed is not None and seed < 0 and -seed % 2**SEED_SHIFT == 2**COLUMN_BITS
+    is_sparse = seed is not None and seed < 0 and -seed % 2**SEED_SHIFT == 2**COLUMN_BITS
+    return is_sparse and reaches(curve, EQUATIONS)
 
 
 @dataclass(frozen=True)
@@ -87,6 +95,17 @@ class SeedForm:
         digits = self.encode(min(beta, beta - p, key=abs))
         return _transposed([self._divide([0] * k + digits, 0)[1] for k in range(COEFFICIENTS)])
 
+    def table_factor(self, group: Group) -> int:
+        """What the table's x is multiplied by, for rtl/seed/ec_prepare.sv to undo.
+
+        G2's endomorphism is the square of G1's, so its table holds the points' images.
+        """
+        assert self.curve.glv and group.glv
+        turn = 1 if group.degree == 1 else group.glv.beta
+        if pow(self.curve.glv.beta, group.degree, self.curve.p) != group.glv.beta:
+            raise ValueError(f"the card cannot make the endomorphism of {group.name}")
+        return turn << COLUMN_BITS
+
     @cached_property
     def growth(self) -> int:
         """The most products of two coefficients in one coefficient of a folded product."""
@@ -101,12 +120,13 @@ class SeedForm:
         beta = max(sum(map(abs, row)) for row in self.beta_factors)
         largest = {
             "ProductBits": COEFFICIENTS * 4 * product,  # both factors may be sums of two
-            "FoldBits": 2 * self.growth * product,
-            "MixBits": 3 * self.curve.b * 2 * self.growth * product,
+            "FoldBits": self.growth * 4 * product,
+            "JoinBits": JOINED_PRODUCTS * self.growth * product,
+            "WideBits": most_products(EQUATIONS) * self.growth * product,
             "BetaBits": beta << COEFFICIENT_BITS - 1,
         }
         widths = {name: value.bit_length() + 1 for name, value in largest.items()}
-        left = max(widths["MixBits"] - SHRINK_BITS, widths["BetaBits"] - COLUMN_BITS)
+        left = max(widths["WideBits"] - SHRINK_BITS, widths["BetaBits"] - COLUMN_BITS)
         if 2**left + self.seed // 2 >= 2 ** (COEFFICIENT_BITS - 1):
             raise ValueError(f"a coefficient on {self.curve.name} outgrows {COEFFICIENT_BITS} bits")
         return widths

@@ -9,8 +9,8 @@ from fractions import Fraction
 from functools import cached_property
 from itertools import accumulate, product
 
-from .curves import Curve, Group, groups
-from .elements import Element
+from .curves import Curve, Group
+from .scaling import Equation, most_products, reaches
 
 COORD_BITS = (65, 65, 64, 64)
 """The signed bits of each coefficient of a coordinate."""
@@ -31,16 +31,6 @@ WEIGHT_SHIFT = 32
 
 SEEDS = range(2**61, 5 * 10**18)
 """The seeds that these widths are chosen for."""
-
-
-@dataclass(frozen=True)
-class Equation:
-    """The card's curve for one group: 3 y^2 = alpha x^3 + beta."""
-
-    alpha: int
-    beta: tuple[int, int]
-    """e0 and e1 of e0 + e1 g."""
-
 
 EQUATIONS = {1: Equation(1, (-3, 0)), 2: Equation(3, (0, 1))}
 """By the degree of the group's coordinates. rtl/tower multiplies by just these constants."""
@@ -78,10 +68,7 @@ def suits(curve: Curve) -> bool:
     """Whether the curve's field can take this form, and its groups the card's equations."""
     if curve.family != "bn" or curve.seed is None or curve.seed not in SEEDS:
         return False
-    tower = TowerForm(curve)
-    return tower.g * tower.g == tower.g + Element(curve.p, 1) and all(
-        tower.has_equation(group) for group in tower.groups
-    )
+    return reaches(curve, EQUATIONS)
 
 
 @dataclass(frozen=True)
@@ -105,34 +92,6 @@ class TowerForm:
     def v(self) -> int:
         """The residue of v, for which v^2 = 2 w^2 (1 - v)."""
         return -(4 + 2 * self.w) * self.seed % self.curve.p
-
-    @property
-    def g(self) -> Element:
-        """The root of g^2 = g + 1 in which G2's coordinates are written as e0 + e1 g."""
-        p = self.curve.p
-        return Element(p, 1, pow(-5, (p + 1) // 4, p)) * pow(2, -1, p)
-
-    @property
-    def groups(self) -> list[Group]:
-        """G1, then G2 if the curve declares it."""
-        own = (group for group in groups().values() if group.curve == self.curve)
-        return sorted(own, key=lambda group: group.degree)
-
-    def alpha(self, group: Group) -> Element:
-        """The factor of x^3 in the card's curve for this group."""
-        return Element(self.curve.p, EQUATIONS[group.degree].alpha)
-
-    def beta(self, group: Group) -> Element:
-        """The constant term of the card's curve for this group."""
-        e0, e1 = EQUATIONS[group.degree].beta
-        return Element(self.curve.p, e0) + self.g * e1
-
-    def has_equation(self, group: Group) -> bool:
-        """Whether scaling x and y takes the group to the card's curve, which needs a sixth root."""
-        p, alpha = self.curve.p, self.alpha(group)
-        ratio = alpha * alpha * self.beta(group) / (group.b * 27)
-        order = p - 1 if group.degree == 1 else p * p - 1
-        return ratio ** (order // 6) == Element(p, 1)
 
     def endomorphism_power(self, group: Group) -> int:
         """The power of w, 1 or 2, by which the group's endomorphism multiplies x."""
@@ -171,7 +130,7 @@ class TowerForm:
         units = [[int(i == k) << COORD_BITS[k] - 1 for i in range(4)] for k in range(4)]
         terms = [_multiply(a, b) for a, b in product(units, repeat=2)]
         one_product = max(sum(map(abs, column)) for column in zip(*terms, strict=True))
-        products = max(_most_products(degree) for degree in EQUATIONS)
+        products = most_products(EQUATIONS)
         bits = (products * one_product).bit_length() + 1
         return -(-bits // DIGIT_BITS) * DIGIT_BITS
 
@@ -223,18 +182,6 @@ def _multiply(left: Sequence[int], right: Sequence[int]) -> list[int]:
     one, other = times(left[:2], right[2:]), times(left[2:], right[:2])
     folded = times(high, (-2, -2))  # v^2 = 2 w^2 (1 - v)
     return [low[k] + folded[k] for k in (0, 1)] + [one[k] + other[k] - folded[k] for k in (0, 1)]
-
-
-def _most_products(degree: int) -> int:
-    """The most products of two coordinates that either layer sums before a reduction.
-
-    In G2 a joined part sums two products, and a product with g at most two parts.
-    """
-    equation = EQUATIONS[degree]
-    beta = abs(equation.beta[0]) + 2 * abs(equation.beta[1])
-    first_layer = max(2 * beta, 3 + beta, 1 + beta + equation.alpha)
-    second_layer = 5
-    return degree * max(first_layer, second_layer)
 
 
 def _cofactor(matrix: list[list[int]], row: int, column: int) -> int:

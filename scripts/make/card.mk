@@ -7,10 +7,13 @@ declared = $(shell awk '/^\[/ { table = substr($$1, 2, length($$1) - 2) } \
 CARD_CURVES := $(patsubst %=true,%,$(filter %=true,$(call declared,curves,card)))
 PROFILE_IDS := $(patsubst profiles.%,%,$(call declared,profiles,id))
 profile_id = $(or $(patsubst $1=%,%,$(filter $1=%,$(PROFILE_IDS))),$(error there is no profile $1))
+profile_curve = $(patsubst profiles.$1="%",%,$(filter profiles.$1=%,$(call declared,profiles,curve)))
 
 ifneq ($(filter run sim sim-exact waves-msm synth hw hw_emu,$(MAKECMDGOALS)),)
 $(if $(filter $(CURVE),$(CARD_CURVES)),,$(error there is no card for $(CURVE), only for $(CARD_CURVES)))
 $(if $(call profile_id,$(PROFILE)),)
+$(if $(filter-out $(CURVE),$(call profile_curve,$(PROFILE))),\
+  $(error profile $(PROFILE) is only for $(call profile_curve,$(PROFILE))))
 endif
 
 RTL_SOURCES := $(shell find rtl -type f)
@@ -37,7 +40,7 @@ hls_flags = -Ihls -Isim/hls -I$(call generated,$1) -isystem $(AP_TYPES) -Wno-unk
 .PHONY: lint-rtl
 lint: lint-rtl
 lint-rtl: $(CARD_CURVES:%=$(BUILD)/lint/%_default.ok) \
-  $(BUILD)/lint/bls12-381_small.ok $(BUILD)/lint/bls12-381_paper.ok
+  $(foreach each,small large paper,$(BUILD)/lint/bls12-381_$(each).ok)
 
 # A file CURVE_PROFILE, or BACKEND_CURVE_PROFILE, names what it is built for.
 curve_of = $(lastword $(filter $(CARD_CURVES),$(subst _, ,$1)))

@@ -28,7 +28,7 @@ VERILATOR_FLAGS.waves = $(call twin_sources,$1) --trace-vcd --trace-structs --tr
 SIM_RTL_SOURCES := $(RTL_SOURCES) $(wildcard sim/*.f sim/*.vlt sim/twin/* sim/models/*)
 
 sim_plugin = $(PLUGIN_DIR)/liboptimsm_$1.so
-SIM_VARIANTS := $(CARD_CURVES:%=sim_%_default) sim_bls12-381_small sim_bls12-381_paper \
+SIM_VARIANTS := $(CARD_CURVES:%=sim_%_default) $(addprefix sim_bls12-381_,small large paper) \
   sim-exact_bls12-381_default
 
 .PHONY: sim sim-exact sim-all
@@ -97,7 +97,7 @@ $(BUILD)/tidy/sim/twin/integer%: TIDY_FLAGS = -I$(call generated,bls12-377)
 
 # The kernel is linted with the twins. This covers the real arithmetic of each form.
 ARITHMETIC_LINTS := $(CARD_CURVES:=+ec_adder) $(CARD_CURVES:=+ec_prepare)
-$(BUILD)/lint-arithmetic/bn254+%: LINT_SETTINGS = "-GHasG2=1'b1"
+$(BUILD)/lint-arithmetic/bn254+% $(BUILD)/lint-arithmetic/bls12-381+%: LINT_SETTINGS = "-GHasG2=1'b1"
 
 .PHONY: lint-arithmetic
 lint: lint-arithmetic

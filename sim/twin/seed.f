@@ -5,4 +5,5 @@
 ../../rtl/curve/ec_pkg.sv
 ec_adder.sv
 ec_prepare.sv
+cross.cpp
 seed.cpp

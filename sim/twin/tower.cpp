@@ -5,59 +5,11 @@
 #include <cstdint>
 #include <cstring>
 
-#include "twin_curve.hpp"
+#include "cross.hpp"
 
+namespace twin {
 namespace {
 
-using Int128 = __int128;
-using Uint128 = unsigned __int128;
-
-// A sum of products, too wide for 128 bits. Its low bits are exact, and a rough sum of its high
-// bits, which is off by far less than 2^127, tells how often they have wrapped around.
-struct Wide {
-  static constexpr int kRoughShift = 80;
-
-  Uint128 wrapped;
-  int64_t rough;
-
-  static Wide product(Int128 a, Int128 b) {
-    return {
-        static_cast<Uint128>(a) * static_cast<Uint128>(b),
-        static_cast<int64_t>(a >> kRoughShift / 2) * static_cast<int64_t>(b >> kRoughShift / 2)};
-  }
-
-  Wide operator+(const Wide& other) const { return {wrapped + other.wrapped, rough + other.rough}; }
-  Wide operator-(const Wide& other) const { return {wrapped - other.wrapped, rough - other.rough}; }
-
-  // The exact bits from kRoughShift up.
-  [[nodiscard]] int64_t high() const {
-    const auto error = static_cast<Int128>(wrapped - (static_cast<Uint128>(rough) << kRoughShift));
-    return rough + static_cast<int64_t>(error >> kRoughShift);
-  }
-};
-
-// Values that are added place by place: the coefficients of an element, or the parts of a value.
-template <class T, int kCount>
-struct Tuple {
-  std::array<T, kCount> at;
-
-  Tuple operator+(const Tuple& other) const {
-    Tuple sum;
-#pragma GCC unroll 4
-    for (int i = 0; i < kCount; ++i) sum.at[i] = at[i] + other.at[i];
-    return sum;
-  }
-
-  Tuple operator-(const Tuple& other) const {
-    Tuple difference;
-#pragma GCC unroll 4
-    for (int i = 0; i < kCount; ++i) difference.at[i] = at[i] - other.at[i];
-    return difference;
-  }
-};
-
-using Element = Tuple<Int128, kCoefficients>;
-using Unreduced = Tuple<Wide, kCoefficients>;
 using Widths = std::array<int, kCoefficients>;
 
 Int128 signed_low(Uint128 value, int bits) {
@@ -111,17 +63,6 @@ class Vector {
   return {first - Wide::product(a1, b1), first - Wide::product(a0 - a1, b0 - b1)};
 }
 
-// See rtl/tower/fp_product.sv.
-[[gnu::noinline]] Unreduced multiply(const Element& left, const Element& right) {
-  const auto& a = left.at;
-  const auto& b = right.at;
-  const auto high = eisenstein(a[2], a[3], b[2], b[3]);
-  const Tuple<Wide, 2> turned{high.at[0] - high.at[1], high.at[0]};  // -w^2 high
-  const auto lower = eisenstein(a[0], a[1], b[0], b[1]) - turned - turned;
-  const auto upper = eisenstein(a[0] + a[2], a[1] + a[3], b[0] + b[2], b[1] + b[3]) - high - lower;
-  return {lower.at[0], lower.at[1], upper.at[0], upper.at[1]};
-}
-
 constexpr int kDigits = 1 << kDigitBits;
 
 // The low or the high 64 bits of each quotient row's entries. Most rows need only the former.
@@ -163,8 +104,33 @@ Uint128 quotient(const Unreduced& value, const std::array<int64_t, kCoefficients
   return (wide + static_cast<int64_t>(narrow)) >> kGuardBits;
 }
 
+}  // namespace
+
+Axes unpack(const uint32_t* bits) {
+  const Vector<3> point(bits);
+  return {point.get(0), point.get(1), point.get(2)};
+}
+
+void pack(const Axes& axes, uint32_t* bits) {
+  Vector<3> point;
+#pragma GCC unroll 3
+  for (int axis = 0; axis < 3; ++axis) point.set(axis, axes[axis]);
+  point.copy_to(bits);
+}
+
+// See rtl/tower/fp_product.sv.
+Unreduced multiply(const Element& left, const Element& right) {
+  const auto& a = left.at;
+  const auto& b = right.at;
+  const auto high = eisenstein(a[2], a[3], b[2], b[3]);
+  const Tuple<Wide, 2> turned{high.at[0] - high.at[1], high.at[0]};  // -w^2 high
+  const auto lower = eisenstein(a[0], a[1], b[0], b[1]) - turned - turned;
+  const auto upper = eisenstein(a[0] + a[2], a[1] + a[3], b[0] + b[2], b[1] + b[3]) - high - lower;
+  return {lower.at[0], lower.at[1], upper.at[0], upper.at[1]};
+}
+
 // See rtl/tower/fp_reduce.sv.
-[[gnu::noinline]] Element reduce(const Unreduced& value) {
+Element reduce(const Unreduced& value) {
   const auto& c = value.at;
   const std::array high{c[0].high(), c[1].high(), c[2].high(), c[3].high()};
   const std::array quotients{quotient<0>(value, high), quotient<1>(value, high),
@@ -180,91 +146,11 @@ Uint128 quotient(const Unreduced& value, const std::array<int64_t, kCoefficients
   return reduced;
 }
 
-// What differs between the groups, by their number of parts.
-using G1 = Tuple<Unreduced, 1>;
-using G2 = Tuple<Unreduced, 3>;
-
-G1 joined(const G1& m) { return m; }
-G2 joined(const G2& m) { return {m.at[1] + m.at[0], m.at[2] - m.at[0], m.at[2] + m.at[1]}; }
-
+// See rtl/tower/ec_mix.sv.
 G1 times_alpha(const G1& e) { return e; }
-G2 times_alpha(const G2& e) { return e + e + e; }
-
-G1 times_beta(const G1& e) { return G1{} - e - e - e; }
-G2 times_beta(const G2& e) { return {e.at[1], e.at[2], e.at[2] + e.at[1]}; }
-
-template <int kParts>
-Tuple<Unreduced, kParts> operator*(const Tuple<Element, kParts>& a,
-                                   const Tuple<Element, kParts>& b) {
-  Tuple<Unreduced, kParts> products;
-  for (int i = 0; i < kParts; ++i) products.at[i] = multiply(a.at[i], b.at[i]);
-  return joined(products);
-}
-
-template <int kParts>
-Tuple<Element, kParts> reduce(const Tuple<Unreduced, kParts>& value) {
-  Tuple<Element, kParts> reduced;
-  for (int i = 0; i < kParts; ++i) reduced.at[i] = reduce(value.at[i]);
-  return reduced;
-}
-
-template <int kParts>
-struct Point {
-  Tuple<Element, kParts> x, y, z;
-
-  static Point read(const std::array<const uint32_t*, kParts>& parts) {
-    Point point;
-    for (int i = 0; i < kParts; ++i) {
-      const Vector<3> part(parts[i]);
-      point.x.at[i] = part.get(0);
-      point.y.at[i] = part.get(1);
-      point.z.at[i] = part.get(2);
-    }
-    return point;
-  }
-
-  void write(const std::array<uint32_t*, kParts>& parts) const {
-    for (int i = 0; i < kParts; ++i) {
-      Vector<3> part;
-      part.set(0, x.at[i]);
-      part.set(1, y.at[i]);
-      part.set(2, z.at[i]);
-      part.copy_to(parts[i]);
-    }
-  }
-};
-
-// See rtl/tower/ec_mix.sv and rtl/cross/ec_cross_product.sv.
-template <int kParts>
-Point<kParts> add(const Point<kParts>& a, const Point<kParts>& b) {
-  const auto xx = a.x * b.x;
-  const auto yy = a.y * b.y;
-  const auto zz = a.z * b.z;
-  const auto zz_beta = times_beta(zz);
-  const auto plus = reduce(yy + zz_beta);
-  const auto minus = reduce(yy - zz_beta);
-  const auto s = reduce((a.x + a.y) * (b.x + b.y) - xx + zz_beta);
-  const auto t = reduce(yy - zz_beta + times_alpha(xx));
-  const auto xz_beta = reduce(times_beta((a.z + a.x) * (b.z + b.x) - zz - xx));
-  const auto yz = reduce((a.y + a.z) * (b.y + b.z) - yy - zz);
-
-  const auto xy_minus = (s - plus) * minus;
-  const auto shared = s * t - xy_minus;
-  return {reduce(xy_minus - xz_beta * yz), reduce(shared - (s - xz_beta) * (t - minus)),
-          reduce(shared - plus * (t - yz))};
-}
-
-}  // namespace
-
-extern "C" void twin_add(const uint32_t* a, const uint32_t* b, uint32_t* sum) {
-  add(Point<1>::read({a}), Point<1>::read({b})).write({sum});
-}
-
-extern "C" void twin_add_g2(const uint32_t* a0, const uint32_t* a1, const uint32_t* a2,
-                            const uint32_t* b0, const uint32_t* b1, const uint32_t* b2,
-                            uint32_t* sum0, uint32_t* sum1, uint32_t* sum2) {
-  add(Point<3>::read({a0, a1, a2}), Point<3>::read({b0, b1, b2})).write({sum0, sum1, sum2});
-}
+G2 times_alpha(const G2& e) { return e * 3; }
+G1 times_beta(const G1& e) { return e * -3; }
+G2 times_beta(const G2& e) { return times_g(e); }
 
 extern "C" void twin_prepare(uint8_t g2, const uint32_t* point_bits, uint8_t endo, uint8_t negate,
                              uint32_t* prepared_bits) {
@@ -282,3 +168,5 @@ extern "C" void twin_prepare(uint8_t g2, const uint32_t* point_bits, uint8_t end
   prepared.set(1, negate != 0 ? Element{} - y : y);
   prepared.copy_to(prepared_bits);
 }
+
+}  // namespace twin

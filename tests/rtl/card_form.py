@@ -7,6 +7,7 @@ list of parts: one in G1, and three in G2.
 import random
 from functools import cache
 from itertools import count
+from math import gcd
 
 from pipeline import pack, unpack
 from reference import CURVES, Pair
@@ -14,11 +15,22 @@ from reference import CURVES, Pair
 SEED = 0xD201000000010000
 """The magnitude of BLS12-381's seed."""
 
+SEED_BETA = (1, 1, 0, -3, -3, -1)
+"""The digits of the cube root of one by which G1's endomorphism multiplies x."""
+
+ONE = Pair(1, 0)
+EQUATIONS = {
+    ("tower", 1): (1, -3, 0),
+    ("tower", 3): (3, 0, 1),
+    ("seed", 1): (1, -4, 0),
+    ("seed", 3): (1, 0, -2),
+}
+"""alpha, and e0 and e1 of beta, by the form and the parts of a value."""
+
 BN_SEED = 0x44E992B44A6909F1
 BN_P = CURVES["bn254"].p
 W = -(6 * BN_SEED**2 + 4 * BN_SEED + 1) * pow(2 * BN_SEED, -1, BN_P) % BN_P
 V = -(4 + 2 * W) * BN_SEED % BN_P
-G = Pair(1, pow(-5, (BN_P + 1) // 4, BN_P)) * pow(2, -1, BN_P) % BN_P
 TOWER_BITS = (65, 65, 64, 64)
 TOWER_TABLE_BITS = (65, 64, 64, 63)
 ZEROS = (
@@ -31,6 +43,11 @@ ZEROS = (
 
 def form(curve):
     return {"bls12-381": "seed", "bn254": "tower"}.get(curve.name.removesuffix("-g2"), "integer")
+
+
+@cache
+def g(p):
+    return Pair(1, pow(-5, (p + 1) // 4, p)) * pow(2, -1, p) % p
 
 
 def part_count(curve):
@@ -120,31 +137,32 @@ def decode_coordinate(curve, word):
     return word % curve.p
 
 
-def _power(base, exponent):
+def _power(base, exponent, p):
     result = Pair(1, 0)
     for bit in f"{exponent:b}":
-        result = result * result * (base if bit == "1" else 1) % BN_P
+        result = result * result * (base if bit == "1" else 1) % p
     return result
 
 
-def _least_sixth_root(value):
-    """In BN254's Fp2, whose group of units has an order of 144 times a number prime to six."""
-    rest = (BN_P**2 - 1) // 144
-    candidates = (_power(Pair(n, 1), rest) for n in count())
-    step = next(c for c in candidates if Pair(1, 0) not in (_power(c, 72), _power(c, 48)))
-    near = _power(value, pow(6, -1, rest))
-    roots = (near * _power(step, n) % BN_P for n in range(144))
-    return min(root for root in roots if _power(root, 6) == value)
+def _least_sixth_root(value, p):
+    """In Fp2, whose group of units has an order of `smooth` times a number prime to six."""
+    smooth = gcd(p**2 - 1, 6**64)
+    rest = (p**2 - 1) // smooth
+    candidates = (_power(Pair(n, 1), rest, p) for n in count())
+    step = next(c for c in candidates if all(_power(c, smooth // n, p) != ONE for n in (2, 3)))
+    near = _power(value, pow(6, -1, rest), p)
+    roots = (near * _power(step, n, p) % p for n in range(smooth))
+    return min(root for root in roots if _power(root, 6, p) == value)
 
 
 @cache
 def scales(curve):
     """The factors that take x and y from the group's curve to the card's."""
-    if form(curve) != "tower":
+    if form(curve) == "integer":
         return 1, 1
     p = curve.p
-    alpha, beta = (1, Pair(-3, 0)) if part_count(curve) == 1 else (3, G)
-    unit = _least_sixth_root(beta * alpha**2 * pow(curve.b * 27, -1, p) % p)
+    alpha, e0, e1 = EQUATIONS[form(curve), part_count(curve)]
+    unit = _least_sixth_root((g(p) * e1 + e0) * alpha**2 * pow(curve.b * 27, -1, p) % p, p)
     unit = unit.c0 if part_count(curve) == 1 else unit
     return tuple(unit**n * 3 * pow(alpha, -1, p) % p for n in (2, 3))
 
@@ -154,8 +172,8 @@ def _split(curve, value):
     if part_count(curve) == 1:
         return [value % curve.p]
     c0, c1 = Pair(0, 0) + value
-    e1 = c1 * pow(G.c1, -1, curve.p)
-    e0 = c0 - e1 * G.c0
+    e1 = c1 * pow(g(curve.p).c1, -1, curve.p)
+    e0 = c0 - e1 * g(curve.p).c0
     return [e % curve.p for e in (e0, e1, e0 + e1)]
 
 
@@ -164,7 +182,7 @@ def _join(curve, residues):
         return residues[0]
     e0, e1, both = residues
     assert (e0 + e1) % curve.p == both, "the third part is not the sum of the others"
-    return (G * e1 + e0) % curve.p
+    return (g(curve.p) * e1 + e0) % curve.p
 
 
 def _on_card(curve, point):
@@ -183,37 +201,47 @@ def _affine(curve, parts):
 
 def table_z(curve):
     """The residue that TableZ stands for."""
-    shift = {"seed": 384 - 16, "tower": 0, "integer": entry_bits(curve) // 2}[form(curve)]
-    return 2**shift % curve.p
+    return 2 ** (entry_bits(curve) // 2) % curve.p if form(curve) == "integer" else 1
+
+
+def table_factors(curve):
+    """What the table's x and y have over those of the card's curve."""
+    if form(curve) != "seed":
+        return table_z(curve), table_z(curve)
+    beta = decode_coordinate(curve, pack_signed(SEED_BETA, 64))
+    return 2**16 * (1 if part_count(curve) == 1 else beta**2) % curve.p, 1
 
 
 def table_entries(curve, point):
     """What a lane carries for a point."""
     half = entry_bits(curve) // 2
-    if form(curve) != "tower":
-        x, y = (point[0] << half, point[1] * table_z(curve)) if point else (0, 0)
-        return [pack([encode_coordinate(curve, c) for c in (x, y)], half)]
     if point is None:
-        return [pack_tower((0, 0, 0, -(2**62)), TOWER_TABLE_BITS) << half] * part_count(curve)
-    return [
-        pack([pack_tower(tower_coefficients(c), TOWER_TABLE_BITS) for c in part], half)
-        for part in zip(*(_split(curve, c) for c in _on_card(curve, point)), strict=True)
-    ]
+        return [(form(curve) != "integer") << entry_bits(curve) - 1] * part_count(curve)
+
+    def stored(residue):
+        if form(curve) == "tower":
+            return pack_tower(tower_coefficients(residue), TOWER_TABLE_BITS)
+        return encode_integer(curve, residue)
+
+    factors = zip(_on_card(curve, point), table_factors(curve), strict=True)
+    parts = zip(*(_split(curve, c * factor) for c, factor in factors), strict=True)
+    return [pack(map(stored, part), half) for part in parts]
 
 
 def decode_entries(curve, entries):
     """The point that a lane carries in these entries."""
     if list(entries) == table_entries(curve, None):
         return None
-    half = entry_bits(curve) // 2
-    parts = []
-    for entry, z in zip(entries, _split(curve, table_z(curve)), strict=True):
+
+    def residue(stored, factor):
         if form(curve) == "tower":
-            x, y = (tower_value(unpack_tower(c, TOWER_TABLE_BITS)) for c in unpack(entry, half, 2))
-        else:
-            x, y = (decode_coordinate(curve, c) for c in unpack(entry, half, 2))
-            x = x * z * pow(2, -half, curve.p) % curve.p
-        parts.append((x, y, z))
+            return tower_value(unpack_tower(stored, TOWER_TABLE_BITS))
+        return decode_coordinate(curve, stored) * pow(factor, -1, curve.p) % curve.p
+
+    parts = [
+        (*map(residue, unpack(entry, entry_bits(curve) // 2, 2), table_factors(curve)), z)
+        for entry, z in zip(entries, _split(curve, 1), strict=True)
+    ]
     return _affine(curve, parts)
 
 

@@ -3,6 +3,7 @@
 from card_form import SEED, signed
 
 E = (1, -1, 0, -2, 0, 2, 1)
+WIDE_BITS = 136
 
 
 def combine(*terms):
@@ -11,11 +12,11 @@ def combine(*terms):
 
 
 def multiply(a, b):
-    product = [0] * (len(a) + len(b) - 1)
+    total = [0] * (len(a) + len(b) - 1)
     for i, left in enumerate(a):
         for j, right in enumerate(b):
-            product[i + j] += left * right
-    return product
+            total[i + j] += left * right
+    return total
 
 
 def fold(c, below=3):
@@ -44,10 +45,10 @@ def divide(c, shift):
     return [value >> shift for value in dividend()]
 
 
-def shrink(c):
+def product(a, b):
+    return fold(multiply(a, b))
+
+
+def reduce(c):
+    assert all(value == signed(value, WIDE_BITS) for value in c)
     return divide(divide(c, 48), 32)
-
-
-def dot(*terms):
-    """The sum of (factor, a, b) products, reduced."""
-    return shrink(fold(combine(*((factor, multiply(a, b)) for factor, a, b in terms))))

@@ -7,8 +7,6 @@ from itertools import islice
 import cocotb
 import pytest
 
-import seed_model
-import tower_model
 from affine import random_points
 from bench_groups import RADIX_BITS, groups
 from card_form import (
@@ -21,9 +19,8 @@ from card_form import (
     part_codes,
     part_count,
     point_parts,
-    unpack_signed,
-    unpack_tower,
 )
+from cross_model import FORMS, extreme
 from pipeline import pack, stream, unpack
 from rtl_bench import bench_curve, simulate
 
@@ -72,45 +69,30 @@ async def sums_of_sums(dut):
         values = await check_points(dut, cases)
 
 
-def formulas(dot, a, b, b3):
-    """Renes, Costello and Batina's sum. `dot` sums (factor, left, right) products and reduces."""
-    (x1, y1, z1), (x2, y2, z2) = a, b
-    xy, yz = dot((1, x1, y2), (1, x2, y1)), dot((1, y1, z2), (1, y2, z1))
-    xz, xx = dot((b3, x1, z2), (b3, x2, z1)), dot((3, x1, x2))
-    plus, minus = dot((1, y1, y2), (b3, z1, z2)), dot((1, y1, y2), (-b3, z1, z2))
-    return [
-        dot((1, xy, minus), (-1, yz, xz)),
-        dot((1, plus, minus), (1, xx, xz)),
-        dot((1, yz, plus), (1, xx, xy)),
-    ]
-
-
-def exact_tower_sum(a, b):
-    bits = sum(TOWER_BITS)
-    a, b = (
-        zip(*(map(unpack_tower, unpack(part, bits, 3)) for part in p), strict=True) for p in (a, b)
-    )
-    return [pack(map(pack_tower, part), bits) for part in zip(*tower_model.add(a, b), strict=True)]
+def exact_integer_sum(curve, a, b):
+    """Renes, Costello and Batina's sum, with the factor that Montgomery's reductions leave."""
+    bits, b3 = coord_bits(curve), 3 * curve.b
+    (x1, y1, z1), (x2, y2, z2) = unpack(a, bits, 3), unpack(b, bits, 3)
+    xy, yz, xz, xx = x1 * y2 + x2 * y1, y1 * z2 + y2 * z1, b3 * (x1 * z2 + x2 * z1), 3 * x1 * x2
+    plus, minus = y1 * y2 + b3 * z1 * z2, y1 * y2 - b3 * z1 * z2
+    total = xy * minus - yz * xz, plus * minus + xx * xz, yz * plus + xx * xy
+    factor = pow(4, -RADIX_BITS[bench_curve().name], curve.p)
+    return pack([value * factor % curve.p for value in total], bits)
 
 
 def exact_sum(curve, a, b):
-    if form(curve) == "tower":
-        return exact_tower_sum(a, b)
-    bits = coord_bits(curve)
-    a, b = unpack(a[0], bits, 3), unpack(b[0], bits, 3)
-    if form(curve) == "seed":
-        a, b = ([unpack_signed(word, 64, 6) for word in point] for point in (a, b))
-        total = formulas(seed_model.dot, a, b, 3 * curve.b)
-        assert all(abs(value) < 2**63 for coordinate in total for value in coordinate)
-        return [pack([pack_signed(coordinate, 64) for coordinate in total], bits)]
-    total = formulas(lambda *terms: sum(k * u * v for k, u, v in terms), a, b, 3 * curve.b)
-    factor = pow(4, -RADIX_BITS[bench_curve().name], curve.p)
-    return [pack([value * factor % curve.p for value in total], bits)]
+    if form(curve) == "integer":
+        return [exact_integer_sum(curve, *a, *b)]
+    model, bits = FORMS[form(curve)], coord_bits(curve)
+    a, b = (
+        zip(*(map(model.unpack, unpack(part, bits, 3)) for part in p), strict=True) for p in (a, b)
+    )
+    return [pack(map(model.pack, part), bits) for part in zip(*model.add(a, b), strict=True)]
 
 
 def extreme_coordinate(curve):
     if form(curve) == "tower":
-        return pack_tower([tower_model.extreme(bits) for bits in TOWER_BITS])
+        return pack_tower([extreme(bits) for bits in TOWER_BITS])
     if form(curve) == "seed":
         values = random.choice([(-(2**63), 2**63 - 1), (-(2**63),), (-(2**63), -1, 0, 1)])
         return pack_signed(random.choices(values, k=6), 64)
@@ -157,9 +139,10 @@ async def operands_that_repeat(dut):
 @pytest.mark.parametrize(
     ("curve", "g2"),
     [
-        ("bls12-381", 0),
+        ("bls12-381", 1),
         ("bn254", 1),
         ("bls12-377", 0),
+        pytest.param("bls12-381", 0, marks=pytest.mark.full),
         pytest.param("bn254", 0, marks=pytest.mark.full),
     ],
 )
@@ -178,8 +161,9 @@ def test_integers_of_256_bits(exact):
 @pytest.mark.parametrize(
     ("curve", "g2"),
     [
-        pytest.param("bls12-381", 0, marks=pytest.mark.full),
+        pytest.param("bls12-381", 1, marks=pytest.mark.full),
         pytest.param("bn254", 1, marks=pytest.mark.full),
+        pytest.param("bls12-381", 0, marks=pytest.mark.long),
         pytest.param("bn254", 0, marks=pytest.mark.long),
         pytest.param("bls12-377", 0, marks=pytest.mark.long),
     ],

@@ -11,6 +11,7 @@ import tower_model
 from affine import random_points
 from bench_groups import RADIX_BITS, groups
 from card_form import (
+    SEED_BETA,
     TOWER_TABLE_BITS,
     coord_bits,
     decode_prepared,
@@ -23,11 +24,11 @@ from card_form import (
     unpack_signed,
     unpack_tower,
 )
+from cross_model import extreme
 from pipeline import pack, stream, unpack
 from rtl_bench import bench_curve, simulate
 
 LATENCY = {"seed": 12, "tower": 2, "integer": 52}
-BETA = (1, 1, 0, -3, -3, -1)
 
 
 async def prepare_all(dut, group, cases):
@@ -62,7 +63,8 @@ def exact_result(curve, word, endo, negate):
         return pack_tower(x), pack_tower([-value for value in y] if negate else y)
     if form(curve) == "seed":
         x, y = unpack_signed(x, 64, 6), unpack_signed(y, 64, 6)
-        x = seed_model.fold(seed_model.multiply(x, BETA), below=0) if endo else x
+        if endo == (part_count(curve) == 1):
+            x = seed_model.fold(seed_model.multiply(x, SEED_BETA), below=0)
         y = [-value for value in y] if negate else y
         return pack_signed(seed_model.divide(x, 16), 64), pack_signed(y, 64)
     p, size, radix = curve.p, 2 ** coord_bits(curve), 2 ** RADIX_BITS[bench_curve().name]
@@ -73,7 +75,7 @@ def exact_result(curve, word, endo, negate):
 
 def extreme_entry(curve):
     if form(curve) == "tower":
-        halves = [[tower_model.extreme(bits) for bits in TOWER_TABLE_BITS] for _ in range(2)]
+        halves = [[extreme(bits) for bits in TOWER_TABLE_BITS] for _ in range(2)]
         return pack([pack_tower(half, TOWER_TABLE_BITS) for half in halves], 256)
     return pack(random.choices((2**63, 2**63 - 1, 2**64 - 1, 0), k=entry_bits(curve) // 64), 64)
 
@@ -92,9 +94,10 @@ async def any_bits_give_the_exact_bits(dut):
 @pytest.mark.parametrize(
     ("curve", "g2"),
     [
-        ("bls12-381", 0),
+        ("bls12-381", 1),
         ("bn254", 1),
         ("bls12-377", 0),
+        pytest.param("bls12-381", 0, marks=pytest.mark.full),
         pytest.param("bn254", 0, marks=pytest.mark.full),
     ],
 )
@@ -111,8 +114,9 @@ def test_integers_of_256_bits(exact):
 @pytest.mark.parametrize(
     ("curve", "g2"),
     [
-        ("bls12-381", 0),
+        ("bls12-381", 1),
         ("bn254", 1),
+        pytest.param("bls12-381", 0, marks=pytest.mark.long),
         pytest.param("bn254", 0, marks=pytest.mark.long),
         pytest.param("bls12-377", 0, marks=pytest.mark.long),
     ],

@@ -23,7 +23,7 @@ def each(*names):
     return pytest.mark.parametrize("group", [GROUPS[name] for name in names], ids=names)
 
 
-each_group = each("bls12-381", "bls12-377", "bn254", "bn254-g2")
+each_group = each("bls12-381", "bls12-381-g2", "bls12-377", "bn254", "bn254-g2")
 
 
 @pytest.fixture
@@ -90,14 +90,11 @@ def test_table_points(entries_of, group):
     assert [card.decode_entries(group, entries) for entries in entries_of(points)] == points
 
 
-@each("bls12-381", "bls12-377")
-def test_digits_at_the_edges_of_the_division_and_the_carry(entries_of, group):
+def digit_edges(group):
+    """Residues whose digits in the seed are at the edges of a division, or of a carry."""
     edges = (0, 1, SEED // 2 - 1, SEED // 2, SEED - 1)
-    stored = [sum(random.choice(edges) * SEED**k for k in range(5)) for _ in range(2000)]
-    stored += [value + (group.p // SEED**5 - 1) * SEED**5 for value in stored] + [1, group.p - 1]
-    plain = [from_stored(group, value) for value in stored if value]
-    points = [(value, value << 16) for value in plain]
-    assert entries_of(points) == [card.table_entries(group, point) for point in points]
+    low = [sum(random.choice(edges) * SEED**k for k in range(5)) for _ in range(300)]
+    return low + [value + (group.p // SEED**5 - 1) * SEED**5 for value in low]
 
 
 def corners():
@@ -111,35 +108,63 @@ def corners():
             yield card.tower_value([c + random.randint(-(2**bits), 2**bits) for c in (*a, *b)])
 
 
-def extreme_coordinates(group, scale):
-    """Values with each part at a corner once it is scaled, and values with extreme stored bits."""
-    p = group.p
-    residues = [*corners(), 0, 1, p - 1]
+def tower_edges():
+    yield from corners()
     # Where a0 changes its sign, and where it outgrows 64 bits.
     for a0, a1, step in product((0, 2**63, -(2**63)), (0, BN_SEED, -BN_SEED), (-1, 0, 1)):
-        residues.append(card.tower_value([a0 + step, a1, 0, 0]))
-    stored = [p - 1, *(2**bits - less for bits in range(254) for less in (0, 1))]
+        yield card.tower_value([a0 + step, a1, 0, 0])
+
+
+def extreme_coordinates(group, scale):
+    """Values with each part at an edge once it is scaled, and values with extreme stored bits."""
+    p = group.p
+    residues = [
+        *(tower_edges() if card.form(group) == "tower" else digit_edges(group)),
+        0,
+        1,
+        p - 1,
+    ]
+    stored = [p - 1, *(2**bits - less for bits in range(p.bit_length()) for less in (0, 1))]
     plain = [from_stored(group, value) for value in stored]
     if card.part_count(group) > 1:
         pairs = [(e, random.choice(residues)) for e in residues] + [(0, 1), (1, 0), (1, -1)]
         pairs += [(e0, both - e0) for e0, both in pairs]
-        residues = [card.G * e1 + e0 for e0, e1 in pairs]
+        residues = [card.g(p) * e1 + e0 for e0, e1 in pairs]
         plain = [Pair(*pair) for c in plain for pair in ((c, c), (c, 0), (0, c))]
     inverse = pow(scale, -1, p)
     return [value * inverse % p for value in residues] + plain
 
 
-@each("bn254", "bn254-g2")
-def test_extreme_residues_fit_the_table_and_the_cards_preparation(entries_of, group):
-    xs, ys = (extreme_coordinates(group, scale) for scale in card.scales(group))
+def extreme_entries(entries_of, group):
+    """The halves of the entries of extreme points, each of which must stand for its point."""
+    factors = zip(card.scales(group), card.table_factors(group), strict=True)
+    xs, ys = (extreme_coordinates(group, scale * factor % group.p) for scale, factor in factors)
     points = [(x, group.generator[1]) for x in xs] + [(group.generator[0], y) for y in ys]
     for point, entries in zip(points, entries_of(points), strict=True):
         assert card.decode_entries(group, entries) == point
-        for coordinate in (half for entry in entries for half in unpack(entry, 256, 2)):
-            a0, a1, b0, b1 = card.unpack_tower(coordinate, TOWER_TABLE_BITS)
-            assert b1 != -(2**62)
-            assert max(abs(a0), abs(a1), abs(a0 - a1)) < 2 ** (TOWER_BITS[0] - 1)
-            assert max(abs(b0), abs(b1), abs(b0 - b1)) < 2 ** (TOWER_BITS[2] - 1)
+        for entry in entries:
+            yield from unpack(entry, card.entry_bits(group) // 2, 2)
+
+
+@each("bls12-381", "bls12-381-g2")
+def test_extreme_digits_can_be_negated_and_never_mark_infinity(entries_of, group):
+    for coordinate in extreme_entries(entries_of, group):
+        assert max(map(abs, card.unpack_signed(coordinate, 64, 6))) < 0.9 * 2**63
+
+
+@each("bls12-377")
+def test_integers_are_stored_as_they_are(entries_of, group):
+    points = [(x, group.p - x) for x in extreme_coordinates(group, 1) if x]
+    assert entries_of(points) == [card.table_entries(group, point) for point in points]
+
+
+@each("bn254", "bn254-g2")
+def test_extreme_residues_fit_the_table_and_the_cards_preparation(entries_of, group):
+    for coordinate in extreme_entries(entries_of, group):
+        a0, a1, b0, b1 = card.unpack_tower(coordinate, TOWER_TABLE_BITS)
+        assert b1 != -(2**62)
+        assert max(abs(a0), abs(a1), abs(a0 - a1)) < 2 ** (TOWER_BITS[0] - 1)
+        assert max(abs(b0), abs(b1), abs(b0 - b1)) < 2 ** (TOWER_BITS[2] - 1)
 
 
 def test_the_generator_refuses_pieces_too_wide_to_round_within_the_table(monkeypatch):
@@ -148,7 +173,7 @@ def test_the_generator_refuses_pieces_too_wide_to_round_within_the_table(monkeyp
         tower_pieces.TowerPieces(TowerForm(curves()["bn254"]))
 
 
-@each("bls12-381", "bls12-377")
+@each("bls12-377")
 def test_a_y_of_zero_is_not_infinity(entries_of, group):
     ((entry,),) = entries_of([(group.p - 1, 0)])
     y = entry >> card.entry_bits(group) // 2

@@ -40,14 +40,13 @@ async def poly_mul(dut):
 
 @cocotb.test()
 async def poly_fold(dut):
-    """Twice a product is the most that it must fold exactly."""
-    pairs = [*itertools.product(corners(64)[:32], corners(64))]
-    pairs += [(uniform(64), uniform(64)) for _ in range(100)]
-    products = [seed_model.combine((2, seed_model.multiply(a, b))) for a, b in pairs]
+    pairs = [*itertools.product(corners(65)[:32], corners(65))]
+    pairs += [(uniform(65), uniform(65)) for _ in range(100)]
+    products = [seed_model.multiply(a, b) for a, b in pairs]
     inputs = [{"product_i": pack_signed(product, 132)} for product in products]
     words = await stream(dut, inputs, dut.folded_o, latency=4)
     for product, word in zip(products, words, strict=True):
-        folded = unpack_signed(word, 133, 6)
+        folded = unpack_signed(word, 134, 6)
         assert folded == seed_model.fold(product)
         assert value(folded) * SEED**3 % P == value(product)
 
@@ -58,18 +57,18 @@ def edgy_columns():
 
 
 @cocotb.test()
-async def poly_shrink(dut):
+async def fp_reduce(dut):
     cases = [*corners(136), *(uniform(136) for _ in range(100))]
     words = [pack_signed(case, 136) for case in cases]
     words += [pack_signed([edgy_columns() for _ in range(6)], 136) for _ in range(400)]
-    results = await stream(dut, [{"value_i": word} for word in words], dut.shrunk_o, latency=20)
+    results = await stream(dut, [{"value_i": word} for word in words], dut.residue_o, latency=20)
     for word, result in zip(words, results, strict=True):
         wide, shrunk = unpack_signed(word, 136, 6), unpack_signed(result, 64, 6)
-        assert shrunk == seed_model.shrink(wide)
+        assert shrunk == seed_model.reduce(wide)
         assert value(shrunk) * 2**80 % P == value(wide)
         assert max(map(abs, shrunk)) < 0.83 * 2**63
 
 
-@pytest.mark.parametrize("top", ["poly_mul", "poly_fold", "poly_shrink"])
+@pytest.mark.parametrize("top", ["poly_mul", "poly_fold", "fp_reduce"])
 def test_block(top):
-    simulate(top, __name__, exact=True, tests=top)
+    simulate(top, __name__, exact=True, tests=rf"\.{top}$")

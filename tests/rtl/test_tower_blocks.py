@@ -8,21 +8,19 @@ import pytest
 
 import tower_model
 from card_form import (
-    TOWER_BITS,
     ZEROS,
     pack_signed,
-    pack_tower,
-    part_codes,
     signed,
     tower_value,
     unpack_signed,
     unpack_tower,
 )
-from pipeline import pack, stream, unpack
+from cross_model import extreme
+from pipeline import stream
 from reference import CURVES
 from rtl_bench import simulate
 from seed_model import combine
-from tower_model import WIDE_BITS, extreme
+from tower_model import WIDE_BITS
 
 P = CURVES["bn254"].p
 FACTOR_BITS = 66
@@ -73,66 +71,6 @@ async def fp_reduce(dut):
         assert unpack_tower(word) == tower_model.reduce(case)
 
 
-async def check_by_part(dut, ports, latency, make, model):
-    """Values of both groups in random order, and between them some of G2 that break off."""
-    codes, words, expected = [], [], []
-    for _ in range(400):
-        value = make(random.choice((1, 3)), random.choice((uniform, edgy)))
-        results = [pack_signed(part, WIDE_BITS) for part in model(value)]
-        kept = random.choice((1, 2, 3, 3, 3, 3))
-        codes += part_codes(len(value))[:kept]
-        words += [pack_signed(part, WIDE_BITS) for part in value[:kept]]
-        expected += results if kept >= len(value) else [None] * kept
-
-    cycles = zip([*codes, 0], [0, *words], strict=True)
-    inputs = [{"next_part_i": code, ports[0]: word} for code, word in cycles]
-    seen = (await stream(dut, inputs, dut[ports[1]], latency))[1:]
-    assert [None if e is None else s for s, e in zip(seen, expected, strict=True)] == expected
-
-
-@cocotb.test()
-async def g2_join(dut):
-    def make(parts, element):
-        return [element(WIDE_BITS) for _ in range(parts)]
-
-    await check_by_part(dut, ("product_i", "joined_o"), 3, make, tower_model.join)
-
-
-@cocotb.test()
-async def times_beta(dut):
-    def make(parts, element):
-        return tower_model.with_sum(element(WIDE_BITS), element(WIDE_BITS))[:parts]
-
-    await check_by_part(dut, ("value_i", "product_o"), 2, make, tower_model.times_beta)
-
-
-@cocotb.test()
-async def ec_cross_product(dut):
-    """In an adder, its factors are reduced and so never reach the limits of their widths."""
-
-    def corner():
-        return [random.choice((-(2 ** (bits - 1)), 2 ** (bits - 1) - 1)) for bits in TOWER_BITS]
-
-    def near_corner():
-        return [extreme(bits) for bits in TOWER_BITS]
-
-    inputs, expected = [], []
-    for parts, make, _ in itertools.product((1, 3), (corner, near_corner), range(40)):
-        factors = [[make() for _ in range(parts)] for _ in range(6)]
-        for code, part in zip(part_codes(parts), zip(*factors, strict=True), strict=True):
-            words = [*map(pack_tower, reversed(part)), code]
-            inputs.append({"mixed_i": pack(words, sum(TOWER_BITS))})
-        expected += zip(*tower_model.second_layer(*factors), strict=True)
-    words = await stream(dut, inputs, dut.sum_o, latency=59)
-    assert [tuple(map(unpack_tower, unpack(w, sum(TOWER_BITS), 3))) for w in words] == expected
-
-
-@pytest.mark.parametrize("top", ["fp_product", "fp_reduce", "g2_join", "times_beta"])
+@pytest.mark.parametrize("top", ["fp_product", "fp_reduce"])
 def test_block(top):
     simulate(top, __name__, curve="bn254", exact=True, tests=rf"\.{top}$")
-
-
-@pytest.mark.long
-def test_the_second_layer():
-    top, parameters = "ec_cross_product", {"HasG2": "1'b1"}
-    simulate(top, __name__, curve="bn254", parameters=parameters, exact=True, tests=top)

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstring>
 #include <span>
@@ -17,6 +18,20 @@ template <unsigned Bits>
   const bool straddles = shift + Bits > kLimbBits && limb + 1 < value.size();
   const Limb upper = straddles ? value[limb + 1] << (kLimbBits - shift) : 0;
   return (value[limb] >> shift | upper) % (Limb{1} << Bits);
+}
+
+/// The pieces of each component of a coordinate in memory form.
+template <class Card>
+[[gnu::always_inline]] inline auto pieces_of(std::span<const Limb> coordinate) {
+  constexpr auto kGroup = Card::Group::kInfo;
+  constexpr std::size_t kLimbs = kGroup.limbs / kGroup.degree;
+  std::array<Limb, kGroup.degree * Card::kPieces> pieces;
+#pragma GCC unroll 16
+  for (std::size_t i = 0; i < pieces.size(); ++i) {
+    const auto component = coordinate.subspan(i / Card::kPieces * kLimbs, kLimbs);
+    pieces[i] = piece_of<Card::kPieceBits>(component, i % Card::kPieces);
+  }
+  return pieces;
 }
 
 /// Writes element `index` of an array of N-limb integers. It goes a limb at a time, since a wider

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <algorithm>
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <span>
@@ -10,23 +10,47 @@
 
 namespace optimsm::fpga {
 
-/// A coordinate is one signed digit a limb, in the base X of the curve's seed.
+/// A coordinate is one signed digit a limb, in the base X of the curve's seed, on a scaled curve.
+///
+/// Leaving Montgomery's form, scaling and finding the parts of G2 are all linear. So a part is the
+/// sum of the stored coordinate's pieces, each times digits that the generator has found.
 template <class Card>
 class SeedForm {
+  using Group = Card::Group;
+  static constexpr std::size_t kDegree = Group::kInfo.degree;
+
  public:
-  using Base = Card::Group::Base;
-  using Fp = Field<Base>;
+  using Fp = Field<typename Group::Base>;
   using Entry = Limbs<2 * Fp::kLimbs>;
 
-  static constexpr double kPointSeconds = 77e-9;
+  static constexpr double kPointSeconds = kDegree == 1 ? 77e-9 : 270e-9;
 
-  /// The card looks only at y, which is never zero in another point.
-  static constexpr Entry kInfinity{};
+  /// The least top digit in y, which digits() never gives.
+  static constexpr Entry kInfinity = [] {
+    Entry entry{};
+    entry.back() = Limb{1} << (kLimbBits - 1);
+    return entry;
+  }();
 
-  /// The card divides x by 2^kColumnBits as it prepares a point, and its z has that factor too.
-  static void encode(std::span<const Limb> point, std::span<std::byte> entry) {
-    put_limbs(digits(load_limbs<Fp::kLimbs>(point, 0)), entry, 0);
-    put_limbs(digits(scaled_down(load_limbs<Fp::kLimbs>(point, 1))), entry, 1);
+  static void encode(std::span<const Limb> point, std::span<std::byte> entries) {
+    for (std::size_t axis = 0; axis < 2; ++axis) {
+      const auto pieces = pieces_of<Card>(point.subspan(axis * Group::kInfo.limbs));
+      Columns both{};
+#pragma GCC unroll 2
+      for (std::size_t part = 0; part < kDegree; ++part) {
+        Columns columns{};
+#pragma GCC unroll 6
+        for (std::size_t power = 0; power < columns.size(); ++power) {
+#pragma GCC unroll 16
+          for (std::size_t i = 0; i < pieces.size(); ++i) {
+            columns[power] += DoubleLimb{pieces[i]} * Card::kPieceWorths[axis][part][i][power];
+          }
+          both[power] += columns[power];
+        }
+        put_limbs(digits(columns), entries, 2 * part + axis);
+      }
+      if constexpr (kDegree > 1) put_limbs(digits(both), entries, 2 * kDegree + axis);
+    }
   }
 
   static Fp decode(std::span<const Limb> word) {
@@ -41,28 +65,15 @@ class SeedForm {
   }
 
  private:
-  using Integer = Fp::Integer;
+  using Columns = std::array<DoubleLimb, Fp::kLimbs>;
 
-  static constexpr unsigned kColumnBits = Card::kColumnBits;
-  static constexpr std::size_t kPieces = std::size(Card::kPieceWorths);
   static constexpr Limb kSeed = Card::kSeed;
-  static_assert(kSeed >> (kLimbBits - 1) == 1, "divide() needs the top bit set");
-  static_assert(-kSeed > Limb{1} << (Card::kPieceBits + 4), "digits() adds a carry within a limb");
 
-  /// y / 2^kColumnBits modulo p, by one short step of Montgomery's. It is in (0, p].
-  static Integer scaled_down(const Integer& y) {
-    constexpr auto& kP = Base::kModulus;
-    const Limb factor = y[0] * kP.negated_inverse % (Limb{1} << kColumnBits);
-    Limbs<Fp::kLimbs + 1> sum{};
-    std::ranges::copy(y, sum.begin());
-    add(sum, sum, full_product(kP.value, Limbs<1>{factor}));
-    Integer scaled;
-#pragma GCC unroll 6
-    for (std::size_t i = 0; i < scaled.size(); ++i) {
-      scaled[i] = sum[i] >> kColumnBits | sum[i + 1] << (kLimbBits - kColumnBits);
-    }
-    return all_zero(y) ? kP.value : scaled;
-  }
+  /// A column sums the pieces of at most two parts, each times a digit below X.
+  static constexpr Limb kMostCarried =
+      kDegree * kDegree * Card::kPieces * (Limb{1} << Card::kPieceBits);
+  static_assert(kSeed >> (kLimbBits - 1) == 1, "divide() needs the top bit set");
+  static_assert(-kSeed / 2 > 2 * kMostCarried / 3 + 4 && -kSeed > kMostCarried, "see digits()");
 
   struct Division {
     Limb quotient, remainder;
@@ -84,27 +95,26 @@ class SeedForm {
     return {quotient, remainder};
   }
 
-  /// Each has a magnitude of at most X / 2, so the card can negate it. value <= p, about X^6 / 3.
+  /// Digits of the same residue, each of magnitude below 2^63, so that the card can negate it.
   ///
-  /// The value's pieces, each times the digits of its power of two, sum to columns below 2^122.
-  /// Those are divided side by side. A remainder plus the quotient from below is less than
-  /// X + 2^59, so taking X off once is enough.
-  [[gnu::always_inline]] static Integer digits(const Integer& value) {
-    Integer result;
+  /// The columns are divided side by side. A remainder plus the quotient from below is less than
+  /// X + kMostCarried, so taking X off once leaves at most X / 2. A worth is below p, about X^6 /
+  /// 3, so the top column carries at most a third of kMostCarried. So many times 3p are then
+  /// subtracted, whose digits are at most 2.
+  [[gnu::always_inline]] static Fp::Integer digits(const Columns& columns) {
+    typename Fp::Integer result;
     Limb carry = 0;
 #pragma GCC unroll 6
     for (std::size_t power = 0; power < result.size(); ++power) {
-      DoubleLimb column = 0;
-#pragma GCC unroll 8
-      for (std::size_t i = 0; i < kPieces; ++i) {
-        column += DoubleLimb{piece_of<Card::kPieceBits>(value, i)} * Card::kPieceWorths[i][power];
-      }
-      const bool is_top = power + 1 == result.size();
-      const auto [quotient, remainder] = is_top ? Division{0, low(column)} : divide(column);
+      const auto [quotient, remainder] = divide(columns[power]);
       const Limb rest = remainder + carry;
       const Limb wraps = rest >= kSeed / 2 ? 1 : 0;
       result[power] = rest - (-wraps & kSeed);
       carry = quotient + wraps;
+    }
+#pragma GCC unroll 6
+    for (std::size_t power = 0; power < result.size(); ++power) {
+      result[power] -= carry * Card::kModulus[power];
     }
     return result;
   }

@@ -47,7 +47,7 @@ class TowerForm {
 
   static void encode(std::span<const Limb> point, std::span<std::byte> entries) {
     for (std::size_t axis = 0; axis < 2; ++axis) {
-      const Pieces pieces = cut(point.subspan(axis * Group::kInfo.limbs));
+      const Pieces pieces = pieces_of<Card>(point.subspan(axis * Group::kInfo.limbs));
       Wide both{};
 #pragma GCC unroll 2
       for (std::size_t part = 0; part < kDegree; ++part) {
@@ -80,16 +80,6 @@ class TowerForm {
   using Pieces = std::array<Limb, kDegree * Card::kPieces>;
 
   static_assert(Card::kTableBits == std::array{65U, 64U, 64U, 63U}, "reduce() packs these");
-
-  [[gnu::always_inline]] static Pieces cut(std::span<const Limb> coordinate) {
-    Pieces pieces;
-#pragma GCC unroll 16
-    for (std::size_t i = 0; i < pieces.size(); ++i) {
-      const auto stored = coordinate.subspan(i / Card::kPieces * Fp::kLimbs, Fp::kLimbs);
-      pieces[i] = piece_of<Card::kPieceBits>(stored, i % Card::kPieces);
-    }
-    return pieces;
-  }
 
   template <class Worths>
   [[gnu::always_inline]] static Wide combine(const Pieces& pieces, const Worths& worths) {

@@ -1,5 +1,5 @@
 // ec_adder's second layer as the formulas have it: each coordinate is the sum of a pair of
-// products, which the form's fp_dot makes. Latency: layer_pkg::SecondLatency.
+// products, which fp_dot makes. Latency: layer_pkg::SecondLatency.
 //
 // The pairs share nothing, so each may lie in an SLR of its own.
 module ec_second_layer
@@ -8,7 +8,7 @@ module ec_second_layer
   import layer_pkg::*;
 #(
     // verilator lint_off UNUSEDPARAM
-    parameter bit HasG2 = 0  // no form with this layer knows G2
+    parameter bit HasG2 = 0  // this form has no G2
     // verilator lint_on UNUSEDPARAM
 ) (
     input  logic         clk_i,

@@ -2,12 +2,13 @@
 // Latency: field_pkg::FirstLatency + ec_pkg::join_latency(HasG2).
 //
 // Each coordinate is multiplied by its counterpart, and a cycle later so is its sum with the next
-// coordinate.
+// coordinate. The field's form supplies fp_product and ec_mix.
 (* keep_hierarchy = "yes" *)
 module ec_first_layer
   import curve_pkg::*;
   import field_pkg::*;
   import layer_pkg::*;
+  import linear_pkg::*;
   import part_pkg::*;
 #(
     parameter bit HasG2 = 0

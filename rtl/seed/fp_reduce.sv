@@ -1,22 +1,22 @@
-// Shrinks any coefficients of MixBits into a coordinate's, and divides the value by 2^ShrinkBits
-// modulo p. Latency: field_pkg::ShrinkLatency.
+// Shrinks any coefficients of WideBits into a coordinate's, and divides the value by 2^ShrinkBits
+// modulo p. Latency: field_pkg::ReduceLatency.
 //
 // By poly_divide's bound, 2^135 falls below 2^87 + X, and then below 2^56 + X / 2. That is less
 // than 0.83 * 2^63, since X < 0.821 * 2^64. The generator checks that the result fits.
-module poly_shrink
+module fp_reduce
   import curve_pkg::*;
   import field_pkg::*;
 (
-    input  logic      clk_i,
-    input  unshrunk_t value_i,
-    output operand_t  shrunk_o
+    input  logic   clk_i,
+    input  wide_t  value_i,
+    output coord_t residue_o
 );
-  localparam int unsigned HalfwayBits = MixBits - SeedShift + 1;
+  localparam int unsigned HalfwayBits = WideBits - SeedShift + 1;
 
   logic [Coefficients-1:0][HalfwayBits-1:0] halfway;
 
   poly_divide #(
-      .InBits (MixBits),
+      .InBits (WideBits),
       .Shift  (SeedShift),
       .OutBits(HalfwayBits)
   ) u_first (
@@ -32,6 +32,6 @@ module poly_shrink
   ) u_second (
       .clk_i,
       .dividend_i(halfway),
-      .quotient_o(shrunk_o)
+      .quotient_o(residue_o)
   );
 endmodule

@@ -9,6 +9,7 @@
 // load, hold or clear. With no multiplexer, a bit takes one LUT.
 module g2_join
   import field_pkg::*;
+  import linear_pkg::*;
   import part_pkg::*;
 #(
     parameter bit HasG2 = 1
