@@ -34,7 +34,7 @@ def release_tables():
     `Engine.save` wrote the slice and those named after a curve. `optimsm precompute` wrote the
     others, from `provers_files.groth16`, a ptau and a KZG setup.
     """
-    bls, bn = some_points(BLS, 15), GROUPS["bn254"]
+    bls, bn, bls_g2 = some_points(BLS, 15), GROUPS["bn254"], GROUPS["bls12-381-g2"]
     sections = {"a": bls[:12], "c": bls[3:12], "c-prefix": bls[3:8], "h": bls[6:14]}
     for name, points in (sections | {"lagrange": bls[3:7]}).items():
         yield OldTable(RELEASE / f"{name}.table", 1, BLS, points)
@@ -48,6 +48,7 @@ def release_tables():
         ("c", BLS, bls[3:12]),
         ("a-slice", BLS, bls[2:7]),
         ("blob", BLS, tuple(bls[i] for i in (0, 2, 1, 3))),
+        ("bls12-381-g2", bls_g2, some_points(bls_g2, 4)),
         ("h-bn254", bn, some_points(bn, 15)[6:14]),
     ):
         yield OldTable(LATER_RELEASE / f"{name}.table", 2, curve, points)

@@ -81,7 +81,7 @@ func TestSumsEqualGnarkCryptos(t *testing.T) {
 	check[gnark381.G1Affine](t, bls12381.NewG1, "cpu", "sim")
 	check[gnark377.G1Affine](t, bls12377.NewG1, "cpu", "sim")
 	check[gnark254.G2Affine](t, bn254.NewG2, "cpu", "sim")
-	check[gnark381.G2Affine](t, bls12381.NewG2, "cpu")
+	check[gnark381.G2Affine](t, bls12381.NewG2, "cpu", "sim")
 	check[gnark315.G1Affine](t, bls24315.NewG1, "cpu")
 	check[gnarkGrumpkin.G1Affine](t, grumpkin.NewG1, "cpu")
 }
@@ -91,7 +91,7 @@ func TestErrorsAndWarningsHaveTheirMessages(t *testing.T) {
 	bases[1].X.SetOne()
 	_, err := bn254.NewG1(bases, optimsm.Options{})
 	refused(t, err, optimsm.ErrInput, "point 1 is not on the curve")
-	_, err = bls12381.NewG2(nil, optimsm.Options{Backend: "sim"})
+	_, err = grumpkin.NewG1(nil, optimsm.Options{Backend: "sim"})
 	refused(t, err, optimsm.ErrDevice, "no card")
 
 	var heard string

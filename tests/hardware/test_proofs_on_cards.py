@@ -18,12 +18,17 @@ pytestmark = pytest.mark.usefixtures("xrt")
 
 
 @pytest.mark.parametrize(
-    ("curve", "sums"), [("bn254", "a b1 b2 c h"), ("bls12-381", "a b1 c h")], ids=["five", "four"]
+    ("curve", "profile", "sums"),
+    [
+        ("bn254", "default", "a b1 b2 c h"),
+        ("bls12-381", "default", "a b1 b2 c h"),
+        ("bls12-381", "large", "a b1 c h"),
+    ],
 )
-def test_snarkjs_verifies_the_proof(vectors, verifies, tmp_path, curve, sums):
+def test_snarkjs_verifies_the_proof(vectors, verifies, tmp_path, curve, profile, sums):
     folder, outputs = vectors / "groth16" / curve, [tmp_path / "proof", tmp_path / "public"]
     inputs = folder / "circuit.zkey", folder / "witness.wtns"
-    run = on_cards(2, sys.executable, "-m", "optimsm", "prove", *inputs, *outputs, "--json")
+    run = on_cards(2, "optimsm", "prove", *inputs, *outputs, "--profile", profile, "--json")
     assert (run.returncode, run.stderr) == (0, "")
     stages = json.loads(run.stdout)["stages"]
     assert [name for name, stage in stages.items() if stage["backend"] == "fpga"] == sums.split()

@@ -53,7 +53,7 @@ def test_any_number_of_cards_give_the_same_point_under_every_split(five_tiles, c
     assert sum(card["additions"] > 0 for card in result["devices"]) >= min(cards, 4)
 
 
-@pytest.mark.parametrize("curve", ["bn254", "bn254-g2", "bls12-377"])
+@pytest.mark.parametrize("curve", ["bls12-381-g2", "bn254", "bn254-g2", "bls12-377"])
 def test_the_host_picks_the_xclbin_of_the_curve(tmp_path, curve):
     problem = write_problem(tmp_path, 300, curve_name=curve)
     assert point_of(on_cards(2, *problem.command)) == problem.expected
@@ -121,7 +121,7 @@ with optimsm.Engine(points, "fpga", window=10) as engine:
 with pytest.raises(optimsm.InputError) as traceback_that_lives_on:
     with optimsm.Engine(points, "fpga") as engine:
         engine.msm([0] * 501)
-for profile in ("small", "paper", "default"):
+for profile in ("small", "large", "paper", "default"):
     assert optimsm.msm(points, batch[0], "fpga", profile=profile) == bases.msm(batch[0])
 """
 
@@ -171,8 +171,8 @@ def test_the_selftest_covers_both_groups_of_a_card():
 
 
 def test_a_group_without_a_card_goes_to_the_cpu_only_under_auto(tmp_path):
-    problem = write_problem(tmp_path, 3, curve_name="bls12-381-g2")
-    assert "there is no card for bls12-381-g2" in refusal_of(on_cards(1, *problem.command))
+    problem = write_problem(tmp_path, 3, curve_name="pallas")
+    assert "there is no card for pallas" in refusal_of(on_cards(1, *problem.command))
     run = on_cards(1, *problem.command, "--backend", "auto")
     assert (json.loads(run.stdout)["backend"], run.stderr) == ("cpu", "")
 

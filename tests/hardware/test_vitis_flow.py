@@ -100,13 +100,19 @@ def test_the_packager_keeps_the_modules_that_only_other_parameters_reach(built):
     assert "ipx::package_project" in [call.split("\t")[0] for call in calls[setting:]]
 
 
-@pytest.mark.parametrize("curve", [name for name, curve in curves().items() if curve.card])
-def test_vivado_is_given_the_floorplan_that_synthesis_checks(new_vitis, curve):
-    vitis = new_vitis(curve)
-    run = vitis.make("hw", f"CURVE={curve}")
+@pytest.mark.parametrize(
+    ("curve", "profile"),
+    [
+        *((name, "default") for name, curve in curves().items() if curve.card),
+        ("bls12-381", "large"),
+    ],
+)
+def test_vivado_is_given_the_floorplan_that_synthesis_checks(new_vitis, curve, profile):
+    vitis = new_vitis(curve, profile)
+    run = vitis.make("hw", f"CURVE={curve}", f"PROFILE={profile}")
     assert run.returncode == 0, run.stderr
-    floorplan = Floorplan.of(curve, "default")
-    for cell in netlist(curve, "default"):
+    floorplan = Floorplan.of(curve, profile)
+    for cell in netlist(curve, profile):
         path = cell.removeprefix(KERNEL_CELL).lstrip("/").replace("/", ".")
         first, last = floorplan.slrs(path)
         if first == last or "_q_reg" in cell:
@@ -184,10 +190,15 @@ def test_emulation_is_built_apart_and_without_placement(new_vitis):
 
 @pytest.mark.parametrize(
     ("setting", "cause"),
-    [("CURVE=mnt4-298", "no card for"), ("PROFILE=fast", "no profile"), ("FREQ=260MHz", "FREQ is")],
+    [
+        ("CURVE=mnt4-298", "no card for"),
+        ("PROFILE=fast", "no profile"),
+        ("CURVE=bn254 PROFILE=large", "profile large is only for bls12-381"),
+        ("FREQ=260MHz", "FREQ is"),
+    ],
 )
 def test_a_bad_setting_is_refused_in_one_line(new_vitis, setting, cause):
-    (line,) = new_vitis().make("hw", setting).stderr.splitlines()
+    (line,) = new_vitis().make("hw", *setting.split()).stderr.splitlines()
     assert cause in line
 
 

@@ -67,6 +67,13 @@ ROWS += [
     Row("sim", "bn254-g2", 30, (10, 18), (), examples=2, marks=FULL),
     Row("sim", "bn254-g2", 240, range(10, 20), (12, 19), examples=3, marks=LONG),
     Row("sim", "bn254-g2", 240, (10, 16), (11,), {"devices": 3}, examples=3, marks=LONG),
+    Row("sim", "bls12-381-g2", 30, (10, 19), (), examples=2, marks=FULL),
+    Row("sim", "bls12-381-g2", 240, range(10, 20), (12, 19), examples=3, marks=LONG),
+    Row("sim", "bls12-381-g2", 30, (10, 16), (11,), {"profile": "small"}, examples=2, marks=LONG),
+    Row("sim", "bls12-381", 30, (10, 19), (), {"profile": "large"}, examples=2, marks=FULL),
+    Row(
+        "sim", "bls12-381", 240, range(10, 20), (12,), {"profile": "large"}, examples=3, marks=LONG
+    ),
     Row("sim", "bls12-381", 30, (19,), (), {"profile": "paper"}, examples=2, marks=LONG),
 ]
 if "OPTIMSM_VIRTUAL_CARDS" in os.environ:  # tests/hardware runs this file that way

@@ -69,8 +69,10 @@ def test_a_key_s_section_takes_the_witness_also_through_a_table(cli, tmp_path):
     assert cli("msm", zkey, wtns, "--section", "b2", "--json").point == want
     assert cli("precompute", zkey, "--section", "b2", "-o", tmp_path / "table").status == 0
     assert cli("msm", tmp_path / "table", wtns, "--json").point == want
-    line = cli("msm", zkey, wtns, "--section", "b2", "--backend", "sim").refusal(3)
-    assert "there is no card for bls12-381-g2, only for bls12-381, bn254, " in line
+    on_a_card = "msm", zkey, wtns, "--section", "b2", "--backend", "sim"
+    assert cli(*on_a_card, "--json").point == want
+    line = cli(*on_a_card, "--profile", "large").refusal(3)
+    assert "there is no card for bls12-381-g2 in profile large, only in default, small" in line
 
 
 @each_group

@@ -88,11 +88,11 @@ def test_a_table_of_a_release_gives_its_sum_and_is_saved_whole(cli, table, tmp_p
     assert files.pairs(optimsm.read_points(tmp_path / "again")) == points
 
 
-@pytest.mark.parametrize("name", ["bls12-381", "bn254", "bn254-g2", "bls12-377"])
+@pytest.mark.parametrize("name", ["bls12-381", "bls12-381-g2", "bn254", "bn254-g2", "bls12-377"])
 def test_the_tables_of_the_releases_give_their_sums_on_a_simulated_card(name):
     """One table for each release and version, since a card takes a second for each."""
     tables = {(t.path.parent, t.version): t for t in release_tables() if t.curve.name == name}
-    releases = {LATER_RELEASE} if name == "bn254-g2" else {RELEASE, LATER_RELEASE}
+    releases = {LATER_RELEASE} if name.endswith("-g2") else {RELEASE, LATER_RELEASE}
     assert {folder for folder, _ in tables} == releases
     for path, _, curve, points in tables.values():
         scalars = some_scalars(curve)[: len(points)]

@@ -49,16 +49,12 @@ def test_an_unknown_cell_is_not_left_out():
 
 
 @pytest.mark.parametrize(
-    ("curve", "areas", "failure"),
+    ("card", "areas", "failure"),
     [
-        ("bls12-381", [Area(lut=170_000, dsp=1_590, carry_bits=136)] * 3, None),
-        (
-            "bls12-381",
-            [Area(lut=n) for n in (150_000, 235_001, 235_000)],
-            "kernel's lut is 620,001",
-        ),
-        ("bls12-381", [Area(dsp=n) for n in (1_501, 1_700, 1_700)], "kernel's dsp is 4,901"),
-        ("bls12-381", [Area(ff=366_667)] * 3, "kernel's ff is 1,100,001"),
+        ("bls12-381", [Area(lut=170_000, dsp=1_500, carry_bits=136)] * 3, None),
+        ("bls12-381", [Area(lut=n) for n in (135_001, 200_000, 200_000)], "lut is 535,001"),
+        ("bls12-381", [Area(dsp=n) for n in (1_501, 1_500, 1_500)], "kernel's dsp is 4,501"),
+        ("bls12-381", [Area(ff=n) for n in (425_000, 425_001)], "kernel's ff is 850,001"),
         ("bls12-381", [Area(uram=187)] * 3, "kernel's uram is 561"),
         ("bls12-381", [Area(carry_bits=140)], "kernel's carry_bits is 140"),
         ("bls12-381", [Area(), Area(dsp=2, unregistered_dsps=1)], "SLR1: no register after 1"),
@@ -66,6 +62,12 @@ def test_an_unknown_cell_is_not_left_out():
         ("bls12-381", [Area(lut=170_201)], "SLR0's lut is 170,201"),
         ("bls12-381", [Area(dsp=1_599)], "SLR0's dsp is 1,599"),
         ("bls12-381", [Area(), Area(uram=321)], "SLR1's uram is 321"),
+        # 78% of 386,000 less 100,000 and of 364,000, and 90% of 2,664 less 400.
+        ("bls12-381 large", [Area(lut=201_000, dsp=1_997), Area(lut=283_900)], None),
+        ("bls12-381 large", [Area(lut=201_081)], "SLR0's lut is 201,081"),
+        ("bls12-381 large", [Area(dsp=1_998)], "SLR0's dsp is 1,998"),
+        ("bls12-381 large", [Area(lut=n) for n in (180_001, 250_000, 250_000)], "lut is 680,001"),
+        ("bls12-381 large", [Area(ff=366_667)] * 3, "kernel's ff is 1,100,001"),
         ("bn254", [Area(lut=n, dsp=1_500) for n in (170_000, 240_000, 240_000)], None),
         ("bn254", [Area(lut=n) for n in (170_000, 240_000, 240_001)], "kernel's lut is 650,001"),
         ("bn254", [Area(ff=n) for n in (425_000, 425_001)], "kernel's ff is 850,001"),
@@ -82,8 +84,8 @@ def test_an_unknown_cell_is_not_left_out():
         ("bls12-377", [Area(dsp=1_599)], "SLR0's dsp is 1,599"),
     ],
 )
-def test_each_limit_is_enforced(curve, areas, failure):
-    limits = report.limits_of(curve)
+def test_each_limit_is_enforced(card, areas, failure):
+    limits = report.limits_of(*card.split())
     by_slr = {f"SLR{index}": area for index, area in enumerate(areas)}
     failures = report.area_failures(by_slr, limits)
     failures += report.slr_failures({"slrs": report.slr_shares(by_slr), "wires": {}}, limits)
@@ -112,9 +114,9 @@ def synthesise(root, curve, profile, *settings):
 
 def check_fit(root, curve, profile, adders, buckets=2**16):
     kernel = synthesise(root, curve, profile)
-    products, leaves, coordinate_bits = {"bls12-381": (12, 18, 384), "bn254": (11, 9, 258)}[curve]
-    # A leaf has 11 DSPs.
-    assert kernel["dsp"] == adders * products * leaves * 11
+    leaves, coordinate_bits = {"bls12-381": (18, 384), "bn254": (9, 258)}[curve]
+    # An adder has 11 products, and a leaf 11 DSPs.
+    assert kernel["dsp"] == adders * 11 * leaves * 11
     # A URAM has 4,096 words of eight 9-bit bytes, which Yosys packs.
     assert kernel["uram"] == adders * (buckets // 4096) * -(-3 * coordinate_bits // 9) // 8
 
@@ -132,6 +134,7 @@ def test_every_card_fits(root):
     check_fit(root, "bn254", "default", adders=4, buckets=2**15)
     check_fit(root, "bls12-381", "default", adders=2)
     check_fit(root, "bls12-381", "small", adders=1)
+    check_fit(root, "bls12-381", "large", adders=3, buckets=45_056)
     for profile in ("small", "paper"):
         check_fit(root, "bn254", profile, adders=1)
     for profile in ("default", "small", "paper"):

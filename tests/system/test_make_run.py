@@ -6,7 +6,9 @@ import subprocess
 import pytest
 
 
-@pytest.mark.parametrize(("settings", "adders"), [([], 2), (["CURVE=bn254"], 4)], ids=str)
+@pytest.mark.parametrize(
+    ("settings", "adders"), [([], 2), (["PROFILE=large"], 3), (["CURVE=bn254"], 4)], ids=str
+)
 def test_it_prints_the_cycles_of_a_checked_msm(root, settings, adders):
     make = ["flock", root / "build" / "make.lock", "make", "-s", "-C", root, "run", *settings]
     printed = subprocess.check_output(make, text=True)

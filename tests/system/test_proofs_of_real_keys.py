@@ -23,9 +23,8 @@ def test_snarkjs_verifies_the_proof(cli, vectors, verifies, tmp_path, curve, bac
     assert proof.keys() == json.loads((folder / "proof.json").read_text()).keys()
     assert verifies(folder / "verification_key.json", proof, public)
     backends = {name: stage["backend"] for name, stage in done.json["stages"].items()}
-    assert {backends[name] for name in ("a", "b1", "c", "h")} == {backend}
-    lacks_g2 = (backend, curve) == ("sim", "bls12-381")
-    assert (backends["b2"], done.err) == ("cpu" if lacks_g2 else backend, "")
+    assert {backends[name] for name in ("a", "b1", "b2", "c", "h")} == {backend}
+    assert done.err == ""
 
 
 @each_curve

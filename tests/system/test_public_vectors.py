@@ -94,23 +94,16 @@ def test_files_from_the_field(cli, vectors, monkeypatch, case):
         assert re.search(case.get("says", ""), done.refusal())
 
 
-@pytest.mark.parametrize("backend", ["cpu", "cuda-emu", *["cuda"] * bool(gpu_count())])
+@pytest.mark.parametrize("backend", ["cpu", "sim", "cuda-emu", *["cuda"] * bool(gpu_count())])
 @pytest.mark.parametrize("case", cases("g2/cases.json"))
 def test_g2(cli, vectors, monkeypatch, case, backend):
     monkeypatch.chdir(vectors / "g2")
     done = cli("msm", *case["args"], "--json", "--backend", backend)
     if case["expect"] == "point":
         assert (done.json["x"], done.json["y"], done.err) == (case["x"], case["y"], "")
+        assert done.json["backend"] == backend
     else:
         assert re.search(case.get("says", ""), done.refusal())
-
-
-@pytest.mark.parametrize("case", cases("g2/cases.json", lambda case: "bn254" in case["name"]))
-def test_g2_on_the_simulated_card(cli, vectors, monkeypatch, case):
-    monkeypatch.chdir(vectors / "g2")
-    done = cli("msm", *case["args"], "--json", "--backend", "sim")
-    assert (done.json["x"], done.json["y"], done.err) == (case["x"], case["y"], "")
-    assert (done.json["curve"], done.json["backend"]) == ("bn254-g2", "sim")
 
 
 @pytest.mark.parametrize(

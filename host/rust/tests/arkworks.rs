@@ -51,12 +51,12 @@ fn the_groups_of_the_card() {
     check::<ark_bn254::g1::Config>(&["cpu", "sim"]);
     check::<ark_bn254::g2::Config>(&["cpu", "sim"]);
     check::<ark_bls12_381::g1::Config>(&["cpu", "sim"]);
+    check::<ark_bls12_381::g2::Config>(&["cpu", "sim"]);
     check::<ark_bls12_377::g1::Config>(&["cpu", "sim"]);
 }
 
 #[test]
 fn the_other_groups() {
-    check::<ark_bls12_381::g2::Config>(&["cpu"]);
     check::<ark_pallas::PallasConfig>(&["cpu"]);
     check::<ark_vesta::VestaConfig>(&["cpu"]);
     check::<ark_grumpkin::GrumpkinConfig>(&["cpu"]);
@@ -69,7 +69,7 @@ fn errors_and_warnings_have_their_messages() {
     let bases = [G1Affine::generator(), G1Affine::new_unchecked(1.into(), 1.into())];
     assert!(says(Engine::new(&bases, &on("cpu")), "point 1 is not on the curve"));
     assert!(says(Engine::new(&bases[..1], &on("gpu")), "unknown backend 'gpu'"));
-    assert!(says(Engine::new(&[ark_bls12_381::G2Affine::generator()], &on("sim")), "no card"));
+    assert!(says(Engine::new(&[ark_pallas::Affine::generator()], &on("sim")), "no card"));
     assert!(says(Engine::new(&[ark_bls12_377::G2Affine::generator()], &on("cpu")), "no group"));
 
     let heard = Arc::new(Mutex::new(String::new()));
