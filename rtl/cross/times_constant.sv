@@ -43,7 +43,6 @@ module times_constant
   always_ff @(posedge clk_i) begin
     left_q <= HasG2 && clear_q ? '0 : value_i;
     if (second_q) e1_q <= value_i;
-    if (!HasG2 && G1Factor == 2) product_o <= wide_shifted(left_q, 1);
-    else product_o <= wide_sum_or_difference(left_q, right, G1Adds || last_part != Whole);
+    product_o <= wide_sum_or_difference(left_q, right, G1Adds || last_part != Whole);
   end
 endmodule

@@ -1,8 +1,8 @@
 // Turns the six products of the adder's first layer into the factors of its second.
 // Latency from direct_i: field_pkg::MixLatency + ReduceLatency.
 //
-// The card's curve has alpha = 1, and beta = -4 in G1 and -2g in G2. So -beta is twice what
-// times_constant multiplies by, and a card without G2 multiplies nothing. Sums and multiples come
+// The card's curve has alpha = 1, and beta = -4 in G1 and -2g in G2. So -beta is twice 2
+// or twice g, and a card without G2 multiplies nothing. Sums and multiples come
 // before the reductions. The largest is xz_beta in G2, which is worth sixteen products of two
 // coordinates, and 16 * 21 * 2^126 fits WideBits.
 module ec_mix
@@ -22,14 +22,14 @@ module ec_mix
 );
   localparam int unsigned Latency = MixLatency + ReduceLatency;
   localparam int unsigned Factors = 6;
-  localparam int unsigned ReadyAt[Factors] = '{3, 3, 3, 3, 4, 2};  // from the top of `unreduced`
+  localparam int unsigned ReadyAt[Factors] = '{3, 3, 3, 4, HasG2 ? 4 : 2, 2};  // as in `unreduced`
 
   // A number in a name is the cycle in which the value is there, counted from direct_i.
   part_e parts[1+Latency+1];
   wide_t xx, yy, zz;
   wide_t xx_1_q, yy_1_q, xx_zz_1_q, yy_zz_1_q;
-  wide_t yy_2_q, xx_yy_2_q, xy_yy_2_q, yz_2_q, less_xz_2_q, half_2, less_zz_beta_2;
-  wide_t plus_3_q, minus_3_q, s_3_q, t_3_q, half_xz_beta_4;
+  wide_t xx_2_q, yy_2_q, xy_yy_2_q, yz_2_q, less_xz_2_q, less_zz_beta_2;
+  wide_t xx_3_q, plus_3_q, minus_3_q, s_3_q, t_4_q, xz_beta;
   wide_t [Factors-1:0] unreduced;
   coord_t [Factors-1:0] reduced;
 
@@ -40,41 +40,54 @@ module ec_mix
   );
 
   assign {xx, yy, zz} = {direct_i[0], direct_i[1], direct_i[2]};
-  assign less_zz_beta_2 = wide_shifted(half_2, 1);
 
   always_ff @(posedge clk_i) begin
     {xx_1_q, yy_1_q} <= {xx, yy};
     xx_zz_1_q <= wide_sum(xx, zz);
     yy_zz_1_q <= wide_sum(yy, zz);
 
-    yy_2_q <= yy_1_q;
-    xx_yy_2_q <= wide_sum(xx_1_q, yy_1_q);
+    {xx_2_q, yy_2_q} <= {xx_1_q, yy_1_q};
     xy_yy_2_q <= wide_difference(crossed_i[0], xx_1_q);
     yz_2_q <= wide_difference(crossed_i[1], yy_zz_1_q);
     less_xz_2_q <= wide_difference(xx_zz_1_q, crossed_i[2]);
 
+    xx_3_q <= xx_2_q;
     plus_3_q <= wide_difference(yy_2_q, less_zz_beta_2);
     minus_3_q <= wide_sum(yy_2_q, less_zz_beta_2);
     s_3_q <= wide_difference(xy_yy_2_q, less_zz_beta_2);
-    t_3_q <= wide_sum(xx_yy_2_q, less_zz_beta_2);
+
+    t_4_q <= wide_sum(minus_3_q, xx_3_q);
   end
 
-  times_constant #(.HasG2(HasG2), .G1Factor(2)) u_zz_beta (
-      .clk_i,
-      .next_part_i(parts[0]),
-      .value_i(zz),
-      .product_o(half_2)
-  );
+  if (HasG2) begin : gen_g2
+    wide_t half_zz, half_xz;
 
-  times_constant #(.HasG2(HasG2), .G1Factor(2)) u_xz_beta (
-      .clk_i,
-      .next_part_i(parts[2]),
-      .value_i(less_xz_2_q),
-      .product_o(half_xz_beta_4)
-  );
+    times_constant #(.G1Factor(2)) u_zz_beta (
+        .clk_i,
+        .next_part_i(parts[0]),
+        .value_i(zz),
+        .product_o(half_zz)
+    );
+
+    times_constant #(.G1Factor(2)) u_xz_beta (
+        .clk_i,
+        .next_part_i(parts[2]),
+        .value_i(less_xz_2_q),
+        .product_o(half_xz)
+    );
+
+    assign less_zz_beta_2 = wide_shifted(half_zz, 1);
+    assign xz_beta = wide_shifted(half_xz, 1);
+  end else begin : gen_g1
+    wide_t zz_1_q, zz_2_q;
+
+    always_ff @(posedge clk_i) {zz_2_q, zz_1_q} <= {zz_1_q, zz};
+    assign less_zz_beta_2 = wide_shifted(zz_2_q, 2);
+    assign xz_beta = wide_shifted(less_xz_2_q, 2);
+  end
 
   // In the order of mixed_t.
-  assign unreduced = {plus_3_q, minus_3_q, s_3_q, t_3_q, wide_shifted(half_xz_beta_4, 1), yz_2_q};
+  assign unreduced = {plus_3_q, minus_3_q, s_3_q, t_4_q, xz_beta, yz_2_q};
 
   // A factor is reduced as soon as it is there, and waits afterwards, at half the width.
   for (genvar n = 0; n < Factors; n++) begin : gen_factor

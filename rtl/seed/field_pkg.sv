@@ -24,7 +24,7 @@ package field_pkg;
   endfunction
 
   // poly_divide: two cycles a column, one for the last carry, the product with X, and the last sum.
-  localparam int unsigned SeedLatency = weighted_latency($countones(SeedTop) + 1);
+  localparam int unsigned SeedLatency = 3;
   function automatic int unsigned divide_latency(int unsigned shift);
     return 2 * (shift / ColumnBits) + 1 + SeedLatency + 1;
   endfunction

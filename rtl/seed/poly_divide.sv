@@ -78,13 +78,17 @@ module poly_divide
   end
 
   // What is left of t X is SeedTop t 2^SeedShift, which lies wholly above the bits that cancel.
+  // SeedTop = 1 + (2^InnerShift - 1) (2^OuterShift - 1) 2^LowShift, so that takes three additions.
   for (genvar i = 0; i < Coefficients; i++) begin : gen_quotient
     typedef logic signed [CoefficientBits-1:0] addend_t;  // below X / 2 + 2
+    typedef logic signed [Shift+InnerShift-1:0] inner_t;
+    localparam int Sign = i == Top ? -1 : 1;
 
-    logic signed [Shift-1:0] t;
+    logic signed [Shift-1:0] t, t_q;
+    inner_t inner_q;
     logic signed [InBits-Shift-1:0] upper;
-    addend_t addend;
-    sum_t passed_q;
+    addend_t inner, addend;
+    sum_t late_passed;
 
     for (genvar s = 0; s < Columns; s++) begin : gen_digit
       delay #(
@@ -97,15 +101,29 @@ module poly_divide
       );
     end
 
-    always_ff @(posedge clk_i) passed_q <= passed[Columns][i];
+    always_ff @(posedge clk_i) begin
+      t_q <= t;
+      inner_q <= (inner_t'(t) << InnerShift) - inner_t'(t);
+    end
+
+    assign inner = addend_t'(inner_q) << LowShift + SeedShift - Shift;
+
+    delay #(
+        .Width ($bits(sum_t)),
+        .Cycles(2)
+    ) u_passed (
+        .clk_i,
+        .data_i(passed[Columns][i]),
+        .data_o(late_passed)
+    );
 
     weighted_sum #(
         .Width  ($bits(addend_t)),
-        .Factors({i == Top ? -SeedTop : SeedTop, 32'd1}),
-        .Latency(SeedLatency)
+        .Factors({Sign << OuterShift, -Sign, Sign, 32'd1}),
+        .Latency(SeedLatency - 1)
     ) u_addend (
         .clk_i,
-        .terms_i('{addend_t'(t) << SeedShift - Shift, addend_t'(passed_q)}),
+        .terms_i('{inner, inner, addend_t'(t_q) << SeedShift - Shift, addend_t'(late_passed)}),
         .sum_o  (addend)
     );
 

@@ -111,7 +111,8 @@ def _top_bits(curve: Curve, count: int) -> int:
 def _seed_field(curve: Curve) -> _Field:
     field = seed_form.SeedForm(curve)
     bits = seed_form.COEFFICIENT_BITS
-    widths = "\n".join(f"  localparam int unsigned {k} = {v};" for k, v in field.widths.items())
+    derived = field.top_shifts | field.widths
+    numbers = "\n".join(f"  localparam int unsigned {k} = {v};" for k, v in derived.items())
     package = f"""\
   localparam int unsigned Coefficients = {seed_form.COEFFICIENTS};
   localparam int unsigned CoefficientBits = {bits};
@@ -119,14 +120,13 @@ def _seed_field(curve: Curve) -> _Field:
   // X = 2^ColumnBits + SeedTop 2^SeedShift, and 3p = E(X).
   localparam int unsigned ColumnBits = {seed_form.COLUMN_BITS};
   localparam int unsigned SeedShift = {seed_form.SEED_SHIFT};
-  localparam int SeedTop = {field.seed >> seed_form.SEED_SHIFT};
   localparam int E[Coefficients+1] = '{_list(field.modulus)};
 
   localparam int unsigned FoldedBelow = {seed_form.FOLDED_BELOW};
   localparam int unsigned ShrinkBits = {seed_form.SHRINK_BITS};
 
   // scripts/codegen/seed_form.py derives these, and says what each is.
-{widths}
+{numbers}
   // verilator lint_off ASCRANGE
 {_matrix("Quotient", field.quotient_factors)}
 {_matrix("Remainder", field.remainder_factors)}
@@ -143,7 +143,7 @@ constexpr std::array<int, {count + 1}> kE{_list(field.modulus)};
 constexpr int kFoldedBelow = {seed_form.FOLDED_BELOW};
 constexpr int kShrinkBits = {seed_form.SHRINK_BITS};
 constexpr std::array<std::array<int, {count}>, {count}> kBetaFactors{{{{{beta_rows}}}}};"""
-    return _Field(count * bits, 1, package, twin, _top_bits(curve, bits), _top_bits(curve, 1))
+    return _Field(count * bits, 1, package, twin, _top_bits(curve, 8), _top_bits(curve, 1))
 
 
 def _tower_field(curve: Curve) -> _Field:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import product
 
 from .curves import Curve, Group
 from .scaling import Equation, most_products, reaches
@@ -34,7 +35,7 @@ def suits(curve: Curve) -> bool:
     """Whether the curve's field can take this form, and its groups the card's equations."""
     seed = curve.seed if curve.family == "bls12" else None
     is_sparse = seed is not None and seed < 0 and -seed % 2**SEED_SHIFT == 2**COLUMN_BITS
-    return is_sparse and reaches(curve, EQUATIONS)
+    return is_sparse and bool(SeedForm(curve).top_shifts) and reaches(curve, EQUATIONS)
 
 
 @dataclass(frozen=True)
@@ -47,6 +48,14 @@ class SeedForm:
     def seed(self) -> int:
         """X, the magnitude of the curve's seed."""
         return abs(self.curve.seed or 0)
+
+    @cached_property
+    def top_shifts(self) -> dict[str, int]:
+        """Shifts with K = 1 + (2^inner - 1) (2^outer - 1) 2^low. Empty if there are none."""
+        for inner, outer, low in product(range(1, COEFFICIENT_BITS - SEED_SHIFT), repeat=3):
+            if 1 + ((2**inner - 1) * (2**outer - 1) << low) == self.seed >> SEED_SHIFT:
+                return {"InnerShift": inner, "OuterShift": outer, "LowShift": low}
+        return {}
 
     def encode(self, value: int, count: int = COEFFICIENTS) -> Polynomial:
         """The integer's digits in base X, each of magnitude at most X / 2."""
@@ -116,13 +125,13 @@ class SeedForm:
     @property
     def widths(self) -> dict[str, int]:
         """The bits of a coefficient at each step of the adder, with its sign."""
-        product = 4 ** (COEFFICIENT_BITS - 1)
+        term = 4 ** (COEFFICIENT_BITS - 1)
         beta = max(sum(map(abs, row)) for row in self.beta_factors)
         largest = {
-            "ProductBits": COEFFICIENTS * 4 * product,  # both factors may be sums of two
-            "FoldBits": self.growth * 4 * product,
-            "JoinBits": JOINED_PRODUCTS * self.growth * product,
-            "WideBits": most_products(EQUATIONS) * self.growth * product,
+            "ProductBits": COEFFICIENTS * 4 * term,  # both factors may be sums of two
+            "FoldBits": self.growth * 4 * term,
+            "JoinBits": JOINED_PRODUCTS * self.growth * term,
+            "WideBits": most_products(EQUATIONS) * self.growth * term,
             "BetaBits": beta << COEFFICIENT_BITS - 1,
         }
         widths = {name: value.bit_length() + 1 for name, value in largest.items()}

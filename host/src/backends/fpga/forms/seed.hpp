@@ -25,7 +25,7 @@ class SeedForm {
 
   static constexpr double kPointSeconds = kDegree == 1 ? 77e-9 : 270e-9;
 
-  /// The least top digit in y, which digits() never gives.
+  /// The least top digit in y. The card looks at its highest byte, which digits() never gives.
   static constexpr Entry kInfinity = [] {
     Entry entry{};
     entry.back() = Limb{1} << (kLimbBits - 1);
@@ -73,7 +73,8 @@ class SeedForm {
   static constexpr Limb kMostCarried =
       kDegree * kDegree * Card::kPieces * (Limb{1} << Card::kPieceBits);
   static_assert(kSeed >> (kLimbBits - 1) == 1, "divide() needs the top bit set");
-  static_assert(-kSeed / 2 > 2 * kMostCarried / 3 + 4 && -kSeed > kMostCarried, "see digits()");
+  static_assert(-kSeed / 2 > 2 * kMostCarried / 3 + (Limb{1} << 57) && -kSeed > kMostCarried,
+                "see digits()");
 
   struct Division {
     Limb quotient, remainder;
@@ -95,7 +96,8 @@ class SeedForm {
     return {quotient, remainder};
   }
 
-  /// Digits of the same residue, each of magnitude below 2^63, so that the card can negate it.
+  /// Digits of the same residue, each of magnitude below 2^63 - 2^56, so that the card can negate
+  /// it.
   ///
   /// The columns are divided side by side. A remainder plus the quotient from below is less than
   /// X + kMostCarried, so taking X off once leaves at most X / 2. A worth is below p, about X^6 /
