@@ -37,7 +37,7 @@ class Engine:
     Args:
         backend: auto, fpga, cuda, cpu, sim, sim-exact or cuda-emu.
         devices: how many free cards or GPUs, or their ids.
-        profile: the card's design: default, small or paper.
+        profile: the card's design: default, small, large or paper.
         xclbin: the card's binary, or a folder of them.
         split: how devices share an MSM: auto, iterations, points or slices.
         window: bits of a digit. The planner chooses by default.
