@@ -69,7 +69,7 @@ void measure(const Group& group) {
     best[threads - 1] = std::min(best[threads - 1], time.count() / kPoints);
     if (table.checksum_of(tiles, 1) != expected) throw std::logic_error("the conversions differ");
   }
-  std::cout << info.name << ' ' << 1e9 * model.forecast(plan).conversion_seconds / kPoints << ' '
+  std::cout << info.name << ' ' << 1e9 * model.forecast(plan, 1).conversion_seconds / kPoints << ' '
             << best[0] << ' ' << best[1] << '\n';
 }
 

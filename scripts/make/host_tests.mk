@@ -23,7 +23,8 @@ $(HOST_FOLDERS:%=$(HOST_TESTS)/folders/%.cpp): $(HOST_TESTS)/folders/%.cpp: \
 	@mkdir -p $(@D)
 	@find $^ -maxdepth 1 -name '*.cpp' | sort | sed 's|host/src/\(.*\)|#include "\1"|' >$@
 
-SLOW_BUILDS += $(addprefix $(HOST_TESTS)/asan/,calculator stress stress_devices c_api_test)
+SLOW_BUILDS += $(addprefix $(HOST_TESTS)/asan/,calculator stress stress_devices card_driver \
+  c_api_test)
 
 $(HOST_TESTS)/plain/%: tests/host/%.cpp | host
 	@mkdir -p $(@D)

@@ -7,6 +7,7 @@
 #include <thread>
 
 #include "backends/fpga/coordinates.hpp"
+#include "backends/fpga/job_sizes.hpp"
 #include "problem.hpp"
 #include "watched_card.hpp"
 
@@ -86,6 +87,90 @@ void every_upload_of_a_table_is_converted_on_several_threads(const Group& group)
   check(two_threads_convert(watcher, [&] { compute(kChunk - 1, 3); }));
 }
 
+void jobs_begin_small_and_grow() {
+  constexpr std::uint64_t kTile = protocol::kTilePoints;
+  check(cut_into_jobs({5, 5}).empty());
+  for (std::uint64_t tiles = 1; tiles < 3000; ++tiles) {
+    const std::vector<Range> jobs = cut_into_jobs({7, 7 + tiles});
+    check(jobs.front().begin == 7 && jobs.back().end == 7 + tiles);
+    for (std::size_t i = 1; i < jobs.size(); ++i) {
+      check(jobs[i].begin == jobs[i - 1].end && jobs[i].size() <= 512);
+      check(jobs[i].size() >= 64 && jobs[i].size() <= 2 * jobs[i - 1].size());
+    }
+    if ((tiles - 1) * kTile < 1U << 16) {
+      check(jobs.size() == 1);
+    } else {
+      check(jobs.front().size() == 64 && jobs.size() <= divide_up(tiles, 512) + 3);
+    }
+  }
+}
+
+/// The card is never waited for, so none of these jobs is simulated.
+void each_job_starts_as_soon_as_its_own_scalars_are_up(unsigned threads) {
+  constexpr std::size_t kOffset = 101;
+  constexpr std::size_t kCount = 140'002;
+  Watcher watcher;
+  CardDevice device = watched_device(watcher);
+  Progress progress;
+  const Problem problem(find_group("bn254"), kOffset + kCount);
+  PlanRequest request;
+  request.window = 10;
+  request.precompute = false;
+  const auto key = load_key(device, problem.bases(), request, {2, progress});
+
+  // The last scalar is out of range, and no job but the last may wait for anyone to find that.
+  const std::span<const Limb> good = problem.task(0, kCount).scalars;
+  std::vector<Limb> scalars(good.begin(), good.end());
+  scalars.back() = ~Limb{0};
+  std::vector<std::byte> expected(kOffset * kScalarBytes);
+  std::ranges::copy(std::as_bytes(good), std::back_inserter(expected));
+
+  std::span<const std::byte> banks;
+  std::size_t sent = 0;
+  std::vector<unsigned> sizes;
+  std::size_t read = 0;
+  watcher.on_upload = [&](Port, std::span<const std::byte> whole, std::size_t bytes) {
+    banks = whole;
+    sent += bytes;
+  };
+  watcher.on_start = [&](const protocol::Job& job) {
+    const std::span<const std::byte> own = banks.subspan(
+        job.first_scalar_tile * ScalarBanks::kTileBytes, job.tiles * ScalarBanks::kTileBytes);
+    check(sent == read + own.size());
+    check(std::ranges::equal(own, std::span(expected).subspan(read, own.size())));
+    read += own.size();
+    sizes.push_back(job.tiles);
+  };
+  watcher.on_wait = [] { check(false); };
+  const Task task{scalars, kOffset};
+  check(throws<InputError>([&] { key->compute({&task, 1}, {threads, progress}); }));
+  check(sizes == std::vector{64U, 128U, 217U} && sent == read);
+  watcher = {};
+}
+
+/// Its other threads are then still at work on the scalars, which must not outlive the call.
+void a_call_that_is_cancelled_after_its_first_job_leaves_the_key_usable() {
+  Watcher watcher;
+  CardDevice device = watched_device(watcher);
+  Progress progress;
+  const Problem problem(find_group("bn254"), 70'000);
+  PlanRequest request;
+  request.window = 10;
+  request.precompute = false;
+  const auto key = load_key(device, problem.bases(), request, {2, progress});
+  {
+    std::vector<Limb> scalars(problem.size() * kScalarBytes / sizeof(Limb));
+    scalars.front() = 1;
+    const Task task{scalars};
+    Progress stopped;
+    watcher.on_start = [&](protocol::Job&) { stopped.cancel(); };
+    check(throws<Cancelled>([&] { key->compute({&task, 1}, {4, stopped}); }));
+    check(watcher.under_way == 1);
+    watcher.on_start = [](protocol::Job&) {};
+  }
+  compute_and_check(*key, problem, problem.task(9, 20), 4);
+}
+
 }  // namespace
 }  // namespace optimsm::fpga
 
@@ -94,6 +179,14 @@ int main(int argc, char** argv) try {
   const std::string_view name = argc == 2 ? argv[1] : "";
   if (name == "recovery") {
     fpga::each_group_recovers_from_the_full_buckets_of_either();
+  } else if (name == "cutting") {
+    fpga::jobs_begin_small_and_grow();
+  } else if (name == "feeding") {
+    for (const unsigned threads : {1, 2, 5}) {
+      fpga::each_job_starts_as_soon_as_its_own_scalars_are_up(threads);
+    }
+  } else if (name == "cancelling") {
+    fpga::a_call_that_is_cancelled_after_its_first_job_leaves_the_key_usable();
   } else {
     fpga::every_upload_of_a_table_is_converted_on_several_threads(find_group(name));
   }

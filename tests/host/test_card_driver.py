@@ -33,3 +33,7 @@ def test_every_upload_of_a_table_is_converted_on_several_threads(root, group):
 
 def test_each_group_recovers_from_the_full_buckets_of_either(root):
     subprocess.run([build(root, "card_driver"), "recovery"], check=True)
+
+
+def test_jobs_begin_small_and_grow(root):
+    subprocess.run([build(root, "card_driver"), "cutting"], check=True)

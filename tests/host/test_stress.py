@@ -35,6 +35,12 @@ def test_shares_turns_and_failures_of_devices(root, variant):
     assert run_cleanly(build(root, "stress_devices", variant)) == ""
 
 
+@each_variant
+@pytest.mark.parametrize("check", ["feeding", "cancelling"])
+def test_the_threads_that_feed_a_card_with_scalars(root, variant, check):
+    assert run_cleanly(build(root, "card_driver", variant), check) == ""
+
+
 @pytest.mark.full
 def test_the_c_interface(root, tmp_path):
     command = [build(root, "c_api_test", "asan"), tmp_path / "table"]

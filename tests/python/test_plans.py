@@ -77,7 +77,7 @@ def test_four_cards_are_planned_to_be_nearly_four_times_one(cli, split, speedup)
     assert one["cycles"] >= speedup * four["cycles"]
 
 
-@pytest.mark.parametrize(("size", "speedup"), [("2^16", 3.3), ("2^18", 3.7)])
+@pytest.mark.parametrize(("size", "speedup"), [("2^16", 3.5), ("2^18", 3.7)])
 def test_and_so_are_four_cards_of_four_adders(cli, size, speedup):
     one, four = (
         cli("plan", "--curve", "bn254", "--size", size, "--devices", cards, "--json").json["cycles"]
@@ -143,3 +143,53 @@ def test_2_to_the_26_points_fit_one_card(cli):
     plan = cli("plan", "--size", "2^26", "--json").json["plan"]
     assert plan["chunks"] == 1
     assert 2**26 * plan["planes"] * POINT_BYTES <= plan["table_bytes"] <= 14 * 2**30
+
+
+CARDS = [
+    *(("bls12-381", profile) for profile in ("default", "large", "small", "paper")),
+    *((group, "default") for group in ("bls12-381-g2", "bn254", "bn254-g2")),
+]
+
+
+@pytest.mark.parametrize(("curve", "profile"), CARDS)
+def test_the_host_is_a_smaller_part_of_a_larger_msm(cli, curve, profile):
+    flags = ["--curve", curve, "--profile", profile, "--json"]
+    plans = [cli("plan", "--size", f"2^{size}", *flags).json for size in (16, 18, 20, 24)]
+    ratios = [plan["total_seconds"] / plan["msm_seconds"] for plan in plans]
+    assert ratios == sorted(ratios, reverse=True) and ratios[-1] > 1
+    # One job waits for all of its upload, and many jobs hide nearly all of theirs.
+    one, *_, many = ((p["total_seconds"] - p["msm_seconds"]) / p["upload_seconds"] for p in plans)
+    assert one > 1 and many < 0.05
+
+
+@given(size=st.integers(1, 2**28), devices=st.integers(1, 9), log_memory=st.integers(20, 34))
+def test_the_total_is_more_than_the_cycles_and_than_the_upload(cli, size, devices, log_memory):
+    flags = ["--size", size, "--devices", devices, "--memory", 2**log_memory, "--json"]
+    plan = cli("plan", "--curve", "bn254", *flags).json
+    assert plan["total_seconds"] > max(plan["msm_seconds"], plan["upload_seconds"])
+
+
+def test_the_total_is_for_two_threads_unless_told_otherwise(cli):
+    def total(*flags):
+        arguments = ["--curve", "bn254", "--size", "2^22", "--devices", 4, "--json"]
+        return cli("plan", *arguments, *flags).json["total_seconds"]
+
+    assert total("--threads", 1) > total("--threads", 2) == total() > total("--threads", 8)
+    assert "the host's work on 2 threads, modelled" in cli("plan", "--size", 4096).out
+
+
+def test_the_total_has_each_chunk_that_the_card_waits_for(cli):
+    flags = ["--size", "2^20", "--memory", "26MiB", "--json", "--threads"]
+    alone, helped = (cli("plan", *flags, threads).json for threads in (1, 64))
+    assert alone["plan"]["chunks"] == 4
+    # A quarter of the table is on the card from the call before.
+    upload, conversion = (0.75 * alone[f"{key}_seconds"] for key in ("table_upload", "conversion"))
+    assert alone["total_seconds"] > alone["msm_seconds"] + upload + conversion
+    assert upload < helped["total_seconds"] - helped["msm_seconds"] < upload + conversion / 4
+
+
+def test_the_host_sets_the_pace_for_scalars_that_the_card_skips(cli, tmp_path):
+    path = tmp_path / "zeros.txt"
+    path.write_text("0\n" * 70_000)
+    plan = cli("plan", "--scalars", path, "--json").json
+    assert plan["cycles"] == 0 and plan["total_seconds"] > plan["upload_seconds"]

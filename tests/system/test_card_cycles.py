@@ -1,6 +1,7 @@
 """The RTL's cycle counter, against its bounds and against the planner. Every result is checked."""
 
 import json
+import random
 import subprocess
 from functools import cache
 
@@ -38,51 +39,131 @@ def predicted(cli, *flags, **options):
     return cli("plan", "--json", *flags, *named).json["cycles"]
 
 
+def assert_at_most(figure, bound):
+    """A bound that is more than 5% above the figure guards too little, and must come down."""
+    assert figure <= bound <= 1.05 * figure
+
+
+G2, LARGE, PAPER = {"curve": "bls12-381-g2"}, {"profile": "large"}, {"profile": "paper"}
+
+
 @pytest.mark.parametrize(
     ("log_size", "options", "bound"),
     [
-        (12, {}, 12.5),
-        pytest.param(16, {}, 9, marks=full),
-        pytest.param(18, {}, 8.4, marks=long),
+        (12, {}, 12.07),
+        pytest.param(16, {}, 8.75, marks=full),
+        pytest.param(18, {}, 8.25, marks=long),
         pytest.param(20, {}, 7.4, marks=long),
-        pytest.param(18, {"profile": "paper"}, 4_500_000 / 2**18, marks=long),
-        (12, {"curve": "bn254"}, 6.7),
+        pytest.param(12, PAPER, 149.5, marks=full),
+        pytest.param(18, PAPER, 17.07, marks=long),
+        (12, LARGE, 8.5),
+        pytest.param(16, LARGE, 6, marks=long),
+        pytest.param(20, LARGE, 5, marks=long),
+        (12, G2, 36),
+        pytest.param(16, G2, 27.5, marks=long),
+        pytest.param(20, G2, 25, marks=long),
+        (12, {"curve": "bn254"}, 6.6),
         pytest.param(16, {"curve": "bn254"}, 4.5, marks=long),
         pytest.param(20, {"curve": "bn254"}, 3.8, marks=long),
-        (12, {"curve": "bn254-g2"}, 20),
-        pytest.param(16, {"curve": "bn254-g2"}, 14.2, marks=long),
+        (12, {"curve": "bn254-g2"}, 18.8),
+        pytest.param(16, {"curve": "bn254-g2"}, 14, marks=long),
         pytest.param(20, {"curve": "bn254-g2"}, 12.9, marks=long),
     ],
     ids=str,
 )
 def test_uniform_scalars(cli, log_size, options, bound):
     counted = cycles(log_size, **options)
-    assert counted <= bound * 2**log_size
+    assert_at_most(counted / 2**log_size, bound)
     assert predicted(cli, size=2**log_size, **options) == pytest.approx(counted, rel=0.03)
 
 
-def predicted_for(cli, folder, log_size, kind, curve):
+def predicted_from(cli, folder, scalars, **options):
     path = folder / "scalars.txt"
-    path.write_text("".join(f"{k}\n" for k in workloads.scalars(curve, 2**log_size, kind)))
-    return predicted(cli, scalars=path, curve=curve)
+    path.write_text("".join(f"{k}\n" for k in scalars))
+    return predicted(cli, scalars=path, **options)
+
+
+def predicted_for(cli, folder, log_size, kind, curve):
+    return predicted_from(cli, folder, workloads.scalars(curve, 2**log_size, kind), curve=curve)
 
 
 @pytest.mark.parametrize(
     ("curve", "kind", "bound"),
     [
-        ("bls12-381", "boolean", 1.15),
-        pytest.param("bls12-381", "sparse", 2.9, marks=full),
-        pytest.param("bls12-381", "runs", 10.5, marks=full),
-        pytest.param("bls12-381", "equal", 17.2, marks=full),
+        ("bls12-381", "boolean", 1.06),
+        pytest.param("bls12-381", "sparse", 2.79, marks=full),
+        pytest.param("bls12-381", "runs", 9.38, marks=full),
+        pytest.param("bls12-381", "equal", 8.83, marks=full),
+        pytest.param("bls12-381", "sixteen", 9.61, marks=long),
         pytest.param("bls12-381", "minus-one", 2.1, marks=long),
+        pytest.param("bls12-381", "bytes", 1.07, marks=long),
+        pytest.param("bls12-381", "words", 3.2, marks=long),
         pytest.param("bn254", "boolean", 1.06, marks=long),
-        pytest.param("bn254", "sparse", 2.2, marks=long),
+        pytest.param("bn254", "sparse", 1.82, marks=long),
+        pytest.param("bn254", "runs", 5.35, marks=long),
+        pytest.param("bn254", "equal", 5.7, marks=long),
+        pytest.param("bn254", "sixteen", 4.7, marks=long),
+        pytest.param("bn254", "minus-one", 2.1, marks=long),
+        pytest.param("bn254", "bytes", 1.07, marks=long),
+        pytest.param("bn254", "words", 2.05, marks=long),
     ],
 )
 def test_other_kinds_of_scalars(cli, tmp_path, curve, kind, bound):
-    counted = stats(16, kind, curve=curve).cycles
-    assert counted <= bound * 2**16
+    counted = cycles(16, kind, curve=curve)
+    assert_at_most(counted / 2**16, bound)
     assert predicted_for(cli, tmp_path, 16, kind, curve) == pytest.approx(counted, rel=0.03)
+
+
+CROWDS = {
+    "all 1": lambda rng, r: 1,
+    "all r - 1": lambda rng, r: r - 1,
+    "all 5": lambda rng, r: 5,
+    "90% ones, the rest uniform": lambda rng, r: 1 if rng.random() < 0.9 else rng.randrange(r),
+    "99% ones, the rest bytes": lambda rng, r: 1 if rng.random() < 0.99 else rng.randrange(256),
+    "64 bits, whose top digit is 0 or 1": lambda rng, r: rng.getrandbits(64),
+}
+
+
+def simulated_and_predicted(cli, folder, crowd, size, curve="bls12-381", **options):
+    rng = random.Random(0)
+    scalars = [CROWDS[crowd](rng, GROUPS[curve].r) for _ in range(size)]
+    with optimsm.Engine(workloads.Bases(curve).points(size), "sim", **options) as engine:
+        counted = check(engine, scalars).cycles
+    return counted, predicted_from(cli, folder, scalars, curve=curve, **options)
+
+
+@pytest.mark.parametrize("crowd", CROWDS)
+@pytest.mark.parametrize(
+    "options",
+    [
+        {},
+        {"curve": "bn254"},
+        G2,
+        *(
+            pytest.param(options, marks=full)
+            for options in ({"profile": "small"}, LARGE, {"curve": "bn254-g2"}, {"devices": 3})
+        ),
+    ],
+    ids=str,
+)
+def test_the_model_follows_points_that_crowd_into_one_bucket(cli, tmp_path, options, crowd):
+    """The window is that of large sizes, where 64 bits are four whole digits and a carry."""
+    window = 16 if crowd.startswith("64 bits") else 10
+    counted, modelled = simulated_and_predicted(
+        cli, tmp_path, crowd, 2048, window=window, **options
+    )
+    assert modelled == pytest.approx(counted, rel=0.03)
+
+
+def test_the_model_follows_a_scheduler_that_waits_for_its_one_bucket(cli, tmp_path):
+    counted, modelled = simulated_and_predicted(cli, tmp_path, "all 1", 300, **PAPER)
+    assert counted > 128 * 300
+    assert modelled == pytest.approx(counted, rel=0.03)
+
+
+def test_the_model_drains_a_crowded_bucket_after_each_job(cli, tmp_path):
+    counted, modelled = simulated_and_predicted(cli, tmp_path, "all 1", 2**16 + 224)
+    assert modelled == pytest.approx(counted, rel=0.005)
 
 
 @pytest.mark.parametrize("curve", ["bn254", "bn254-g2"])
@@ -96,12 +177,6 @@ def test_the_model_knows_that_one_bucket_bounds_a_boolean_witness_in_g2(cli, tmp
     assert predicted_for(cli, tmp_path, 13, "boolean", "bn254-g2") == pytest.approx(
         counted, rel=0.05
     )
-
-
-@long
-@pytest.mark.parametrize("kind", ["sixteen", "minus-one", "bytes", "words"])
-def test_no_kind_of_scalars_is_slow(kind):
-    assert cycles(16, kind) <= 1.2 * cycles(16)
 
 
 # What the RTL of commit ed4c56f counts, with two adders.
@@ -130,7 +205,7 @@ def test_a_real_sha256_witness(cli, vectors):
     files = vectors / case["points"], vectors / case["scalars"]
     done = cli("msm", *files, "--points-format", "montgomery", "--backend", "sim", "--json")
     assert done.point == (int(case["expected_x"]), int(case["expected_y"]))
-    assert done.json["cycles"] <= 1.5 * case["n"]
+    assert_at_most(done.json["cycles"] / case["n"], 1.1)
 
 
 @pytest.mark.parametrize(
@@ -142,7 +217,6 @@ def test_a_real_sha256_witness(cli, vectors):
         (12, {"profile": "small"}),
         (12, {"curve": "bls12-377"}),
         pytest.param(14, {"devices": 4, "split": "iterations"}, marks=full),
-        pytest.param(12, {"profile": "paper"}, marks=full),
         *(pytest.param(log_size, {}, marks=long) for log_size in (15, 17, 19)),
     ],
     ids=str,
@@ -154,21 +228,21 @@ def test_the_planner_predicts_the_counter(cli, log_size, options):
 
 @long
 @pytest.mark.parametrize(
-    ("devices", "split", "speed"), [(4, "auto", 3.7), (4, "iterations", 3.6), (3, "auto", 2.6)]
+    ("devices", "split", "speed"), [(4, "auto", 3.7), (4, "iterations", 3.6), (3, "auto", 2.9)]
 )
 def test_cards_share_the_work(cli, devices, split, speed):
     counted = cycles(18, devices=devices, split=split)
-    assert counted <= cycles(18) / speed
+    assert_at_most(counted, cycles(18) / speed)
     assert predicted(cli, size=2**18, devices=devices, split=split) == pytest.approx(
         counted, rel=0.03
     )
 
 
 @long
-@pytest.mark.parametrize(("log_size", "speed"), [(16, 3.3), (18, 3.7)])
+@pytest.mark.parametrize(("log_size", "speed"), [(16, 3.5), (18, 3.7)])
 def test_four_cards_of_four_adders_share_the_work(cli, log_size, speed):
     counted = cycles(log_size, curve="bn254", devices=4)
-    assert counted <= cycles(log_size, curve="bn254") / speed
+    assert_at_most(counted, cycles(log_size, curve="bn254") / speed)
     assert predicted(cli, size=2**log_size, curve="bn254", devices=4) == pytest.approx(
         counted, rel=0.03
     )
@@ -221,11 +295,12 @@ def test_a_whole_msm_on_each_groups_real_multipliers(root, group):
 
 
 @long
-@pytest.mark.parametrize(("curve", "bound"), [("bn254", 24), ("bn254-g2", 70)])
+@pytest.mark.parametrize(("curve", "bound"), [("bn254", 23.5), ("bn254-g2", 70)])
 def test_the_small_card_has_one_adder_for_both_groups(cli, root, curve, bound):
     subprocess.run(["make", "-s", "-C", root, "sim", "CURVE=bn254", "PROFILE=small"], check=True)
     (card,) = stats(12, curve=curve, profile="small").devices
-    assert len(card.adders) == 1 and card.cycles <= bound * 2**12
+    assert len(card.adders) == 1
+    assert_at_most(card.cycles / 2**12, bound)
     assert predicted(cli, size=2**12, curve=curve, profile="small") == pytest.approx(
         card.cycles, rel=0.03
     )
@@ -243,9 +318,11 @@ def test_a_blob_commitment_on_the_exact_card(cli, vectors):
 
 
 @pytest.mark.parametrize(
-    "options", [{"window": 16}, {"window": 19, "devices": 2, "split": "iterations"}], ids=str
+    ("options", "bound"),
+    [({"window": 16}, 1.8), ({"window": 19, "devices": 2, "split": "iterations"}, 1.88)],
+    ids=str,
 )
-def test_a_small_call_on_a_large_key_does_not_pay_for_its_buckets(options):
+def test_a_small_call_on_a_large_key_does_not_pay_for_its_buckets(options, bound):
     with optimsm.Engine(workloads.Bases("bls12-381").points(1000), "sim", **options) as engine:
         counted = check(engine, workloads.scalars("bls12-381", 64)).cycles
-    assert counted <= 2 * cycles(6, window=10)
+    assert_at_most(counted / cycles(6, window=10), bound)

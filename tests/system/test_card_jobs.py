@@ -9,23 +9,58 @@ from reference import CURVES
 
 CURVE = CURVES["bn254"]
 BASES = workloads.Bases(CURVE.name)
-JOB = 512 * 224
+TILE = 224
+SIZE = 300 * TILE + 3
+"""Jobs of 64, 118 and 119 tiles."""
 
 
-def check(engine, nonzero):
-    """The scalars are zero but for those given by their index."""
-    scalars = np.zeros((len(engine), 1), np.uint64)
-    scalars[list(nonzero), 0] = list(nonzero.values())
-    logarithm = sum(k * (BASES.first + i * BASES.step) for i, k in nonzero.items())
-    result = engine.msm(scalars)
+def sparse(count, nonzero):
+    """Scalars that are zero but for those given by their index."""
+    scalars = np.zeros((count, 4), np.uint64)
+    for index, value in nonzero.items():
+        scalars[index] = np.frombuffer(value.to_bytes(32, "little"), np.uint64)
+    return scalars
+
+
+def check(engine, nonzero, offset=0):
+    logarithm = sum(k * (BASES.first + (offset + i) * BASES.step) for i, k in nonzero.items())
+    result = engine.msm(sparse(len(engine) - offset, nonzero), offset=offset)
     assert (result.x, result.y) == CURVE.multiply(logarithm % CURVE.r, CURVE.generator)
+    return engine.stats.devices
 
 
-def test_the_jobs_of_a_pass_share_the_buckets():
-    with optimsm.Engine(BASES.points(JOB + 500), "sim", precompute=False) as engine:
-        check(engine, {0: 5, 7: 9, JOB: 5, JOB + 499: 300})
-        check(engine, {3: 7})  # the last job only aggregates
-        assert engine.stats.cycles < 0.6 * JOB
+@pytest.fixture(scope="module")
+def points():
+    return BASES.points(SIZE)
+
+
+def test_the_jobs_of_a_pass_share_the_buckets(points):
+    with optimsm.Engine(points, "sim", precompute=False) as engine:
+        check(engine, {0: 5, 7: 9, 64 * TILE - 1: 9, 64 * TILE: 5, SIZE - 1: 300})
+        check(engine, {3: 7})  # the second job is left out, and the last only aggregates
+        assert engine.stats.cycles < 1.15 * 64 * TILE
+
+
+def test_the_threads_change_neither_the_sum_nor_the_cycles(points):
+    """The scan of each run of 32 tiles finds a plane that no other needs."""
+    nonzero = {5: 3, 40 * TILE: 2**40, 63 * TILE: CURVE.r - 2**20}
+    counted = []
+    for threads in (1, 4):
+        with optimsm.Engine(points, "sim", threads=threads) as engine:
+            counted.append(check(engine, nonzero, offset=101))
+    assert counted[0] == counted[1]
+
+
+@pytest.mark.parametrize("options", [{"threads": 1}, {"threads": 4}, {"devices": 3}], ids=str)
+def test_a_scalar_out_of_range_is_refused_with_its_index(points, options):
+    with optimsm.Engine(points, "sim", precompute=False, **options) as engine:
+        for index in (*range(4), TILE + 6, 64 * TILE - 1, 64 * TILE, SIZE - 1):
+            for value in (CURVE.r, 2**256 - 1):
+                with pytest.raises(optimsm.InputError, match=f"^scalar {index} is not below"):
+                    engine.msm(sparse(SIZE, {SIZE - 1: CURVE.r + 1, index: value}))
+        with pytest.raises(optimsm.InputError, match=r"^MSM 1 of the batch: scalar 2 is not"):
+            engine.msm_batch([sparse(5, {1: 1}), sparse(5, {2: CURVE.r})])
+        check(engine, {4: CURVE.r - 1}, offset=SIZE - 9)
 
 
 @pytest.mark.long

@@ -52,6 +52,7 @@ void bind_cards(py::module_& module) {
       .def_readonly("cycles", &CardForecast::cycles)
       .def_readonly("clock_mhz", &CardForecast::clock_mhz)
       .def_readonly("host_bytes", &CardForecast::host_bytes)
+      .def_readonly("total_seconds", &CardForecast::total_seconds)
       .def_readonly("upload_seconds", &CardForecast::upload_seconds)
       .def_readonly("table_upload_seconds", &CardForecast::table_upload_seconds)
       .def_readonly("conversion_seconds", &CardForecast::conversion_seconds);
@@ -65,16 +66,16 @@ void bind_cards(py::module_& module) {
                const CostModel::Limits limits = card_cost_model(group, profile)->limits();
                return std::pair(limits.min_window, limits.widest_for_new_table());
              });
-  module.def("forecast", [](Name curve, const Plan& plan, Name profile) {
-    return forecast(find_group(curve), plan, profile);
+  module.def("forecast", [](Name curve, const Plan& plan, Name profile, unsigned threads) {
+    return forecast(find_group(curve), plan, profile, threads);
   });
-  module.def("forecast_cycles",
-             [](Name curve, const Plan& plan, Name profile, const py::buffer& scalars) {
-               const Bytes input(scalars);
-               return watched(py::none(), [&](Progress& progress) {
-                 return forecast_cycles(find_group(curve), plan, profile, input.limbs(), progress);
-               });
-             });
+  module.def("forecast_for", [](Name curve, const Plan& plan, Name profile, unsigned threads,
+                                const py::buffer& scalars) {
+    const Bytes input(scalars);
+    return watched(py::none(), [&](Progress& progress) {
+      return forecast(find_group(curve), plan, profile, threads, input.limbs(), progress);
+    });
+  });
 }
 
 }  // namespace optimsm::python

@@ -22,12 +22,14 @@ constexpr Traits kCards{.device = "card",
                         .takes_xclbin = true,
                         .counts_cycles = true,
                         .needs_table = true,
-                        .host_copies = 2};
+                        .host_copies = 2,
+                        .checks_scalars = true};
 constexpr Traits kSimulatedCards{.device = "card",
                                  .has_devices = true,
                                  .counts_cycles = true,
                                  .needs_table = true,
-                                 .host_copies = 2};
+                                 .host_copies = 2,
+                                 .checks_scalars = true};
 
 constexpr Traits gpus(unsigned host_copies) {
   return {.device = "GPU",

@@ -11,11 +11,14 @@ from ..curves import DEFAULT_CURVE, Curve
 from ..errors import InputError
 from ..formats.reading import curve_named_by, load_scalars
 from ..formats.source import Source
-from ..options import BACKENDS
+from ..options import BACKENDS, Options
 from ..scalars import LIMB_BYTES, Scalars
 from ..stats import Plan
 from . import flags, terminal
 from .terminal import counted, duration
+
+_HOST_THREADS = 2
+"""Unless --threads gives others, since the host of the cards need not be this machine."""
 
 _EXAMPLES = flags.examples(
     "plan --size 2^24 --devices 4",
@@ -97,7 +100,7 @@ def command(
 
     modelled: dict[str, float] = {}
     if BACKENDS[options.backend].counts_cycles:
-        modelled, card_rows = _on_cards(curve, chosen, options.profile, share, scalars)
+        modelled, card_rows = _on_cards(curve, chosen, options, share, scalars)
         rows += card_rows
     if servers > 1:
         modelled["network_seconds"] = seconds = 8 * scalar_bytes / (network * 1e9)
@@ -111,26 +114,31 @@ def command(
 
 
 def _on_cards(
-    curve: Curve, plan: _native.Plan, profile: str, points: int, scalars: Scalars | None
+    curve: Curve, plan: _native.Plan, options: Options, points: int, scalars: Scalars | None
 ) -> tuple[dict[str, float], list[tuple[str, str]]]:
-    forecast = _native.forecast(curve.name, plan, profile)
-    cycles = forecast.cycles
-    if scalars is not None:
-        cycles = _native.forecast_cycles(curve.name, plan, profile, scalars._limbs)
+    threads = options.threads or _HOST_THREADS
+    if scalars is None:
+        forecast = _native.forecast(curve.name, plan, options.profile, threads)
+    else:
+        forecast = _native.forecast_for(curve.name, plan, options.profile, threads, scalars._limbs)
+    cycles, total = forecast.cycles, forecast.total_seconds
     seconds = cycles / forecast.clock_mhz / 1e6
     figures = {
         "cycles": cycles,
         "clock_mhz": forecast.clock_mhz,
         "msm_seconds": seconds,
+        "total_seconds": total,
         "upload_seconds": forecast.upload_seconds,
         "table_upload_seconds": forecast.table_upload_seconds,
         "conversion_seconds": forecast.conversion_seconds,
         "host_bytes": forecast.host_bytes,
     }
+    host = f"the host's work on {counted(threads, 'thread')}"
     how_often = "for each MSM, since it does not fit" if plan.chunks > 1 else "once"
     return figures, [
         ("cycles", f"{cycles:,} ({cycles / points:,.2f} a point), modelled"),
         ("time", f"{duration(seconds)} at an assumed {forecast.clock_mhz:g} MHz, modelled"),
+        ("total", f"{duration(total)} with the upload and {host}, modelled"),
         ("upload", f"scalars {duration(forecast.upload_seconds)}, beside the work, modelled"),
         ("", f"table {duration(forecast.table_upload_seconds)}, {how_often}, modelled"),
         ("", f"converting it {duration(forecast.conversion_seconds)} of one thread, modelled"),

@@ -3,9 +3,7 @@
 #include <algorithm>
 
 #include "backends/fpga/card_model.hpp"
-#include "backends/fpga/occupancy.hpp"
 #include "support/scrub.hpp"
-#include "support/secret.hpp"
 
 namespace optimsm::fpga {
 namespace {
@@ -23,45 +21,6 @@ Sum add_buckets(Sum sum, const Report& report, unsigned first, unsigned iteratio
 }
 
 }  // namespace
-
-/// One bank's worth of an MSM's scalars, in parts of one job each. A part goes up when a job first
-/// needs it, while the jobs before it run.
-class CardKey::Bank {
- public:
-  struct Part {
-    Range tiles;
-    std::uint64_t place = 0;  // of its first tile, in the scalars' buffer
-    Checksum checksum = 0;
-    Occupancy occupancy;
-  };
-
-  Bank(const CardKey& key, const Msm& msm, Range tiles, Progress& progress)
-      : key_(key),
-        msm_(msm),
-        cuts_(tiles.cut(kJobTiles)),
-        place_(key.device_.scalars_.next_bank(progress)) {}
-
-  [[nodiscard]] std::size_t parts() const { return cuts_.size(); }
-
-  /// Parts are first asked for in order.
-  const Part& part(std::size_t index) {
-    if (index == uploaded_.size()) {
-      const Range tiles = cuts_[index];
-      const std::uint64_t place = place_ + (tiles.begin - cuts_.front().begin);
-      const auto [scalars, sum] =
-          key_.device_.scalars_.upload(msm_.task, key_.share_, tiles, place);
-      uploaded_.push_back({tiles, place, sum, Occupancy(key_.group_, scalars, msm_.recoding)});
-    }
-    return uploaded_[index];
-  }
-
- private:
-  const CardKey& key_;
-  const Msm& msm_;
-  std::vector<Range> cuts_;
-  std::uint64_t place_;
-  SecretVector<Part> uploaded_;
-};
 
 CardKey::CardKey(CardDevice& device, const Table& table, const Plan& plan, const Share& share,
                  Progress& progress)
@@ -102,7 +61,7 @@ std::vector<Partial> CardKey::compute(std::span<const Task> tasks, Workers worke
   for (std::size_t i = 0; i < chunks.size(); ++i) {
     std::future<void> next;
     if (i + 1 < chunks.size()) next = stage(chunks[i + 1], workers);
-    submit_chunk(msms, progress);
+    submit_chunk(msms, workers);
     device_.jobs_.finish(progress);
     if (!next.valid()) break;
     next.get();
@@ -165,24 +124,24 @@ std::future<void> CardKey::stage(Range chunk, Workers workers) {
                     [this, chunk, others] { scrubbed([&] { table_.stage(chunk, others); }); });
 }
 
-void CardKey::submit_chunk(std::span<Msm> msms, Progress& progress) {
+void CardKey::submit_chunk(std::span<Msm> msms, Workers workers) {
   for (Msm& msm : msms) {
     for (const Range tiles : msm.tiles.within(table_.tiles()).cut(ScalarBanks::kMostTiles)) {
-      Bank bank(*this, msm, tiles, progress);
+      ScalarFeed feed(device_.scalars_, group_, msm.task, share_, msm.recoding, tiles, workers);
       for (std::size_t round = 0; round < msm.rounds.size(); ++round) {
-        for (const Range pass : msm.passes) submit_pass(msm, bank, round, pass, progress);
+        for (const Range pass : msm.passes) submit_pass(msm, feed, round, pass, workers.progress);
       }
     }
   }
 }
 
-void CardKey::submit_pass(Msm& msm, Bank& bank, std::size_t round, Range iterations,
+void CardKey::submit_pass(Msm& msm, ScalarFeed& feed, std::size_t round, Range iterations,
                           Progress& progress) {
   JobBuffers buffers = table_.buffers();
   buffers[kScalarPort] = device_.scalars_.buffer();
   bool accumulated = false;
-  for (std::size_t i = 0; i < bank.parts(); ++i) {
-    const Bank::Part& part = bank.part(i);
+  for (std::size_t i = 0; i < feed.parts(); ++i) {
+    const ScalarFeed::Part& part = feed.part(i);
     Order order;
     order.group = &group_;
     protocol::Job& job = order.job;
@@ -202,7 +161,7 @@ void CardKey::submit_pass(Msm& msm, Bank& bank, std::size_t round, Range iterati
       order.table_checksum = table_.checksum_of(part.tiles, job.plane_mask);
       accumulated = true;
     }
-    job.aggregate = accumulated && i + 1 == bank.parts() ? 1 : 0;
+    job.aggregate = accumulated && i + 1 == feed.parts() ? 1 : 0;
 
     const std::uint64_t work = part.tiles.size();
     if (job.tiles == 0 && job.aggregate == 0) {

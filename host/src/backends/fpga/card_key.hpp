@@ -8,12 +8,9 @@
 #include "backends/fpga/card_device.hpp"
 #include "backends/fpga/recoding.hpp"
 #include "backends/fpga/resident_table.hpp"
+#include "backends/fpga/scalar_feed.hpp"
 
 namespace optimsm::fpga {
-
-/// Scalars go up, and jobs run, in at most this many tiles: few enough for the first job to start
-/// soon, and enough that its fixed cost is about 0.2%.
-inline constexpr std::uint64_t kJobTiles = 512;
 
 /// One card's share of a key. It turns MSMs into jobs.
 class CardKey final : public Resident {
@@ -40,7 +37,6 @@ class CardKey final : public Resident {
     std::vector<Sum> rounds;
     CardCounters counters;
   };
-  class Bank;
 
   /// Of the largest chunk.
   [[nodiscard]] std::uint64_t chunk_tiles() const {
@@ -57,10 +53,11 @@ class CardKey final : public Resident {
   [[nodiscard]] std::future<void> stage(Range chunk, Workers workers);
 
   /// All the jobs for the tiles that are on the card.
-  void submit_chunk(std::span<Msm> msms, Progress& progress);
+  void submit_chunk(std::span<Msm> msms, Workers workers);
 
   /// One round of some iterations: its jobs share the buckets, and the last one aggregates.
-  void submit_pass(Msm& msm, Bank& bank, std::size_t round, Range iterations, Progress& progress);
+  void submit_pass(Msm& msm, ScalarFeed& feed, std::size_t round, Range iterations,
+                   Progress& progress);
 
   CardDevice& device_;
   const Group& group_;

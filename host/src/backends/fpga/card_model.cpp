@@ -3,15 +3,15 @@
 #include <algorithm>
 #include <cmath>
 
-#include "backends/fpga/card_key.hpp"
+#include "backends/fpga/job_sizes.hpp"
 #include "backends/fpga/pace.hpp"
+#include "backends/fpga/scalar_banks.hpp"
+#include "backends/fpga/timeline.hpp"
 
 namespace optimsm::fpga {
 namespace {
 
 using protocol::kTilePoints;
-
-constexpr double kPcieBytesPerSecond = protocol::kAssumedPcieMegabytesPerSecond * 1e6;
 
 // An adder's lost cycles for each one that it spends adding, as read off the RTL's counter.
 constexpr double kWaitingStalls = 0.034;  // mostly on the short top digit
@@ -86,17 +86,19 @@ double CardModel::losses(unsigned iterations, unsigned adders) const {
 
 double CardModel::cycles(const Recoding& recoding, std::span<const Range> passes,
                          std::uint64_t points) const {
+  const auto jobs = static_cast<double>(cut_into_jobs({0, divide_up(points, kTilePoints)}).size());
   double total = 0;
   for (const Range pass : passes) {
     for (const Recoding::Round round : recoding.rounds) {
-      total += pass_cycles(recoding, round, pass, points);
+      total += job_cycles(recoding, round, pass, points, true) +
+               (jobs - 1) * pace::job_overhead(design_);
     }
   }
   return total;
 }
 
-double CardModel::pass_cycles(const Recoding& recoding, Recoding::Round round, Range pass,
-                              std::uint64_t points) const {
+double CardModel::job_cycles(const Recoding& recoding, Recoding::Round round, Range pass,
+                             std::uint64_t points, bool aggregates) const {
   double planes = 0;
   double digits = 0;  // of a scalar, for the pass's first adder, which has the most
   double largest_digit = 0;
@@ -113,11 +115,38 @@ double CardModel::pass_cycles(const Recoding& recoding, Recoding::Round round, R
       digits * pace::addition_cycles(curve_) * (1 + losses(recoding.iterations, pass.size()));
   const double reading = planes * pace::row_cycles(curve_) / protocol::kLanes;
   return std::max({adding, reading, 1.0}) * static_cast<double>(points) +
-         pace::kJobCycles * static_cast<double>(divide_up(points, kJobTiles * kTilePoints)) +
-         pace::aggregation_cycles(curve_, largest_digit / recoding.iterations);
+         pace::job_overhead(design_) +
+         (aggregates ? pace::aggregation_cycles(curve_, largest_digit / recoding.iterations) : 0);
 }
 
-CardForecast CardModel::forecast(const Plan& plan) const {
+CardForecast CardModel::forecast(const Plan& plan, unsigned threads) const {
+  const Share busiest = share(plan, 0);
+  const Recoding digits = recoding(plan);
+  const std::uint64_t points = divide_up(busiest.points, plan.chunks);
+  const Range chunk{0, divide_up(points, kTilePoints)};
+  Timeline timeline(plan, threads);
+  for (const Range bank : chunk.cut(ScalarBanks::kMostTiles)) {
+    std::vector<Timeline::Part> parts;
+    for (const Range tiles : cut_into_jobs(bank)) {
+      const Range own =
+          Range{tiles.begin * kTilePoints, tiles.end * kTilePoints}.within({0, points});
+      Timeline::Part& part = parts.emplace_back();
+      part.tiles = tiles.size();
+      for (const Recoding::Round round : digits.rounds) {
+        for (const Range pass : busiest.passes) {
+          part.cycles.push_back(job_cycles(digits, round, pass, own.size(), tiles.end == bank.end));
+        }
+      }
+    }
+    timeline.run_bank(parts);
+  }
+  CardForecast forecasted = parts_of_forecast(plan);
+  const double jobs_seconds = static_cast<double>(plan.chunks) * timeline.seconds();
+  forecasted.total_seconds = call_seconds(curve_, plan, threads, forecasted, jobs_seconds);
+  return forecasted;
+}
+
+CardForecast CardModel::parts_of_forecast(const Plan& plan) const {
   // Each chunk of the table, and each bank of scalars within one, is aggregated apart.
   const Share busiest = share(plan, 0);
   const std::uint64_t chunk = plan.resident_tiles();
@@ -141,8 +170,8 @@ CardForecast CardModel::forecast(const Plan& plan) const {
                                kPlacingSeconds * static_cast<double>(card_point_bytes(curve_));
   return {.cycles = static_cast<std::uint64_t>(counted),
           .clock_mhz = protocol::kAssumedClockMhz,
-          .upload_seconds = scalar_bytes / kPcieBytesPerSecond,
-          .table_upload_seconds = table_bytes / kPcieBytesPerSecond,
+          .upload_seconds = scalar_bytes / pace::kPcieBytesPerSecond,
+          .table_upload_seconds = table_bytes / pace::kPcieBytesPerSecond,
           .conversion_seconds = static_cast<double>(points * plan.shape.planes) * point_seconds,
           .host_bytes = plan.points * plan.shape.planes * curve_.point_bytes() +
                         cards * (plan.table_bytes + banks_bytes)};
@@ -151,7 +180,7 @@ CardForecast CardModel::forecast(const Plan& plan) const {
 // The conversion of a chunk overlaps the work. It is added all the same, so that where it is the
 // longer of the two the plan with fewer cycles still wins.
 double CardModel::cost(const Plan& plan) const {
-  const CardForecast forecasted = forecast(plan);
+  const CardForecast forecasted = parts_of_forecast(plan);
   const double work = static_cast<double>(forecasted.cycles) / pace::kClockHz;
   const double table = plan.chunks > 1 ? forecasted.table_upload_seconds +
                                              forecasted.conversion_seconds / kHostThreads

@@ -27,7 +27,12 @@ class CardModel final : public CostModel {
   /// the table's way to the card.
   [[nodiscard]] double cost(const Plan& plan) const override;
 
-  [[nodiscard]] CardForecast forecast(const Plan& plan) const;
+  /// For a call that may use so many of the host's threads.
+  [[nodiscard]] CardForecast forecast(const Plan& plan, unsigned threads) const;
+
+  /// Of a job on so many points, in one round of a pass.
+  [[nodiscard]] double job_cycles(const Recoding& recoding, Recoding::Round round, Range pass,
+                                  std::uint64_t points, bool aggregates) const;
 
   /// The plan's own digits, or narrower ones in more rounds if its iterations lack their buckets.
   [[nodiscard]] Recoding recoding(const Plan& plan) const;
@@ -48,8 +53,9 @@ class CardModel final : public CostModel {
   /// These passes in every round, over so many points and with one aggregation each.
   [[nodiscard]] double cycles(const Recoding& recoding, std::span<const Range> passes,
                               std::uint64_t points) const;
-  [[nodiscard]] double pass_cycles(const Recoding& recoding, Recoding::Round round, Range pass,
-                                   std::uint64_t points) const;
+
+  /// All but the total, which takes longer to work out than the choice among plans should.
+  [[nodiscard]] CardForecast parts_of_forecast(const Plan& plan) const;
 
   const GroupInfo& curve_;
   Design design_;

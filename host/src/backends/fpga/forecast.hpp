@@ -4,10 +4,11 @@
 
 namespace optimsm {
 
-/// What a plan is modelled to take on its slowest card, for uniform scalars.
+/// What a plan is modelled to take on its slowest card.
 struct CardForecast {
   std::uint64_t cycles = 0;
   double clock_mhz = 0;             // assumed
+  double total_seconds = 0;         // of a whole call on a resident key, with the host's part
   double upload_seconds = 0;        // of the scalars, for each MSM, beside the card's work
   double table_upload_seconds = 0;  // once, or for each MSM if the plan has several chunks
   double conversion_seconds = 0;    // of the table, as often, on one of the host's threads

@@ -99,13 +99,14 @@ std::unique_ptr<CostModel> card_cost_model(const Group& group, std::string_view 
   return std::make_unique<fpga::CardModel>(group.info(), fpga::find_design(group, profile));
 }
 
-CardForecast forecast(const Group& group, const Plan& plan, std::string_view profile) {
-  return fpga::CardModel(group.info(), fpga::find_design(group, profile)).forecast(plan);
+CardForecast forecast(const Group& group, const Plan& plan, std::string_view profile,
+                      unsigned threads) {
+  return fpga::CardModel(group.info(), fpga::find_design(group, profile)).forecast(plan, threads);
 }
 
-std::uint64_t forecast_cycles(const Group& group, const Plan& plan, std::string_view profile,
-                              std::span<const Limb> scalars, Progress& progress) {
-  return fpga::replay(group, fpga::find_design(group, profile), plan, scalars, progress);
+CardForecast forecast(const Group& group, const Plan& plan, std::string_view profile,
+                      unsigned threads, std::span<const Limb> scalars, Progress& progress) {
+  return fpga::replay(group, fpga::find_design(group, profile), plan, threads, scalars, progress);
 }
 
 }  // namespace optimsm

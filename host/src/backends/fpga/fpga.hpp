@@ -31,10 +31,13 @@ bool has_card(const Group& group, std::string_view profile);
 
 /// For planning with no card at hand.
 std::unique_ptr<CostModel> card_cost_model(const Group& group, std::string_view profile);
-CardForecast forecast(const Group& group, const Plan& plan, std::string_view profile);
 
-/// The cycles that these scalars are modelled to take, in place of uniform ones.
-std::uint64_t forecast_cycles(const Group& group, const Plan& plan, std::string_view profile,
-                              std::span<const Limb> scalars, Progress& progress);
+/// For uniform scalars, and a call that may use so many of the host's threads.
+CardForecast forecast(const Group& group, const Plan& plan, std::string_view profile,
+                      unsigned threads);
+
+/// The same for these scalars.
+CardForecast forecast(const Group& group, const Plan& plan, std::string_view profile,
+                      unsigned threads, std::span<const Limb> scalars, Progress& progress);
 
 }  // namespace optimsm

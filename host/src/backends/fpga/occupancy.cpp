@@ -1,48 +1,71 @@
 #include "backends/fpga/occupancy.hpp"
 
 #include <algorithm>
-#include <functional>
-
-#include "support/buffer.hpp"
+#include <array>
 
 namespace optimsm::fpga {
+namespace {
 
-Occupancy::Occupancy(const Group& group, std::span<const Limb> scalars, const Recoding& recoding) {
-  constexpr std::size_t kRun = 256;
-  const GroupInfo& curve = group.info();
-  for (std::size_t round = 0; round < recoding.rounds.size(); ++round) {
-    for (unsigned plane = 0;
-         const unsigned position : recoding.positions(recoding.rounds[round], curve)) {
-      digits_.push_back({round, plane++, position});
+constexpr std::size_t kHalfLimbs = 2;  // on every curve that has a card
+
+}  // namespace
+
+Occupancy::Occupancy(const Group& group, const Recoding& recoding)
+    : group_(&group), iterations_(recoding.iterations) {
+  for (std::size_t index = 0; index < recoding.rounds.size(); ++index) {
+    const Recoding::Round round = recoding.rounds[index];
+    for (unsigned plane = 0; const unsigned position : recoding.positions(round, group.info())) {
+      digits_.push_back({index, plane++, position, round.window});
     }
   }
+}
 
-  const unsigned all = (1U << recoding.iterations) - 1;
-  const auto is_full = [&](const Digit& digit) { return digit.iterations == all; };
-  Digit& lowest = digits_.front();
-  const Buffer<Limb> room(kRun * curve.split_limbs(), Contents::kSecret);
-  SecretVector<Limb> longer(curve.part_limbs());  // the OR of the parts with more than one digit
-
+std::size_t Occupancy::scan(std::span<const Limb> scalars) {
+  constexpr std::size_t kRun = 32;
+  const std::size_t limbs = group_->info().scalar_limbs;
+  const auto is_full = [&](const Digit& digit) { return digit.iterations == all_iterations(); };
+  std::array<Limb, kRun * 2 * kHalfLimbs> room;  // on the stack, which the caller scrubs
+  std::size_t read = 0;
   while (!scalars.empty() && !std::ranges::all_of(digits_, is_full)) {
-    const std::size_t count = std::min(scalars.size() / curve.scalar_limbs, kRun);
-    const std::span parts = room.span().first(count * curve.split_limbs());
-    group.split(scalars.first(count * curve.scalar_limbs), parts);
-    scalars = scalars.subspan(count * curve.scalar_limbs);
+    const std::size_t count = std::min(scalars.size() / limbs, kRun);
+    const std::span halves = std::span(room).first(count * 2 * kHalfLimbs);
+    group_->split(scalars.first(count * limbs), halves);
+    note(halves);
+    scalars = scalars.subspan(count * limbs);
+    read += count;
+  }
+  return read;
+}
 
-    for (std::size_t at = 0; at < parts.size(); at += longer.size()) {
-      const std::span<const Limb> part = parts.subspan(at, longer.size());
-      if (part[0] >> recoding.rounds.front().window != 0 || !all_zero(part.subspan(1))) {
-        std::ranges::transform(longer, part, longer.begin(), std::bit_or{});
-      } else if (!is_full(lowest) && part[0] > 1) {
-        lowest.iterations |= 1U << (static_cast<unsigned>(part[0] / 2 - 1) % recoding.iterations);
-      }
+void Occupancy::note(std::span<const Limb> halves) {
+  const unsigned window = digits_.front().window;
+  unsigned lowest = digits_.front().iterations;
+  Limbs<kHalfLimbs> longer{};  // the OR of the halves with more than one digit
+  for (std::size_t at = 0; at < halves.size(); at += kHalfLimbs) {
+    const auto magnitude = static_cast<unsigned>(halves[at] / 2);
+    if ((halves[at] >> window | halves[at + 1]) != 0) {
+      longer = {longer[0] | halves[at], longer[1] | halves[at + 1]};
+    } else if (magnitude <= 1) {
+      lowest |= magnitude;  // with no branch between a witness's zeros and ones
+    } else if (lowest != all_iterations()) {
+      lowest |= 1U << (magnitude - 1) % iterations_;
     }
-    // Above a part's sign bit, a digit reads the window + 1 bits from its position.
-    longer[0] &= ~Limb{1};
-    for (Digit& digit : digits_) {
-      const Limb bits = bits_from(longer, digit.position);
-      if (bits % (Limb{2} << recoding.rounds[digit.round].window) != 0) digit.iterations = all;
+  }
+  digits_.front().iterations = lowest;
+
+  // Above a half's sign bit, a digit reads the window + 1 bits from its position.
+  longer[0] &= ~Limb{1};
+  if (all_zero(longer)) return;
+  for (Digit& digit : digits_) {
+    if ((bits_from(longer, digit.position) & ((Limb{2} << digit.window) - 1)) != 0) {
+      digit.iterations = all_iterations();
     }
+  }
+}
+
+void Occupancy::include(const Occupancy& other) {
+  for (std::size_t i = 0; i < digits_.size(); ++i) {
+    digits_[i].iterations |= other.digits_[i].iterations;
   }
 }
 

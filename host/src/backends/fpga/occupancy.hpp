@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <span>
 
@@ -12,7 +13,14 @@ namespace optimsm::fpga {
 /// need, and reads only the first few of uniform scalars.
 class Occupancy {
  public:
-  Occupancy(const Group& group, std::span<const Limb> scalars, const Recoding& recoding);
+  /// Of no scalars.
+  Occupancy(const Group& group, const Recoding& recoding);
+
+  /// Adds scalars that are below r. Gives how many of them it had to read.
+  std::size_t scan(std::span<const Limb> scalars);
+
+  /// Adds the scalars of another with the same recoding.
+  void include(const Occupancy& other);
 
   /// The planes that any of these iterations needs.
   [[nodiscard]] std::uint32_t plane_mask(std::size_t round, Range iterations) const;
@@ -22,9 +30,17 @@ class Occupancy {
     std::size_t round;
     unsigned plane;
     unsigned position;
+    unsigned window;
     unsigned iterations = 0;  // a bit each
   };
 
+  [[nodiscard]] unsigned all_iterations() const { return (1U << iterations_) - 1; }
+
+  /// `halves` are as Group::split() writes them.
+  void note(std::span<const Limb> halves);
+
+  const Group* group_;
+  unsigned iterations_;
   SecretVector<Digit> digits_;  // the lowest is first
 };
 

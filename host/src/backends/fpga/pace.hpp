@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "backends/fpga/coordinates.hpp"
+#include "backends/fpga/report.hpp"
 #include "protocol.hpp"
 
 // How long a card takes for things, as its models need to know.
@@ -11,9 +12,19 @@
 namespace optimsm::fpga::pace {
 
 inline constexpr double kClockHz = protocol::kAssumedClockMhz * 1e6;
+inline constexpr double kPcieBytesPerSecond = protocol::kAssumedPcieMegabytesPerSecond * 1e6;
 
-/// Filling the pipeline and draining it, as read off the RTL's counter.
-inline constexpr double kJobCycles = 670;
+/// A word of a job's report leaves in every other cycle.
+inline double report_cycles(const Design& design) {
+  return 2 * static_cast<double>(report_bytes(design)) / protocol::kWordBytes;
+}
+
+/// What a job adds on uniform scalars: filling the pipeline and draining it, as read off the RTL's
+/// counter, and the report.
+inline double job_overhead(const Design& design) { return 640 + report_cycles(design); }
+
+/// From the adder's operand registers to its sum.
+inline constexpr unsigned kAdderCycles = (2U << protocol::kSegmentBits) + 1;
 
 /// From one addition of an adder to its next: a cycle for each part of a point.
 inline unsigned addition_cycles(const GroupInfo& group) { return card_parts(group); }
@@ -30,11 +41,10 @@ inline unsigned queue_points(const GroupInfo& group) { return 28 / card_parts(gr
 /// Aggregation goes round the adder once for a bucket of each segment, then three times for each
 /// halving of the segments in use and once more to collect.
 inline double aggregation_cycles(const GroupInfo& group, double buckets) {
-  constexpr double kLapCycles = (2U << protocol::kSegmentBits) + 1;
   const double segments =
       1U << (protocol::kSegmentBits - (group.degree == 1 ? 0 : protocol::kG2PartBits));
   const double halvings = std::ceil(std::log2(std::clamp(buckets, 2.0, segments)));
-  return (std::ceil(buckets / segments) + 3 * halvings + 1) * kLapCycles;
+  return (std::ceil(buckets / segments) + 3 * halvings + 1) * kAdderCycles;
 }
 
 }  // namespace optimsm::fpga::pace

@@ -5,9 +5,8 @@
 #include <memory>
 #include <span>
 
-#include "backends/backend.hpp"
-#include "backends/fpga/checksum.hpp"
 #include "backends/fpga/job_queue.hpp"
+#include "backends/fpga/scalar_copy.hpp"
 
 namespace optimsm::fpga {
 
@@ -16,15 +15,13 @@ namespace optimsm::fpga {
 class ScalarBanks {
  public:
   static constexpr unsigned kBanks = 2;
-  static constexpr std::size_t kScalarBytes = 32;  // on every curve that has a card
   static constexpr std::size_t kTileBytes = protocol::kTilePoints * kScalarBytes;
   static constexpr std::uint64_t kMostTiles =
       (protocol::kScalarsPortBytes - kPageBytes) / kBanks / kTileBytes;
 
-  /// Some tiles of scalars, as they went up.
-  struct Upload {
-    std::span<const Limb> scalars;
-    Checksum checksum = 0;
+  struct Bank {
+    std::uint64_t place = 0;    // of its first tile, in the buffer
+    std::span<std::byte> host;  // which any thread may fill
   };
 
   ScalarBanks(Card& card, JobQueue& jobs) : card_(card), jobs_(jobs) {}
@@ -34,13 +31,13 @@ class ScalarBanks {
   /// Makes each bank hold at least so many tiles, or kMostTiles.
   void reserve(std::uint64_t tiles, Progress& progress);
 
-  /// Waits until no job reads the bank that was not filled last. Returns the place of its first
-  /// tile in the buffer.
-  std::uint64_t next_bank(Progress& progress);
+  /// Waits until no job reads the bank that was not filled last.
+  Bank next_bank(Progress& progress);
 
-  /// Sends the scalars of the share's own `tiles` to the place of tile `place`, with zeros for the
-  /// points that the task leaves out.
-  Upload upload(const Task& task, const Share& share, Range tiles, std::uint64_t place);
+  /// Sends so many tiles of the host's copy, from that place on.
+  void upload(std::uint64_t place, std::uint64_t tiles) {
+    buffer_->upload(place * kTileBytes, tiles * kTileBytes);
+  }
 
   /// Wipes the banks and frees them.
   void clear() noexcept;

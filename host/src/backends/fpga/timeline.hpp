@@ -1,0 +1,52 @@
+#pragma once
+
+// The time of a whole call, as modelled: the card's cycles, and what of the uploads and of the
+// host's work does not overlap them.
+
+#include <cstdint>
+#include <deque>
+#include <span>
+#include <vector>
+
+#include "backends/fpga/forecast.hpp"
+#include "plan/plan.hpp"
+
+namespace optimsm::fpga {
+
+/// Follows one card and the thread that drives it through the jobs of one chunk of the table.
+class Timeline {
+ public:
+  /// Some tiles whose scalars go up together.
+  struct Part {
+    std::uint64_t tiles = 0;
+    std::uint64_t scanned = 0;   // scalars that the search for empty planes has to read
+    std::vector<double> cycles;  // of its job in each pass of each round; 0 if it needs none
+  };
+
+  /// The plan's cards share the threads.
+  Timeline(const Plan& plan, unsigned threads);
+
+  /// The jobs of one bank of scalars, pass after pass.
+  void run_bank(std::span<const Part> parts);
+
+  [[nodiscard]] double cycles() const { return cycles_; }
+
+  /// Until the last job has ended.
+  [[nodiscard]] double seconds() const;
+
+ private:
+  void run_job(double cycles);
+
+  unsigned threads_;  // for this card
+  double crowding_;   // drivers for each thread, if that is above 1
+  double cycles_ = 0;
+  double driver_ = 0;        // when it is free
+  std::deque<double> ends_;  // of the latest jobs, which hold the report slots
+};
+
+/// Adds to `jobs_seconds`, the timelines of the slowest card's chunks, what comes before, between
+/// and after them. `parts` gives the table's conversion and upload.
+double call_seconds(const GroupInfo& group, const Plan& plan, unsigned threads,
+                    const CardForecast& parts, double jobs_seconds);
+
+}  // namespace optimsm::fpga
