@@ -16,6 +16,7 @@ from . import (
     bindings,
     card,
     card_bn254,
+    card_groups,
     cluster,
     conversion,
     g2,
@@ -26,6 +27,7 @@ from . import (
     sweeps,
     vectors,
     verifying,
+    whole,
 )
 from .section import MISSED, Inputs, Section, without_targets
 
@@ -33,7 +35,7 @@ REPORT = Path(__file__).resolve().parents[2] / "docs" / "performance.md"
 SECTIONS: dict[str, Section] = {
     name: section
     for module in (
-        *(card, card_bn254, conversion, ratios, g2, vectors, kzg, sweeps),
+        *(card, card_groups, card_bn254, whole, conversion, ratios, g2, vectors, kzg, sweeps),
         *(proofs, verifying, bindings, cluster, kernels, area),
     )
     for name, section in module.SECTIONS.items()

@@ -12,6 +12,7 @@ from matplotlib.ticker import NullFormatter
 from optimsm.stats import ACTIVITIES
 
 from .section import (
+    CURVE,
     KIND_TITLES,
     Inputs,
     Section,
@@ -27,18 +28,33 @@ PUBLISHED = tomllib.loads(Path(__file__).with_name("published.toml").read_text(e
 PAPER = "OPTIMSM, one U55C"
 SIMULATED = "Simulated by the RTL's cycle counter, which is the same on any host"
 
-SIZES = {"default": (12, 13, 14, 15, 16, 18, 20), "small": (12, 14, 16), "paper": (12, 14, 16, 18)}
+SIZES = {
+    "default": (12, 13, 14, 15, 16, 18, 20),
+    "large": (12, 16, 20),
+    "small": (12, 14, 16),
+    "paper": (12, 14, 16, 18),
+}
 PROFILES = list(SIZES)
 MODELLED_SIZES = range(12, 25)
 
 # In cycles a point, by profile and size, or by kind of scalars.
 SIZE_TARGETS = {
     "default": {12: 12.5, 16: 9, 18: 8.4, 20: 7.4},
+    "large": {12: 8.6, 16: 6, 20: 5},
     "small": {},
     "paper": {18: 4_500_000 / 2**18},
 }
 KIND_TARGETS = {"uniform": 9, "runs": 10.5, "equal": 17.2, "sparse": 2.9, "boolean": 1.15}
 KIND_TARGETS[LOPSIDED] = KIND_TARGETS["equal"]
+
+G2 = f"{CURVE}-g2"
+KINDS_IN_G2 = ("uniform", "sparse", "boolean")
+KIND_COLUMNS = {
+    "`default`": (CURVE, "default"),
+    "`large`": (CURVE, "large"),
+    "`paper`": (CURVE, "paper"),
+    "G2 on `default`": (G2, "default"),
+}
 
 EQUAL_VALUES = 16
 """How many random values are tried as equal scalars, whose cycles depend on the value's digits."""
@@ -55,6 +71,11 @@ def pace(record: Record) -> float:
 def error(record: Record) -> str:
     """The relative error of the planner's prediction of a run's cycles, as a percentage."""
     return f"{record['predicted'] / record['cycles'] - 1:+.2%}"
+
+
+def pace_and_error(record: Record | None) -> tuple[str, str]:
+    """Two cells of a table, which are empty if there is no run."""
+    return (f"{pace(record):.2f}", error(record)) if record else ("", "")
 
 
 def shape(record: Record) -> str:
@@ -98,14 +119,19 @@ def tabulate_sizes(data: dict[str, Any]) -> str:
     times = []
     for title, profile, devices in [
         ("`default`, one U55C", "default", 1),
+        ("`large`, one U55C", "large", 1),
         ("`small`, one U55C", "small", 1),
         ("`paper`, one U55C", "paper", 1),
         ("`default`, four U55C", "default", 4),
     ]:
         modelled = by_size(data["modelled"], profile, devices)
-        figures = (milliseconds(modelled[size]["msm_seconds"]) for size in sizes)
+        whole, cycles = (
+            [milliseconds(modelled[size][key]) for size in sizes]
+            for key in ("total_seconds", "msm_seconds")
+        )
         clock = modelled[sizes[0]]["clock_mhz"]
-        times.append([title, f"modelled, at an assumed {clock:g} MHz", *figures])
+        times.append([title, f"the whole MSM, modelled at an assumed {clock:g} MHz", *whole])
+        times.append(["", "of which the card's cycles", *cycles])
     for title, entry in PUBLISHED.items():
         times.append([title, "published", *(entry["milliseconds"].get(str(s), "") for s in sizes)])
     return table(header, rows) + table(["milliseconds", "", *(f"2^{s}" for s in sizes)], times)
@@ -119,7 +145,7 @@ def plot_sizes(data: dict[str, Any], panels: Sequence[Axes]) -> None:
         for size, time in paper["milliseconds"].items()
     }
     for axes, first in zip(panels, (12, 18), strict=True):
-        for profile, colour in zip(PROFILES, ("C0", "C2", "C1"), strict=True):
+        for profile, colour in zip(PROFILES, ("C0", "C4", "C2", "C1"), strict=True):
             for key, style, label in (("counted", "o", "simulated"), ("modelled", "-", "modelled")):
                 runs = {s: pace(r) for s, r in by_size(data[key], profile).items() if s >= first}
                 line = list(runs), list(runs.values()), style
@@ -128,7 +154,7 @@ def plot_sizes(data: dict[str, Any], panels: Sequence[Axes]) -> None:
         powers_of_two(axes, range(first, 25, 2 if first == 12 else 1), "points")
         axes.set_ylabel("cycles a point")
     panels[0].set_yscale("log")
-    ticks = [7, 10, 15, 20, 30, 50, 100, 170]
+    ticks = [5, 7, 10, 15, 20, 30, 50, 100, 170]
     panels[0].set_yticks(ticks, map(str, ticks))
     panels[0].yaxis.set_minor_formatter(NullFormatter())
     from_zero(panels[1])
@@ -144,13 +170,15 @@ def measure_kinds(inputs: Inputs) -> list[Record]:
     cases = [Case(16, "equal", seed=seed) for seed in range(EQUAL_VALUES)]
     cases += [Case(16, kind) for kind in (LOPSIDED, *KIND_TITLES, *witness) if kind != "equal"]
     default = simulate(sorted(cases, key=lambda case: case.scalars != "uniform"))
-    paper = simulate(Case(16, kind, "paper") for kind in ("uniform", *witness))
-    return with_predictions(default) + paper
+    others = [Case(16, kind, "large") for kind in (*KIND_TITLES, *witness) if kind != "equal"]
+    others += [Case(16, kind, "paper") for kind in ("uniform", *witness)]
+    others += [Case(16, kind, curve=G2) for kind in KINDS_IN_G2]
+    return with_predictions(default + simulate(others))
 
 
-def by_kind(records: list[Record], profile: str) -> dict[str, Record]:
-    """One profile's runs by their rows' titles. Equal scalars give their best, median and worst."""
-    own = [record for record in records if record["case"]["profile"] == profile]
+def by_kind(records: list[Record], group: str, profile: str) -> dict[str, Record]:
+    """One card's runs by their rows' titles. Equal scalars give their best, median and worst."""
+    own = [r for r in records if (r["case"]["curve"], r["case"]["profile"]) == (group, profile)]
     equal = sorted((record for record in own if record["case"]["scalars"] == "equal"), key=pace)
     titles = KIND_TITLES | {LOPSIDED: "all equal, with every digit for one adder"}
     rows = {}
@@ -166,15 +194,16 @@ def by_kind(records: list[Record], profile: str) -> dict[str, Record]:
 
 def tabulate_kinds(records: list[Record]) -> str:
     """A table of the cycles a point on each kind of scalars."""
-    default, paper = (by_kind(records, profile) for profile in ("default", "paper"))
+    default, *others = (by_kind(records, *card) for card in KIND_COLUMNS.values())
+    header = (cell for title in KIND_COLUMNS for cell in (title, "the model's error"))
     return table(
-        ["cycles a point, 2^16 scalars", "`default`", "the model's error", "`paper`"],
+        ["cycles a point, 2^16 scalars", *header],
         (
             [
                 title,
                 against(pace(run), KIND_TARGETS.get(run["case"]["scalars"]), at_most=True),
                 error(run),
-                f"{pace(paper[title]):.2f}" if title in paper else "",
+                *(cell for runs in others for cell in pace_and_error(runs.get(title))),
             ]
             for title, run in default.items()
         ),
@@ -182,8 +211,8 @@ def tabulate_kinds(records: list[Record]) -> str:
 
 
 def plot_kinds(records: list[Record], panels: Sequence[Axes]) -> None:
-    """Draws a bar for each kind of scalars on each profile that was simulated with it."""
-    runs = {profile: by_kind(records, profile) for profile in ("default", "paper")}
+    """Draws a bar for each kind of scalars in G1, on each profile that was simulated with it."""
+    runs = {profile: by_kind(records, CURVE, profile) for profile in ("default", "large", "paper")}
     titles = list(runs["default"])
     series: dict[str, Sequence[float]] = {
         f"profile {profile}": [pace(own[title]) if title in own else math.nan for title in titles]
@@ -313,7 +342,7 @@ def tabulate_simulator(records: list[Record]) -> str:
 
 SECTIONS = {
     "sizes": Section(SIMULATED, measure_sizes, tabulate_sizes, plot_sizes, panels=2),
-    "kinds": Section(SIMULATED, measure_kinds, tabulate_kinds, plot_kinds, height=5.4),
+    "kinds": Section(SIMULATED, measure_kinds, tabulate_kinds, plot_kinds, height=6.6),
     "activity": Section(SIMULATED, measure_activity, tabulate_activity, plot_activity, height=4.8),
     "cards": Section(SIMULATED, measure_cards, tabulate_cards, plot_cards),
     "budgets": Section(SIMULATED, measure_budgets, tabulate_budgets, plot_budgets),

@@ -12,7 +12,11 @@ WITNESS ?= $(wildcard ../shared/vectors/witness/sha256.wtns)
 for_sections = $(if $(filter all $1,$(or $(SECTIONS),all)),$2)
 BENCH_NEEDS = venv host \
   $(call for_sections,sizes kinds activity cards budgets simulator proofs,build) \
-  $(call for_sections,bn254-sizes bn254-kinds bn254-cards,$(call sim_plugin,sim_bn254_default)) \
+  $(call for_sections,g2-sizes whole,$(call sim_plugin,sim_bls12-381_default)) \
+  $(call for_sections,sizes kinds whole,$(call sim_plugin,sim_bls12-381_large)) \
+  $(call for_sections,whole,$(BENCH)/whole $(call sim_plugin,sim_bls12-381_small) \
+    $(call sim_plugin,sim_bls12-381_paper)) \
+  $(call for_sections,bn254-sizes bn254-kinds bn254-cards whole,$(call sim_plugin,sim_bn254_default)) \
   $(call for_sections,conversion,$(BENCH)/conversion) \
   $(call for_sections,peers avx2 bn254 g2 bindings,$(BENCH_PEERS)) \
   $(call for_sections,bindings,$(BENCH)/c-caller) \
@@ -30,9 +34,11 @@ bench: $$(BENCH_NEEDS) ## Write docs/performance.md with its plots, or only SECT
 	$(WITH_LIBRARY) PYTHONPATH=scripts:sim python -m bench $(BENCH) $(SECTIONS) \
 	  $(KZG_SETUP:%=--kzg-setup %) $(WITNESS:%=--witness %) $(BENCH_FLAGS)
 
-$(BENCH)/vectors $(BENCH)/conversion: $(BENCH)/%: scripts/bench/%.cpp $(BUILD)/host/.installed
+$(BENCH)/whole: scripts/bench/paced_card.hpp
+$(BENCH)/vectors $(BENCH)/conversion $(BENCH)/whole: $(BENCH)/%: scripts/bench/%.cpp \
+    $(BUILD)/host/.installed
 	@mkdir -p $(@D)
-	$(CXX) -std=c++20 -O2 -fno-tree-slp-vectorize $(HOST_INCLUDES) $< $(LINK_LIBRARY) -o $@
+	$(CXX) -std=c++20 -pthread -O2 -fno-tree-slp-vectorize $(HOST_INCLUDES) $< $(LINK_LIBRARY) -o $@
 
 $(BENCH)/c-caller: scripts/bench/caller.c | host
 	@mkdir -p $(@D)
