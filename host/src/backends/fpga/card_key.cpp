@@ -12,11 +12,16 @@ namespace {
 /// iteration `first`.
 Sum add_buckets(Sum sum, const Report& report, unsigned first, unsigned iterations,
                 const Group& group) {
-  for (unsigned t = first; const BucketSums& buckets : report.sums) {
-    for (unsigned i = 0; i < iterations; ++i) sum = group.add(sum, buckets.weighted);
-    for (unsigned i = 0; i <= t; ++i) sum = group.add(sum, buckets.plain);
-    ++t;
+  if (report.sums.empty()) return sum;
+  Sum weighted;
+  Sum plain;  // from the last iteration down, so that iteration t is added t - first + 1 times
+  for (std::size_t i = report.sums.size(); i-- > 0;) {
+    weighted = group.add(weighted, report.sums[i].weighted);
+    plain = group.add(plain, report.sums[i].plain);
+    sum = group.add(sum, plain);
   }
+  for (unsigned i = 0; i < iterations; ++i) sum = group.add(sum, weighted);
+  for (unsigned i = 0; i < first; ++i) sum = group.add(sum, plain);
   return sum;
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <exception>
+#include <thread>
 
 #include "backends/fpga/job_sizes.hpp"
 #include "support/parallel.hpp"
@@ -36,7 +37,8 @@ ScalarFeed::ScalarFeed(ScalarBanks& banks, const Group& group, const Task& task,
   helping_ = std::async(std::launch::async | std::launch::deferred, [this, count] {
     scrubbed([&] {
       run_jobs(count, count, [&](std::size_t) {
-        while (take_piece(pieces_.size())) continue;
+        // The driver may wake from an upload on this processor, and the card waits for it.
+        while (take_piece(pieces_.size())) std::this_thread::yield();
       });
     });
   });
