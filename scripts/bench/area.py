@@ -22,6 +22,7 @@ CARDS = [
     ("bls12-377", "default"),
 ]
 BY_BLOCK = (CURVE, "bn254")
+LIMITED = ((CURVE, "default"), (CURVE, "large"), ("bn254", "default"))
 FIGURES = {"carry bits": "carry_bits", "levels": "levels", "fan-out": "fan_out"}
 
 
@@ -55,15 +56,18 @@ def tabulate_blocks(report: Report) -> str:
 
 
 def tabulate(reports: list[Report]) -> str:
-    """Tables of the area by card, by block on the curves of BY_BLOCK, and by SLR on each curve."""
+    """Tables of the area by card, by block on the curves of BY_BLOCK, and by SLR."""
     cards = [[title(report), *counts(report)] for report in reports]
-    cards += [[f"limit on {curve}", *counts(limits_of(curve))] for curve in BY_BLOCK]
+    cards += [
+        [f"limit on {curve}, `{profile}`", *counts(limits_of(curve, profile))]
+        for curve, profile in LIMITED
+    ]
     cards += [["OPTIMSM, published", *counts(declaration("u55c")["paper"])]]
     shown = [r for r in reports if r["profile"] == "default" and r["curve"] in BY_BLOCK]
     slrs = (
-        [f"{report['curve']}, {name}", *(f"{slr['share'][key]:.0%}" for key in RESOURCES)]
+        [f"{title(report)}, {name}", *(f"{slr['share'][key]:.0%}" for key in RESOURCES)]
         for report in reports
-        if report["profile"] == "default"
+        if report["profile"] in ("default", "large")
         for name, slr in report["slrs"].items()
     )
     return (

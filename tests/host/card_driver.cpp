@@ -90,7 +90,7 @@ void every_upload_of_a_table_is_converted_on_several_threads(const Group& group)
 void jobs_begin_small_and_grow() {
   constexpr std::uint64_t kTile = protocol::kTilePoints;
   check(cut_into_jobs({5, 5}).empty());
-  for (std::uint64_t tiles = 1; tiles < 3000; ++tiles) {
+  for (std::uint64_t tiles = 1; tiles < 6000; ++tiles) {
     const std::vector<Range> jobs = cut_into_jobs({7, 7 + tiles});
     check(jobs.front().begin == 7 && jobs.back().end == 7 + tiles);
     for (std::size_t i = 1; i < jobs.size(); ++i) {
@@ -100,7 +100,9 @@ void jobs_begin_small_and_grow() {
     if ((tiles - 1) * kTile < 1U << 16) {
       check(jobs.size() == 1);
     } else {
-      check(jobs.front().size() == 64 && jobs.size() <= divide_up(tiles, 512) + 3);
+      check(jobs.front().size() == 64);
+      check(jobs.size() <= std::max<std::uint64_t>(divide_up(tiles, 512) + 3, 11));
+      check(jobs.back().size() <= std::max<std::uint64_t>(tiles / 8, 128));
     }
   }
 }
@@ -144,7 +146,7 @@ void each_job_starts_as_soon_as_its_own_scalars_are_up(unsigned threads) {
   watcher.on_wait = [] { check(false); };
   const Task task{scalars, kOffset};
   check(throws<InputError>([&] { key->compute({&task, 1}, {threads, progress}); }));
-  check(sizes == std::vector{64U, 128U, 217U} && sent == read);
+  check(sizes == std::vector{64U, 112U, 112U, 113U, 112U} && sent == read);
   watcher = {};
 }
 

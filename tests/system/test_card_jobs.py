@@ -38,7 +38,7 @@ def test_the_jobs_of_a_pass_share_the_buckets(points):
     with optimsm.Engine(points, "sim", precompute=False) as engine:
         check(engine, {0: 5, 7: 9, 64 * TILE - 1: 9, 64 * TILE: 5, SIZE - 1: 300})
         check(engine, {3: 7})  # the second job is left out, and the last only aggregates
-        assert engine.stats.cycles < 1.15 * 64 * TILE
+        assert engine.stats.cycles < 1.1 * 64 * TILE
 
 
 def test_the_threads_change_neither_the_sum_nor_the_cycles(points):

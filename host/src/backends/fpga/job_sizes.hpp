@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <vector>
 
@@ -20,15 +21,17 @@ inline constexpr std::uint64_t kFirstJobTiles = 64;
 inline constexpr std::uint64_t kUncutTiles = divide_up(1U << 16, protocol::kTilePoints);
 
 /// The jobs of a pass over some tiles. The card can begin only when the first job's scalars are up,
-/// so that job is small, and the next ones double up to the full size.
+/// so that job is small, and the next ones double. A host that barely keeps up delays the card by
+/// one job of the full size, so that is about an eighth of the pass at most.
 inline std::vector<Range> cut_into_jobs(Range tiles) {
+  if (tiles.size() <= kUncutTiles) return tiles.cut(kUncutTiles);
+  const std::uint64_t full = std::clamp(tiles.size() / 8, 2 * kFirstJobTiles, kJobTiles);
   std::vector<Range> jobs;
-  std::uint64_t size = tiles.size() > kUncutTiles ? kFirstJobTiles : kJobTiles;
-  for (; size < kJobTiles && tiles.size() > 2 * size; size *= 2) {
+  for (std::uint64_t size = kFirstJobTiles; size < full; size *= 2) {
     jobs.push_back({tiles.begin, tiles.begin + size});
     tiles.begin += size;
   }
-  for (const Range job : tiles.cut(size)) jobs.push_back(job);
+  for (const Range job : tiles.cut(full)) jobs.push_back(job);
   return jobs;
 }
 
