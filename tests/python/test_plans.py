@@ -193,3 +193,12 @@ def test_the_host_sets_the_pace_for_scalars_that_the_card_skips(cli, tmp_path):
     path.write_text("0\n" * 70_000)
     plan = cli("plan", "--scalars", path, "--json").json
     assert plan["cycles"] == 0 and plan["total_seconds"] > plan["upload_seconds"]
+
+
+def test_a_plan_whose_first_pass_outruns_the_host_loses_to_one_of_a_few_more_cycles(cli):
+    chosen, wide = (
+        cli("plan", "--curve", "bn254", "--size", "2^18", "--json", *flags).json
+        for flags in ([], ["--window", 19])
+    )
+    assert wide["cycles"] < chosen["cycles"] < 1.01 * wide["cycles"]
+    assert chosen["total_seconds"] < wide["total_seconds"]

@@ -6,7 +6,6 @@
 #include "backends/fpga/job_sizes.hpp"
 #include "backends/fpga/pace.hpp"
 #include "backends/fpga/scalar_banks.hpp"
-#include "backends/fpga/timeline.hpp"
 
 namespace optimsm::fpga {
 namespace {
@@ -26,6 +25,9 @@ constexpr double kPlacingSeconds = 0.4e-9;
 
 /// A plan must not depend on the machine that makes it, so this many are taken to convert.
 constexpr double kHostThreads = 16;
+
+/// And this many to bring each card its scalars.
+constexpr unsigned kFeedingThreads = 2;
 
 /// The MSMs that a resident table is taken to serve. Among plans that are about as fast, this picks
 /// the one whose cards hold less, and whose host does too.
@@ -119,26 +121,42 @@ double CardModel::job_cycles(const Recoding& recoding, Recoding::Round round, Ra
          (aggregates ? pace::aggregation_cycles(curve_, largest_digit / recoding.iterations) : 0);
 }
 
-CardForecast CardModel::forecast(const Plan& plan, unsigned threads) const {
-  const Share busiest = share(plan, 0);
-  const Recoding digits = recoding(plan);
-  const std::uint64_t points = divide_up(busiest.points, plan.chunks);
-  const Range chunk{0, divide_up(points, kTilePoints)};
-  Timeline timeline(plan, threads);
-  for (const Range bank : chunk.cut(ScalarBanks::kMostTiles)) {
-    std::vector<Timeline::Part> parts;
-    for (const Range tiles : cut_into_jobs(bank)) {
-      const Range own =
-          Range{tiles.begin * kTilePoints, tiles.end * kTilePoints}.within({0, points});
-      Timeline::Part& part = parts.emplace_back();
-      part.tiles = tiles.size();
-      for (const Recoding::Round round : digits.rounds) {
-        for (const Range pass : busiest.passes) {
-          part.cycles.push_back(job_cycles(digits, round, pass, own.size(), tiles.end == bank.end));
-        }
+std::vector<Timeline::Part> CardModel::parts(const Recoding& recoding,
+                                             std::span<const Range> passes,
+                                             std::span<const Range> jobs,
+                                             std::uint64_t points) const {
+  std::vector<Timeline::Part> parts;
+  for (const Range tiles : jobs) {
+    const Range own = Range{tiles.begin * kTilePoints, tiles.end * kTilePoints}.within({0, points});
+    Timeline::Part& part = parts.emplace_back();
+    part.tiles = tiles.size();
+    for (const Recoding::Round round : recoding.rounds) {
+      for (const Range pass : passes) {
+        part.cycles.push_back(job_cycles(recoding, round, pass, own.size(), tiles == jobs.back()));
       }
     }
-    timeline.run_bank(parts);
+  }
+  return parts;
+}
+
+double CardModel::starved_seconds(const Plan& plan) const {
+  constexpr std::uint64_t kOpening = 8 * kJobTiles;  // a longer pass begins with the same jobs
+  const Share busiest = share(plan, 0);
+  const std::vector<Range> jobs = cut_into_jobs({0, std::min(plan.resident_tiles(), kOpening)});
+  if (jobs.size() <= 1) return 0;
+  Recoding first_round = recoding(plan);
+  first_round.rounds.resize(1);
+  Timeline timeline(plan, kFeedingThreads * plan.devices);
+  timeline.run_bank(parts(first_round, std::span(busiest.passes).first(1), jobs, busiest.points));
+  return timeline.gap_seconds();
+}
+
+CardForecast CardModel::forecast(const Plan& plan, unsigned threads) const {
+  const Share busiest = share(plan, 0);
+  const std::uint64_t points = divide_up(busiest.points, plan.chunks);
+  Timeline timeline(plan, threads);
+  for (const Range bank : Range{0, divide_up(points, kTilePoints)}.cut(ScalarBanks::kMostTiles)) {
+    timeline.run_bank(parts(recoding(plan), busiest.passes, cut_into_jobs(bank), points));
   }
   CardForecast forecasted = parts_of_forecast(plan);
   const double jobs_seconds = static_cast<double>(plan.chunks) * timeline.seconds();
@@ -181,7 +199,8 @@ CardForecast CardModel::parts_of_forecast(const Plan& plan) const {
 // longer of the two the plan with fewer cycles still wins.
 double CardModel::cost(const Plan& plan) const {
   const CardForecast forecasted = parts_of_forecast(plan);
-  const double work = static_cast<double>(forecasted.cycles) / pace::kClockHz;
+  const double work =
+      static_cast<double>(forecasted.cycles) / pace::kClockHz + starved_seconds(plan);
   const double table = plan.chunks > 1 ? forecasted.table_upload_seconds +
                                              forecasted.conversion_seconds / kHostThreads
                                        : forecasted.table_upload_seconds / kUsesOfTable;

@@ -8,6 +8,7 @@
 #include "backends/fpga/forecast.hpp"
 #include "backends/fpga/recoding.hpp"
 #include "backends/fpga/resident_table.hpp"
+#include "backends/fpga/timeline.hpp"
 #include "plan/plan.hpp"
 
 namespace optimsm::fpga {
@@ -23,8 +24,8 @@ class CardModel final : public CostModel {
   [[nodiscard]] Limits limits() const override;
   [[nodiscard]] std::vector<unsigned> iterations(unsigned window, unsigned devices) const override;
 
-  /// Seconds: the slowest card's work or its uploads, whichever is longer, and a share of
-  /// the table's way to the card.
+  /// Seconds: the slowest card's work with its waits, or its uploads, whichever is longer, and a
+  /// share of the table's way to the card.
   [[nodiscard]] double cost(const Plan& plan) const override;
 
   /// For a call that may use so many of the host's threads.
@@ -53,6 +54,16 @@ class CardModel final : public CostModel {
   /// These passes in every round, over so many points and with one aggregation each.
   [[nodiscard]] double cycles(const Recoding& recoding, std::span<const Range> passes,
                               std::uint64_t points) const;
+
+  /// The jobs of one bank in these passes of every round. No tile has points from `points` on.
+  [[nodiscard]] std::vector<Timeline::Part> parts(const Recoding& recoding,
+                                                  std::span<const Range> passes,
+                                                  std::span<const Range> jobs,
+                                                  std::uint64_t points) const;
+
+  /// How long the card waits between its first jobs. It does if its first pass, in which the
+  /// scalars go up, is quicker than the host.
+  [[nodiscard]] double starved_seconds(const Plan& plan) const;
 
   /// All but the total, which takes longer to work out than the choice among plans should.
   [[nodiscard]] CardForecast parts_of_forecast(const Plan& plan) const;

@@ -10,10 +10,10 @@ namespace {
 
 // Measured on one thread of a Xeon at 2.6 GHz. `make bench SECTIONS=whole` compares their total
 // with that of real calls.
-constexpr double kFillSeconds = 5e-9;     // to copy a scalar, with its checksum and its range check
+constexpr double kFillSeconds = 6e-9;     // to copy a scalar, with its checksum and its range check
 constexpr double kScanSeconds = 8e-9;     // to split a small one, and note its digits
 constexpr double kThreadSeconds = 30e-6;  // to start a thread, or to wake one
-constexpr double kCallSeconds = 30e-6;    // the engine's turns, and the wiping of the stack
+constexpr double kCallSeconds = 50e-6;    // the engine's turns, and the wiping of the stack
 constexpr double kLimbProductSeconds = 20e-9;  // to add two sums, for each product of two limbs
 
 constexpr double kDriverSeconds = protocol::kAssumedDriverCallMicroseconds * 1e-6;
@@ -29,12 +29,13 @@ unsigned working_cards(const Plan& plan) {
 
 /// To decode the last report and weigh its sums, join the rounds and the cards, and normalise.
 double joining_seconds(const GroupInfo& group, const Plan& plan) {
-  constexpr double kDecoding = 4;  // in additions, as is the next
+  // In additions.
+  constexpr double kReading = 12;  // an adder's two sums
   constexpr double kNormalising = 15;
   const double adders = std::min(plan.pass_iterations, plan.iterations);
   const double doublings = (plan.shape.rounds - 1) * plan.shape.window;
   const double additions =
-      adders * (kDecoding + 2 * plan.iterations) + doublings / 2 + plan.devices + kNormalising;
+      adders * kReading + 2 * plan.iterations + doublings / 2 + plan.devices + kNormalising;
   const double limbs = static_cast<double>(group.limbs) / group.degree;
   return additions * card_parts(group) * limbs * limbs * kLimbProductSeconds;
 }
@@ -76,6 +77,7 @@ void Timeline::run_job(double cycles) {
     ends_.pop_front();
   }
   driver_ += crowding_ * kPorts * kDriverSeconds;
+  if (!ends_.empty()) gaps_ += seconds() - ends_.back();
   ends_.push_back(seconds() + cycles / pace::kClockHz);
   cycles_ += cycles;
 }

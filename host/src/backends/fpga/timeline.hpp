@@ -34,12 +34,16 @@ class Timeline {
   /// Until the last job has ended.
   [[nodiscard]] double seconds() const;
 
+  /// In which the card stood still between two jobs.
+  [[nodiscard]] double gap_seconds() const { return gaps_; }
+
  private:
   void run_job(double cycles);
 
   unsigned threads_;  // for this card
   double crowding_;   // drivers for each thread, if that is above 1
   double cycles_ = 0;
+  double gaps_ = 0;
   double driver_ = 0;        // when it is free
   std::deque<double> ends_;  // of the latest jobs, which hold the report slots
 };
