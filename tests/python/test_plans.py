@@ -88,7 +88,7 @@ def test_and_so_are_four_cards_of_four_adders(cli, size, speedup):
 
 @pytest.mark.parametrize(
     ("curve", "point_bytes"),
-    [("bls12-381", 96), ("bls12-377", 96), ("bn254", 64), ("bn254-g2", 192)],
+    [("bls12-381", 96), ("bls12-377", 96), ("bn254", 64), ("bn254-g2", 192), ("bls12-381-g2", 288)],
 )
 def test_the_bytes_of_a_point_on_a_card(cli, curve, point_bytes):
     size = 100 * 224
@@ -96,12 +96,19 @@ def test_the_bytes_of_a_point_on_a_card(cli, curve, point_bytes):
     assert plan["table_bytes"] == size * plan["planes"] * point_bytes
 
 
-@pytest.mark.parametrize(("curve", "buckets"), [("bn254", 2**15), ("bn254-g2", 2**13)])
+@pytest.mark.parametrize(
+    ("curve", "profile", "buckets"),
+    [
+        ("bn254", "default", 2**15),
+        ("bn254-g2", "default", 2**13),
+        ("bls12-381-g2", "default", 2**14),
+        ("bls12-381", "large", 45_056),
+    ],
+)
 @given(size=st.integers(1, 2**28), devices=st.integers(1, 9))
-def test_a_plan_has_a_bucket_for_every_digit(cli, curve, buckets, size, devices):
-    plan = cli("plan", "--curve", curve, "--size", size, "--devices", devices, "--json").json[
-        "plan"
-    ]
+def test_a_plan_has_a_bucket_for_every_digit(cli, curve, profile, buckets, size, devices):
+    flags = ["--curve", curve, "--profile", profile, "--size", size, "--devices", devices]
+    plan = cli("plan", *flags, "--json").json["plan"]
     assert 2 ** (plan["window"] - 1) <= plan["iterations"] * buckets
 
 
@@ -131,7 +138,13 @@ def test_a_g2_table_with_too_wide_a_window_runs_as_narrower_digits(
     ("curve", "profile", "instead"),
     [
         ("bn254-g2", "paper", "bn254-g2 in profile paper, only in default, small"),
-        ("bls12-381-g2", "default", "bls12-381-g2, only for bls12-381, bn254, bls12-377, bn254-g2"),
+        ("bls12-381-g2", "large", "bls12-381-g2 in profile large, only in default, small"),
+        ("bn254", "large", "bn254 in profile large, only in default, small, paper"),
+        (
+            "pallas",
+            "default",
+            "pallas, only for bls12-381, bn254, bls12-377, bls12-381-g2, bn254-g2",
+        ),
     ],
 )
 def test_a_group_without_a_card_is_refused_with_what_there_is(cli, curve, profile, instead):
