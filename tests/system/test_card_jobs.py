@@ -70,6 +70,15 @@ def test_more_scalars_than_a_bank_holds():
         check(engine, {0: 3, size // 2 - 300: 4, size // 2 + 300: 5, size - 1: 6})
 
 
+@pytest.mark.parametrize("first", [[0, 1], [1, 2], list(range(1, 9))], ids=str)
+def test_no_digit_hides_among_the_small_scalars_that_are_scanned_together(first):
+    """Each of three cards has iterations of its own. The first scalars reach some or all."""
+    options = {"window": 10, "devices": 3, "split": "iterations"}
+    with optimsm.Engine(BASES.points(100), "sim", **options) as engine:
+        for later in ({}, {40: 4, 41: 8}, {40: 511, 70: 512}, {33: 2**63, 99: 2**64 + 1}):
+            check(engine, dict(enumerate(first)) | later)
+
+
 @pytest.mark.parametrize("devices", [1, 3])
 def test_no_digit_hides_from_the_scan_for_empty_planes(devices):
     options = {"window": 10, "devices": devices, "split": "iterations"}

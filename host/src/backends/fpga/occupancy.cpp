@@ -7,6 +7,16 @@ namespace optimsm::fpga {
 namespace {
 
 constexpr std::size_t kHalfLimbs = 2;  // on every curve that has a card
+constexpr std::size_t kWholeLimbs = 2 * kHalfLimbs;
+
+Limbs<kWholeLimbs> or_of(std::span<const Limb> scalars) {
+  Limbs<kWholeLimbs> any{};
+  for (std::size_t at = 0; at < scalars.size(); at += kWholeLimbs) {
+    any = {any[0] | scalars[at], any[1] | scalars[at + 1], any[2] | scalars[at + 2],
+           any[3] | scalars[at + 3]};
+  }
+  return any;
+}
 
 }  // namespace
 
@@ -22,19 +32,24 @@ Occupancy::Occupancy(const Group& group, const Recoding& recoding)
 
 std::size_t Occupancy::scan(std::span<const Limb> scalars) {
   constexpr std::size_t kRun = 32;
-  const std::size_t limbs = group_->info().scalar_limbs;
   const auto is_full = [&](const Digit& digit) { return digit.iterations == all_iterations(); };
-  std::array<Limb, kRun * 2 * kHalfLimbs> room;  // on the stack, which the caller scrubs
-  std::size_t read = 0;
+  std::array<Limb, kRun * kWholeLimbs> room;  // on the stack, which the caller scrubs
+  std::size_t split = 0;
   while (!scalars.empty() && !std::ranges::all_of(digits_, is_full)) {
-    const std::size_t count = std::min(scalars.size() / limbs, kRun);
-    const std::span halves = std::span(room).first(count * 2 * kHalfLimbs);
-    group_->split(scalars.first(count * limbs), halves);
+    std::span<const Limb> run = scalars.first(std::min(scalars.size(), room.size()));
+    scalars = scalars.subspan(run.size());
+
+    // Scalars of one limb stay whole, so their OR needs the same planes as they do. It hides only
+    // the iterations of their lowest digits, of which zeros and ones have but one.
+    const Limbs<kWholeLimbs> any = or_of(run);
+    if (all_zero(std::span(any).subspan(1)) && (any[0] <= 1 || is_full(digits_.front()))) run = any;
+
+    const std::span halves = std::span(room).first(run.size());
+    group_->split(run, halves);
     note(halves);
-    scalars = scalars.subspan(count * limbs);
-    read += count;
+    split += run.size() / kWholeLimbs;
   }
-  return read;
+  return split;
 }
 
 void Occupancy::note(std::span<const Limb> halves) {

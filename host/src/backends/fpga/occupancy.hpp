@@ -16,7 +16,7 @@ class Occupancy {
   /// Of no scalars.
   Occupancy(const Group& group, const Recoding& recoding);
 
-  /// Adds scalars that are below r. Gives how many of them it had to read.
+  /// Adds scalars that are below r. Gives how many of them it had to split.
   std::size_t scan(std::span<const Limb> scalars);
 
   /// Adds the scalars of another with the same recoding.

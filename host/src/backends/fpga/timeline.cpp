@@ -11,10 +11,10 @@ namespace {
 // Measured on one thread of a Xeon at 2.6 GHz. `make bench SECTIONS=whole` compares their total
 // with that of real calls.
 constexpr double kFillSeconds = 6e-9;     // to copy a scalar, with its checksum and its range check
-constexpr double kScanSeconds = 8e-9;     // to split a small one, and note its digits
+constexpr double kScanSeconds = 25e-9;    // to split a wide one, and note its digits
 constexpr double kThreadSeconds = 30e-6;  // to start a thread, or to wake one
 constexpr double kCallSeconds = 50e-6;    // the engine's turns, and the wiping of the stack
-constexpr double kLimbProductSeconds = 20e-9;  // to add two sums, for each product of two limbs
+constexpr double kLimbProductSeconds = 22e-9;  // to add two sums, for each product of two limbs
 
 constexpr double kDriverSeconds = protocol::kAssumedDriverCallMicroseconds * 1e-6;
 
@@ -31,7 +31,7 @@ unsigned working_cards(const Plan& plan) {
 double joining_seconds(const GroupInfo& group, const Plan& plan) {
   // In additions.
   constexpr double kReading = 12;  // an adder's two sums
-  constexpr double kNormalising = 15;
+  constexpr double kNormalising = 4;
   const double adders = std::min(plan.pass_iterations, plan.iterations);
   const double doublings = (plan.shape.rounds - 1) * plan.shape.window;
   const double additions =

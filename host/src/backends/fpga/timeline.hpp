@@ -19,7 +19,7 @@ class Timeline {
   /// Some tiles whose scalars go up together.
   struct Part {
     std::uint64_t tiles = 0;
-    std::uint64_t scanned = 0;   // scalars that the search for empty planes has to read
+    std::uint64_t scanned = 0;   // scalars that the search for empty planes has to split
     std::vector<double> cycles;  // of its job in each pass of each round; 0 if it needs none
   };
 
