@@ -89,11 +89,19 @@ class Recoding {
     }
   }
 
-  /// The `digit` record of the window that starts at bit `position`.
-  ///
+  /// The `digit` record of one half, for the window that starts at bit `position`.
+  unsigned digit_record(const SplitScalar& scalar, unsigned half, unsigned position) const {
+#pragma HLS INLINE
+    constexpr unsigned kParity = protocol::digit::kParity.offset;
+    const ap_uint<kParity> fields = digit_fields(scalar.halves[half], position);
+    const unsigned parity = fields.xor_reduce() ? 1 - half : half;
+    return fields.to_uint() | parity << kParity;
+  }
+
+ private:
   /// Booth's rule reads the bit below the window in place of a carry, so any digit can be had
   /// without the ones before it. The magnitude is at most 2^(window - 1).
-  unsigned digit_record(const Half& half, unsigned position) const {
+  unsigned digit_fields(const Half& half, unsigned position) const {
 #pragma HLS INLINE
     namespace digit = protocol::digit;
     const ap_uint<curve::kHalfBits> shifted = (half.magnitude << 1) >> ap_uint<8>(position);
@@ -112,7 +120,6 @@ class Recoding {
            negative << digit::kNegative.offset | 1U << digit::kNonzero.offset;
   }
 
- private:
   // The reciprocal is rounded up by less than 1, so an index times it errs by less than
   // 2^kIndexBits. That is at most 1 / iterations of a unit, so the quotient is exact.
   static constexpr unsigned kIndexBits = protocol::kMaxWindow - 1;

@@ -80,9 +80,8 @@ Word digit_row(const Row& row, const BlockCursor cursors[kLanes], const Job& job
   for (unsigned lane = kLanes; lane-- > 0;) {
 #pragma HLS UNROLL
     const unsigned position = cursors[lane].plane() * job.stride + job.offset;
-    const Half* halves = row.lanes[lane].halves;
-    const std::uint64_t plain = recoding.digit_record(halves[0], position);
-    const std::uint64_t mapped = recoding.digit_record(halves[1], position);
+    const std::uint64_t plain = recoding.digit_record(row.lanes[lane], 0, position);
+    const std::uint64_t mapped = recoding.digit_record(row.lanes[lane], 1, position);
     digits = (digits << (2 * kBits)) | ap_uint<2 * kBits>(mapped << kBits | plain);
   }
   return digits;

@@ -27,7 +27,10 @@ module adder_unit
     input  entry_t entries_i[Lanes],
 
     output logic busy_o,
-    output logic lost_o,  // once all is quiet: the pairs issued are not those selected
+
+    // These hold once all is quiet.
+    output logic lost_o,       // the pairs issued are not those selected
+    output logic bad_digit_o,  // point_selection found a flipped bit in this job
 
     input  word_index_t index_i,
     output word_t       word_o    // WordLatency cycles later
@@ -38,7 +41,7 @@ module adder_unit
 
   logic [Lanes-1:0][1:0] selected;
   logic has_place, granted, pair_valid, prepared_valid, selection_busy, on_their_way;
-  logic freed, issued, engine_busy;
+  logic bad_digit, freed, issued, engine_busy;
   pair_t pair;
   prepared_t prepared;
   progress_t progress;
@@ -49,6 +52,7 @@ module adder_unit
   ) u_selection (
       .clk_i,
       .rst_i,
+      .clear_i    (progress_i.idle),
       .iteration_i,
       .room_o,
       .valid_i,
@@ -56,12 +60,13 @@ module adder_unit
       .digits_i,
       .finite_i,
       .entries_i,
-      .selected_o(selected),
-      .room_i    (has_place),
-      .granted_o (granted),
-      .valid_o   (pair_valid),
-      .pair_o    (pair),
-      .busy_o    (selection_busy)
+      .selected_o (selected),
+      .room_i     (has_place),
+      .granted_o  (granted),
+      .valid_o    (pair_valid),
+      .pair_o     (pair),
+      .busy_o     (selection_busy),
+      .bad_digit_o(bad_digit)
   );
 
   occupancy #(
@@ -92,7 +97,10 @@ module adder_unit
     progress.streaming |= selection_busy || on_their_way;
   end
 
-  always_ff @(posedge clk_i) busy_o <= selection_busy || on_their_way || engine_busy;
+  always_ff @(posedge clk_i) begin
+    busy_o <= selection_busy || on_their_way || engine_busy;
+    bad_digit_o <= (bad_digit_o || bad_digit) && !progress_i.idle;
+  end
 
   // The engine's side.
   logic far_rst, far_valid, far_freed, far_issued, far_busy;

@@ -99,7 +99,7 @@ module msm_kernel #(
   end
 
   // The job, and its rows.
-  logic [Adders-1:0] room, busy, lost;
+  logic [Adders-1:0] room, busy, lost, bad_digit;
   logic report, reported, row_valid;
   beat_t beat;
   part_pkg::part_e part;
@@ -175,6 +175,7 @@ module msm_kernel #(
         .entries_i  (entries),
         .busy_o     (busy[adder]),
         .lost_o     (lost[adder]),
+        .bad_digit_o(bad_digit[adder]),
         .index_i    (index),
         .word_o     (adder_words[adder])
     );
@@ -194,6 +195,7 @@ module msm_kernel #(
       .row_i            (row_valid),
       .tag_i            (command.tag),
       .lost_i           (lost != '0),
+      .bad_digit_i      (bad_digit != '0),
       .stray_i          (stray),
       .scalar_checksum_i(trailer.scalar_checksum),
       .table_checksum_i (table_checksum),

@@ -14,13 +14,17 @@ stream/stream_inlet.sv
 stream/stream_outlet.sv
 schedule/lane_queue.sv
 schedule/lane_arbiter.sv
+schedule/digit_check.sv
 schedule/point_selection.sv
 schedule/point_preparation.sv
 schedule/bucket_tickets.sv
 schedule/collision_scheduler.sv
+bucket/bit_memory.sv
 bucket/full_bits.sv
 bucket/bucket_bank.sv
+bucket/store_check.sv
 bucket/bucket_store.sv
+bucket/value_count.sv
 bucket/accumulator.sv
 bucket/aggregation_sequencer.sv
 bucket/held_value.sv

@@ -10,6 +10,8 @@
 // Part s of G2's bucket j lies in bucket 4j + s, and goes round on its own. Two rules keep the parts
 // of a value together: the scheduler and the queue begin one only in a cycle of first parts, and
 // the loop's length is a multiple of three.
+//
+// A bucket number keeps its parity wherever it goes, and the store checks it at every access.
 (* keep_hierarchy = "yes" *)
 module accumulator
   import bucket_pkg::*;
@@ -35,6 +37,7 @@ module accumulator
     input  logic                  filled_i,
     output logic                  pop_o,
     input  logic [BucketBits-1:0] bucket_i,
+    input  logic                  parity_i,  // of the bucket
     input  logic [     Width-1:0] value_i,
 
     output logic             add_o,
@@ -52,9 +55,10 @@ module accumulator
     output logic [BucketBits-1:0] top_o,
     input  logic                  emptied_i,
 
-    output logic issued_o,
-    output logic stalled_o,
-    output logic busy_o
+    output logic    issued_o,
+    output logic    stalled_o,
+    output logic    busy_o,
+    output faults_t faults_o
 );
   localparam int unsigned New = 0, Sum = 1;  // the store's ports
   localparam int unsigned StoreLatency = store_latency(Stages);
@@ -63,6 +67,7 @@ module accumulator
   typedef logic [BucketBits-1:0] bucket_t;
   typedef logic [Width-1:0] value_t;
   typedef struct packed {
+    logic    parity;
     bucket_t bucket;
     value_t  a;
     value_t  b;
@@ -74,20 +79,25 @@ module accumulator
   // verilator lint_on PROCASSINIT
   value_t issued_value;
   logic enable, returning, returned, has_values, has_additions, new_paired_q;
+  logic odd_offset_q, issued_parity, returned_parity;
 
-  logic [1:0] stored, paired;
+  logic [1:0] stored, paired, parities;
   // verilator lint_off UNUSEDSIGNAL
   logic [1:0] found;  // only one port takes
   // verilator lint_on UNUSEDSIGNAL
   bucket_t buckets[2];
   value_t values[2], partners[2];
-  addition_t addition;
+  addition_t answers[2], addition;
   part_e scheduled_part_q;
 
-  always_ff @(posedge clk_i) scheduled_part_q <= later(part_i, 1 + IssueLatency + StoreLatency);
+  // The scheduler puts a part's offset into its bucket number, so the parity must take that in.
+  always_ff @(posedge clk_i) begin
+    scheduled_part_q <= later(part_i, 1 + IssueLatency + StoreLatency);
+    odd_offset_q <= HasG2 && ^offset(scheduled_part_q);
+  end
 
   collision_scheduler #(
-      .Width     (Width),
+      .Width     (1 + Width),
       .BucketBits(BucketBits),
       .Wait      (Merge ? 0 : Loop),
       .HasG2     (HasG2),
@@ -99,13 +109,13 @@ module accumulator
       .filled_i,
       .pop_o,
       .bucket_i        (HasG2 && part_i != Whole ? bucket_i << $bits(offset_t) : bucket_i),
-      .value_i,
+      .value_i         ({parity_i ^ odd_offset_q, value_i}),
       .enable_i        (enable),
       .claimed_i       (Merge && returning),
       .claimed_bucket_i(returning_bucket),
       .valid_o         (issued_o),
       .bucket_o        (issued_bucket),
-      .value_o         (issued_value),
+      .value_o         ({issued_parity, issued_value}),
       .stalled_o
   );
 
@@ -116,17 +126,25 @@ module accumulator
   ) u_store (
       .clk_i,
       .rst_i,
-      .valid_i ({returned, issued_o || take_i}),
-      .take_i  ({1'b0, take_i}),
-      .bucket_i('{take_i ? take_bucket_i : issued_bucket, returned_bucket}),
-      .value_i ('{issued_value, sum_i}),
-      .stored_o(stored),
-      .paired_o(paired),
-      .found_o (found),
-      .bucket_o(buckets),
-      .value_o (values),
-      .taken_o (partners)
+      .valid_i       ({returned, issued_o || take_i}),
+      .take_i        ({1'b0, take_i}),
+      .bucket_i      ('{take_i ? take_bucket_i : issued_bucket, returned_bucket}),
+      .parity_i      ({returned_parity, take_i ? ^take_bucket_i : issued_parity}),
+      .value_i       ('{issued_value, sum_i}),
+      .stored_o      (stored),
+      .paired_o      (paired),
+      .found_o       (found),
+      .bucket_o      (buckets),
+      .parity_o      (parities),
+      .value_o       (values),
+      .taken_o       (partners),
+      .bad_bucket_o  ({faults_o.bad_sum, faults_o.bad_point}),
+      .bad_full_bit_o(faults_o.bad_full_bit)
   );
+
+  for (genvar port = 0; port < 2; port++) begin : gen_answers
+    assign answers[port] = {parities[port], buckets[port], values[port], partners[port]};
+  end
 
   always_ff @(posedge clk_i) new_paired_q <= paired[New] && !rst_i;
 
@@ -147,7 +165,7 @@ module accumulator
         .rst_i,
         .room_o  (enable),
         .push_i  (new_paired_q),
-        .data_i  ({buckets[New], values[New], partners[New]}),
+        .data_i  (answers[New]),
         .filled_o(queued),
         .pop_i   (dequeues),
         .data_o  (head)
@@ -157,11 +175,11 @@ module accumulator
       merges_q <= paired[Sum];
       add_o <= (paired[Sum] || dequeues) && !rst_i;
     end
-    assign addition = merges_q ? {buckets[Sum], values[Sum], partners[Sum]} : head;
+    assign addition = merges_q ? answers[Sum] : head;
   end else begin : gen_waiting
     assign enable = 1'b1;
     assign add_o = new_paired_q;
-    assign addition = {buckets[New], values[New], partners[New]};
+    assign addition = answers[New];
   end
 
   assign a_o = addition.a;
@@ -204,7 +222,28 @@ module accumulator
       .data_o(returned_bucket)
   );
 
+  delay #(
+      .Cycles(AdderLatency)
+  ) u_returned_parity (
+      .clk_i,
+      .data_i(addition.parity),
+      .data_o(returned_parity)
+  );
+
+  value_count #(
+      .Buckets(Buckets)
+  ) u_count (
+      .clk_i,
+      .rst_i,
+      .entered_i   (issued_o),
+      .added_i     (add_o),
+      .taken_i     (found_o && !paired[New]),
+      .emptied_i,
+      .unbalanced_o(faults_o.unbalanced)
+  );
+
   // A new value is stored, or becomes an addition. That goes round until its sum is stored.
+  // Without Merge only a fault pairs a sum. The two are dropped, so that the job ends and reports it.
   occupancy #(
       .Capacity(2 * FifoDepth * (1 + most_after_first(HasG2)) + IssueLatency + StoreLatency)
   ) u_values (
@@ -222,7 +261,7 @@ module accumulator
       .clk_i,
       .rst_i,
       .enter_i(paired[New]),
-      .leave_i(stored[Sum]),
+      .leave_i(stored[Sum] || !Merge && paired[Sum]),
       .any_o  (has_additions),
       .room_o ()
   );

@@ -36,6 +36,7 @@ module bucket_engine
   point_t plain, weighted;
   part_e part_q, adder_part_q;  // of the operands, before their registers and after them
   own_bucket_t top;
+  bucket_pkg::faults_t faults;
   // verilator lint_off UNUSEDSIGNAL
   prepared_t head;  // this and the next have room for more buckets than some cards have
   bucket_t take_bucket;
@@ -75,6 +76,7 @@ module bucket_engine
       .filled_i     (filled),
       .pop_o        (freed_o),
       .bucket_i     (own_bucket_t'(head.bucket)),
+      .parity_i     (head.parity),
       .value_i      (point),
       .add_o        (accumulates),
       .a_o          (accumulator_a),
@@ -88,7 +90,8 @@ module bucket_engine
       .emptied_i    (aggregated),
       .issued_o,
       .stalled_o    (stalled),
-      .busy_o       (accumulator_busy)
+      .busy_o       (accumulator_busy),
+      .faults_o     (faults)
   );
 
   aggregator #(
@@ -147,6 +150,7 @@ module bucket_engine
       .aggregated_i       (aggregated),
       .added_i            (accumulates && ends(part_q)),
       .aggregation_added_i(aggregates && ends(part_q)),
+      .faults_i           (faults),
       .plain_i            (plain),
       .weighted_i         (weighted),
       .index_i,

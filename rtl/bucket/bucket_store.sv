@@ -20,24 +20,31 @@ module bucket_store
     input logic [           1:0] valid_i,
     input logic [           1:0] take_i,      // brings no value: an empty bucket stays empty
     input logic [BucketBits-1:0] bucket_i[2],
+    input logic [           1:0] parity_i,    // of the bucket
     input logic [     Width-1:0] value_i [2],
 
     output logic [           1:0] stored_o,     // the value stayed in its bucket
     output logic [           1:0] paired_o,     // it leaves as value_o, with taken_o
     output logic [           1:0] found_o,      // the bucket was full, and held taken_o
     output logic [BucketBits-1:0] bucket_o[2],
+    output logic [           1:0] parity_o,
     output logic [     Width-1:0] value_o [2],
-    output logic [     Width-1:0] taken_o [2]
+    output logic [     Width-1:0] taken_o [2],
+
+    // As store_check gives them, and no later than the answer.
+    output logic [1:0] bad_bucket_o,
+    output logic       bad_full_bit_o
 );
   localparam int unsigned BankLatency = bank_latency(Stages);
 
-  logic [1:0] valid, take, full, flip, access_q, write_q, paired_q;
+  logic [1:0] valid, take, full, flip, valid_q, access_q, write_q, paired_q, bank_parity;
   logic [BucketBits-1:0] bank_bucket[2];
   logic [Width-1:0] bank_value[2];
 
   assign flip = valid & (full | ~take);
 
   always_ff @(posedge clk_i) begin
+    valid_q  <= valid;
     access_q <= flip;
     write_q  <= ~full;
     paired_q <= valid & full & ~take;
@@ -50,6 +57,19 @@ module bucket_store
       .bucket_i({bucket_i[1], bucket_i[0]}),
       .full_o  (full),
       .flip_i  (flip)
+  );
+
+  store_check #(
+      .BucketBits(BucketBits)
+  ) u_check (
+      .clk_i,
+      .valid_i (valid_q),
+      .bucket_i({bank_bucket[1], bank_bucket[0]}),
+      .parity_i(bank_parity),
+      .full_i  (~write_q),
+      .flip_i  (access_q),
+      .bad_bucket_o,
+      .bad_full_bit_o
   );
 
   for (genvar low = 0; low < Width; low += BankWidth) begin : gen_banks
@@ -95,21 +115,21 @@ module bucket_store
     );
 
     delay #(
-        .Width (BucketBits + Width),
+        .Width (1 + BucketBits + Width),
         .Cycles(LookupLatency + 1)
     ) u_to_banks (
         .clk_i,
-        .data_i({bucket_i[port], value_i[port]}),
-        .data_o({bank_bucket[port], bank_value[port]})
+        .data_i({parity_i[port], bucket_i[port], value_i[port]}),
+        .data_o({bank_parity[port], bank_bucket[port], bank_value[port]})
     );
 
     delay #(
-        .Width (BucketBits + Width),
+        .Width (1 + BucketBits + Width),
         .Cycles(BankLatency)
     ) u_past_banks (
         .clk_i,
-        .data_i({bank_bucket[port], bank_value[port]}),
-        .data_o({bucket_o[port], value_o[port]})
+        .data_i({bank_parity[port], bank_bucket[port], bank_value[port]}),
+        .data_o({parity_o[port], bucket_o[port], value_o[port]})
     );
 
     assign kinds = {paired_q[port], {2{access_q[port]}} & {!write_q[port], write_q[port]}};

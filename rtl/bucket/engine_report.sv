@@ -1,4 +1,5 @@
-// Counts where one adder's cycles go, and gives out its part of the result a word at a time.
+// Counts where one adder's cycles go, notes the job's faults, and gives out the adder's part of the
+// result a word at a time.
 //
 // Sums are shown only to the job that made them. A later one may belong to another process.
 module engine_report
@@ -20,6 +21,8 @@ module engine_report
     input logic aggregated_i,
     input logic added_i,
     input logic aggregation_added_i,
+
+    input bucket_pkg::faults_t faults_i,
 
     // The part that index_i named in the cycle before.
     input point_t plain_i,
@@ -46,6 +49,10 @@ module engine_report
     if (aggregation_added_i) begin
       counts_q.aggregation_additions <= counts_q.aggregation_additions + 1'b1;
     end
+    if (faults_i.bad_point) counts_q.bad_point <= 1'b1;
+    if (faults_i.bad_sum) counts_q.bad_sum <= 1'b1;
+    if (faults_i.bad_full_bit) counts_q.bad_full_bit <= 1'b1;
+    if (faults_i.unbalanced) counts_q.unbalanced <= 1'b1;
     if (progress_i.idle) begin
       counts_q <= '0;
       counts_q.waiting <= count_t'(LeadingCycles);

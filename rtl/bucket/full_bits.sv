@@ -36,16 +36,22 @@ module full_bits
     end
 
     for (genvar reader = 0; reader < 2; reader++) begin : gen_readers
-      // verilator lint_off PROCASSINIT
-      (* ram_style = "block" *) logic bits[2**BucketBits] = '{default: 1'b0};  // see above
-      // verilator lint_on PROCASSINIT
-      logic read_q, stale_q;
+      logic read, stale_q;
       logic [Missed:1] missed_q;
 
+      bit_memory #(
+          .AddressBits(BucketBits)
+      ) u_bits (
+          .clk_i,
+          .read_address_i (bucket_i[reader]),
+          .bit_o          (read),
+          .write_i        (flips_q[2]),
+          .write_address_i(buckets_q[Missed][writer]),
+          .bit_i          (written_q)
+      );
+
       always_ff @(posedge clk_i) begin
-        read_q <= bits[bucket_i[reader]];
-        if (flips_q[2]) bits[buckets_q[Missed][writer]] <= written_q;
-        stale_q <= read_q;
+        stale_q <= read;
         for (int back = 1; back <= Missed; back++) begin
           missed_q[back] <= flips[back] && buckets_q[1+back][writer] == buckets_q[1][reader];
         end

@@ -18,7 +18,9 @@ module ec_prepare
     // verilator lint_on UNUSEDSIGNAL
     input  logic                               endo_i,
     input  logic                               negate_i,
-    output affine_t                            point_o
+    output affine_t                            point_o,
+    // Of endo_i and negate_i, read from the registers that applied them.
+    output logic                               parity_o
 );
   coord_t x_q, y_q, signed_y;
   logic endo_q;
@@ -53,6 +55,14 @@ module ec_prepare
       .clk_i,
       .data_i(signed_y),
       .data_o(point_o.y)
+  );
+
+  delay #(
+      .Cycles(PrepareLatency - 1)
+  ) u_parity (
+      .clk_i,
+      .data_i(endo_q ^ negate_q),
+      .data_o(parity_o)
   );
 
   if (HasG2) begin : gen_no_g2

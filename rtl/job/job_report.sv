@@ -18,6 +18,7 @@ module job_report
     input logic      row_i,
     input tag_t      tag_i,
     input logic      lost_i,
+    input logic      bad_digit_i,
     input lanes_t    stray_i,
     input checksum_t scalar_checksum_i,
     input checksum_t table_checksum_i,
@@ -50,6 +51,7 @@ module job_report
     report_q.words <= $bits(report_q.words)'(Words);
     report_q.tag <= tag_i;
     report_q.lost <= lost_i;
+    report_q.bad_digit <= bad_digit_i;
     report_q.stray_lanes <= stray_i;
     report_q.scalar_checksum <= scalar_checksum_i;
     report_q.table_checksum <= table_checksum_i;

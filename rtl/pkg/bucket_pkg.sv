@@ -1,4 +1,4 @@
-// The latencies around the buckets, in cycles. They depend on no curve.
+// The latencies around the buckets, in cycles, and what their checks find. They depend on no curve.
 package bucket_pkg;
   // verilator lint_off UNUSEDPARAM
   // A block that is built alone uses only some of these.
@@ -12,6 +12,14 @@ package bucket_pkg;
   localparam int unsigned BankRows = 4;
   localparam int unsigned ColumnBuckets = BankRows * 4096;
   // verilator lint_on UNUSEDPARAM
+
+  // Each is set for a cycle. platform/protocol.toml says what they mean.
+  typedef struct packed {
+    logic unbalanced;
+    logic bad_full_bit;
+    logic bad_sum;
+    logic bad_point;
+  } faults_t;
 
   // bucket_bank: its input registers, the read, and the output stages.
   function automatic int unsigned bank_latency(int unsigned stages);

@@ -59,6 +59,7 @@ package card_pkg;
 
   // An entry of the table, and a digit of its point that belongs to this adder's iteration.
   typedef struct packed {
+    logic parity;  // of bucket, negate and endo
     part_e part;
     bucket_t bucket;
     logic negate;
@@ -68,6 +69,7 @@ package card_pkg;
 
   // The pair, once its sign and endomorphism are applied.
   typedef struct packed {
+    logic parity;  // of the bucket, if they were the right ones
     part_e part;
     bucket_t bucket;
     curve_pkg::affine_t point;

@@ -13,20 +13,20 @@ module lane_queue
 
     // All but entry_i and pushed_part_i are the same for every part of a point.
     output logic          room_o,         // for the rows that are on their way too
-    input  logic    [1:0] selected_i,     // stands for the digits' `iteration` and `nonzero`
-    // verilator lint_off UNUSEDSIGNAL
+    input  logic    [1:0] selected_i,
     input  digits_t       digits_i,
-    // verilator lint_on UNUSEDSIGNAL
     input  entry_t        entry_i,
     input  part_e         pushed_part_i,
 
     output logic  filled_o,        // with a whole point
     input  logic  grant_i,         // filled_o was high in the cycle before it began
     input  part_e granted_part_i,
-    output pair_t pair_o           // a cycle after its grant
+    output pair_t pair_o,          // a cycle after its grant
+    output logic  bad_half_o       // a cycle after that: it was not the digit that was due
 );
   typedef struct packed {
     logic [1:0] selected;
+    logic [1:0] parity;
     logic [1:0] negate;
     bucket_t [1:0] bucket;
     entry_t entry;
@@ -37,10 +37,20 @@ module lane_queue
   (* max_fanout = 256 *) place_t write_q, read_q;
   item_t item, head_q;
   part_e part_q;
-  logic push, pop, plain_sent_q, endo, endo_q, last;
+  logic [1:0] parity;
+  logic push, pop, granted_q, plain_sent_q, endo, last;
+
+  // A flip in endo_q gives the other digit's pair, with the right parity. Only its opposite shows it.
+  (* keep = "true" *) logic plain_q, endo_q;
+
+  // `iteration` and `nonzero` end here, so they leave the parity.
+  for (genvar half = 0; half < 2; half++) begin : gen_halves
+    assign parity[half] = ^{digits_i[half].parity, digits_i[half].iteration, digits_i[half].nonzero};
+  end
 
   assign item = '{
           selected: selected_i,
+          parity: parity,
           negate: {digits_i[1].negative, digits_i[0].negative},
           bucket: {digits_i[1].bucket, digits_i[0].bucket},
           entry: entry_i
@@ -50,6 +60,7 @@ module lane_queue
   assign push = selected_i != '0;
   assign pop = grant_i && last;
   assign pair_o = '{
+          parity: head_q.parity[endo_q],
           part: part_q,
           bucket: head_q.bucket[endo_q],
           negate: head_q.negate[endo_q],
@@ -61,7 +72,8 @@ module lane_queue
   always_ff @(posedge clk_i) items[write_q] <= item;
 
   always_ff @(posedge clk_i) begin
-    {part_q, endo_q} <= {granted_part_i, endo};
+    {granted_q, part_q, plain_q, endo_q} <= {grant_i, granted_part_i, !endo, endo};
+    bad_half_o <= granted_q && (plain_q == endo_q || !head_q.selected[endo_q]);
     if (push) write_q <= write_q + 1'b1;
     if (grant_i) begin
       read_q <= read_q + (last || !ends(granted_part_i) ? 1 : -place_t'(offset(granted_part_i)));

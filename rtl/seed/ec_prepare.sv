@@ -22,7 +22,9 @@ module ec_prepare
     input  logic [protocol_pkg::EntryBits-1:0] point_i,
     input  logic                               endo_i,
     input  logic                               negate_i,
-    output affine_t                            point_o
+    output affine_t                            point_o,
+    // Of endo_i, negate_i and with HasG2 g2_i, read from the registers that applied them.
+    output logic                               parity_o
 );
   localparam int unsigned BetaLatency = mul_pkg::weighted_latency(BetaRows);
   typedef logic [CoefficientBits-1:0] coefficient_t;
@@ -30,6 +32,7 @@ module ec_prepare
   operand_t x_q, y_q, late_x, signed_y_q;
   logic turns_q, late_turns;  // x is to be multiplied by beta
   (* max_fanout = 256 *) logic negate_q;
+  logic late_negate;
   logic [BetaBits-1:0] terms[Coefficients];
   logic [Coefficients-1:0][BetaBits-1:0] chosen_q;
 
@@ -39,12 +42,12 @@ module ec_prepare
   end
 
   delay #(
-      .Width ($bits({x_q, turns_q})),
+      .Width ($bits({x_q, turns_q, negate_q})),
       .Cycles(BetaLatency)
   ) u_plain (
       .clk_i,
-      .data_i({x_q, turns_q}),
-      .data_o({late_x, late_turns})
+      .data_i({x_q, turns_q, negate_q}),
+      .data_o({late_x, late_turns, late_negate})
   );
 
   for (genvar i = 0; i < Coefficients; i++) begin : gen_coefficient
@@ -85,5 +88,13 @@ module ec_prepare
       .clk_i,
       .data_i(signed_y_q),
       .data_o(point_o.y)
+  );
+
+  delay #(
+      .Cycles(PrepareLatency - 1 - BetaLatency)
+  ) u_parity (
+      .clk_i,
+      .data_i(late_turns ^ late_negate),
+      .data_o(parity_o)
   );
 endmodule

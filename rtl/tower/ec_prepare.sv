@@ -18,7 +18,9 @@ module ec_prepare
     input  logic [protocol_pkg::EntryBits-1:0] point_i,
     input  logic                               endo_i,
     input  logic                               negate_i,
-    output affine_t                            point_o
+    output affine_t                            point_o,
+    // Of endo_i, negate_i and with HasG2 g2_i, read from the registers that applied them.
+    output logic                               parity_o
 );
   typedef struct packed {
     logic signed [TableBits[3]-1:0] b1;
@@ -38,11 +40,14 @@ module ec_prepare
   coord_t x, y;
   (* max_fanout = 256 *) logic [1:0] power_q;
   (* max_fanout = 256 *) logic negate_q;
+  logic g2_q;
 
   always_ff @(posedge clk_i) begin
     {y_q, x_q} <= point_i;
     power_q <= !endo_i ? 2'd0 : HasG2 && g2_i ? 2'(G2Power) : 2'(G1Power);
     negate_q <= negate_i;
+    g2_q <= HasG2 && g2_i;
+    parity_o <= ^{g2_q, power_q, negate_q};  // either cube root's power has one bit set
   end
 
   assign x = widened(x_q);

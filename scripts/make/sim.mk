@@ -26,6 +26,7 @@ VERILATOR_FLAGS.sim-exact = $(call exact_sources,$1) --hierarchical -MAKEFLAGS O
 VERILATOR_FLAGS.waves = $(call twin_sources,$1) --trace-vcd --trace-structs --trace-max-width 64 \
   -MAKEFLAGS OPT_FAST=-O0
 SIM_RTL_SOURCES := $(RTL_SOURCES) $(wildcard sim/*.f sim/*.vlt sim/twin/* sim/models/*)
+UPSETS := $(CURDIR)/sim/card/upsets.vlt $(CURDIR)/sim/card/upsets.sv
 
 sim_plugin = $(PLUGIN_DIR)/liboptimsm_$1.so
 SIM_VARIANTS := $(CARD_CURVES:%=sim_%_default) $(addprefix sim_bls12-381_,small large paper) \
@@ -41,7 +42,7 @@ sim-all: $(VENV)/.ready
 	@$(MAKE) --no-print-directory -j$(JOBS) host $(foreach each,$(SIM_VARIANTS),$(call sim_plugin,$(each)))
 
 # $(call board_parts,VARIANT) is everything that a sim::Board links.
-board_parts = $(addprefix $(SIM)/common/,card/board.o card/wiping_delete.o hls/clock.o) \
+board_parts = $(addprefix $(SIM)/common/,card/board.o card/faults.o card/wiping_delete.o hls/clock.o) \
   $(HLS_KERNELS:%=$(SIM)/hls/$(call curve_of,$1)/%.o) $(SIM)/rtl/$1/model.o sim/exports.map
 
 .SECONDEXPANSION:
@@ -69,7 +70,8 @@ $(SIM)/hls/%.o: hls/$$(*F).cpp $(HLS_HEADERS) $$(call generated,$$(*D))/.ready $
 	@mkdir -p $(@D)
 	@$(SIM_CXX) $(SIM_FLAGS) $(call hls_flags,$(*D)) -c $< -o $@
 
-$(SIM)/rtl/%/model.o: $(SIM_RTL_SOURCES) sim/card/rtl_kernel.cpp sim/card/rtl_kernel.hpp \
+$(SIM)/rtl/%/model.o: $(SIM_RTL_SOURCES) $(UPSETS) \
+    $(addprefix sim/card/,rtl_kernel.cpp rtl_kernel.hpp faults.hpp) \
     $$(call generated,$$(call curve_of,$$*))/.ready | tools
 	@echo "Compiling the RTL of $* with Verilator"
 	@mkdir -p $(@D)
@@ -77,7 +79,7 @@ $(SIM)/rtl/%/model.o: $(SIM_RTL_SOURCES) sim/card/rtl_kernel.cpp sim/card/rtl_ke
 	  -CFLAGS "-fPIC -I$(call generated,$(call curve_of,$*))" \
 	  -MAKEFLAGS "--silent --no-print-directory OBJCACHE=$(shell command -v ccache)" \
 	  $(call VERILATOR_FLAGS.$(firstword $(subst _, ,$*)),$(call curve_of,$*)) \
-	  $(CURDIR)/sim/card/rtl_kernel.cpp --top-module msm_kernel $(call profile_flag,$*) \
+	  $(UPSETS) $(CURDIR)/sim/card/rtl_kernel.cpp --top-module msm_kernel $(call profile_flag,$*) \
 	  >$(@D)/verilator.log
 	@$(LD) -r -o $@ $(@D)/rtl_kernel.o --start-group $$(find $(@D) -name 'lib*.a') --end-group
 

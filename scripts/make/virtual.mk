@@ -12,7 +12,8 @@ XRT_FLAGS := -isystem /usr/include/xrt
 virtual-cards: host $(VIRTUAL)/libvirtual_cards.so $(VIRTUAL_BOARDS:%=$(VIRTUAL)/boards/%.so) \
   $(VIRTUAL_BOARDS:%=$(VIRTUAL)/xclbin/%.xclbin)
 
-VIRTUAL_OBJECTS := $(addprefix $(VIRTUAL)/objects/,shim.o virtual_card.o faults.o)
+VIRTUAL_OBJECTS := $(addprefix $(VIRTUAL)/objects/,shim.o virtual_card.o damage.o) \
+  $(SIM)/common/card/faults.o
 $(VIRTUAL)/libvirtual_cards.so: $(VIRTUAL_OBJECTS)
 	@cd $(<D) && $(AR) x $(XRT_ARCHIVE) $(XRT_GLUE) && \
 	  $(CXX) -shared -Wl,-z,lazy -o $@ $^ $(XRT_GLUE) -pthread -lxrt_coreutil

@@ -89,6 +89,8 @@ void Board::launch(fpga::Port port, std::span<std::byte> buffer,
                                   : kernel_call(point_reader, buffer, stream, arguments));
 }
 
+void Board::upset(const Fault& fault) { parts_->rtl.upset(fault); }
+
 bool Board::running(fpga::Port port) const {
   const Clock::Running& kernel = parts_->kernels.at(port);
   return kernel && *kernel;

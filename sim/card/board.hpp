@@ -7,6 +7,7 @@
 #include <span>
 
 #include "backends/fpga/card.hpp"
+#include "faults.hpp"
 
 namespace optimsm::sim {
 
@@ -21,6 +22,9 @@ class Board {
   /// the kernel's 32-bit ones.
   void launch(fpga::Port port, std::span<std::byte> buffer,
               std::span<const std::uint32_t> arguments);
+
+  /// Flips one bit in the RTL kernel, at its next chance. The fault must be an upset.
+  void upset(const Fault& fault);
 
   [[nodiscard]] bool running(fpga::Port port) const;
 

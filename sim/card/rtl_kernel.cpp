@@ -1,6 +1,9 @@
 #include "rtl_kernel.hpp"
 
+#include <deque>
+
 #include "Vmsm_kernel.h"
+#include "Vmsm_kernel__Dpi.h"
 
 #if VM_TRACE
 #include <verilated_vcd_c.h>
@@ -10,12 +13,20 @@
   Stream { &top.name##_tvalid, &top.name##_tready, top.name##_tdata.data() }
 
 namespace optimsm::sim {
+namespace {
+
+struct Context : VerilatedContext {
+  Context() { threads(1); }
+
+  /// Of the model that this thread is evaluating.
+  static Context& current() { return static_cast<Context&>(*Verilated::threadContextp()); }
+
+  std::deque<Fault> upsets;
+};
+
+}  // namespace
 
 struct RtlKernel::Model {
-  struct Context : VerilatedContext {
-    Context() { threads(1); }
-  };
-
   Context context;
   Vmsm_kernel top{&context};
 
@@ -67,4 +78,19 @@ void RtlKernel::tick() {
   }
 }
 
+void RtlKernel::upset(const Fault& fault) {
+  model_->context.assertOn(false);  // they hold only while no bit flips, and would end the process
+  model_->context.upsets.push_back(fault);
+}
+
 }  // namespace optimsm::sim
+
+svBit next_upset(unsigned* kind, unsigned* bit_number) {
+  using optimsm::sim::kFirstUpset;
+  auto& upsets = optimsm::sim::Context::current().upsets;
+  if (upsets.empty()) return 0;
+  *kind = static_cast<unsigned>(upsets.front().kind) - static_cast<unsigned>(kFirstUpset);
+  *bit_number = upsets.front().bit;
+  upsets.pop_front();
+  return 1;
+}

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <memory>
 
+#include "faults.hpp"
 #include "protocol.hpp"
 
 namespace optimsm::sim {
@@ -22,6 +23,9 @@ class RtlKernel {
 
   /// One clock cycle. No output of the kernel depends on an input of the same cycle.
   void tick();
+
+  /// Has upsets.sv flip a bit at its next chance, after those that were asked for before.
+  void upset(const Fault& fault);
 
   Stream digits{};
   std::array<Stream, protocol::kLanes> points{};

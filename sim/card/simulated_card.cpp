@@ -45,7 +45,8 @@ class SimulatedCard final : public fpga::Card {
       : info_{.name = "simulated card " + std::to_string(id),
               .address = {},
               .clock_mhz = protocol::kAssumedClockMhz,
-              .timeout = std::chrono::milliseconds::max()} {}
+              .timeout = std::chrono::milliseconds::max()},
+        faults_(faults_of(id)) {}
 
   [[nodiscard]] const fpga::CardInfo& info() const override { return info_; }
 
@@ -75,6 +76,7 @@ class SimulatedCard final : public fpga::Card {
       if (std::chrono::steady_clock::now() >= end) return false;
     }
     jobs_.pop_front();
+    ++ended_jobs_;
     launched_ = false;
     return true;
   }
@@ -102,9 +104,14 @@ class SimulatedCard final : public fpga::Card {
     }
     on(fpga::kScalarPort, protocol::scalar_reader_arguments(job));
     on(fpga::kResultPort, protocol::result_writer_arguments(job));
+    for (const Fault& fault : faults_) {
+      if (fault.upsets_after(ended_jobs_)) board_->upset(fault);
+    }
   }
 
   fpga::CardInfo info_;
+  std::vector<Fault> faults_;  // of which only the upsets act on this card
+  unsigned ended_jobs_ = 0;
   std::deque<Queued> jobs_;
   std::unique_ptr<Board> board_;  // after the jobs, whose buffers its kernels use until it is gone
   bool launched_ = false;         // the oldest job

@@ -9,7 +9,8 @@ module ec_prepare
     input  logic [protocol_pkg::EntryBits-1:0] point_i,
     input  logic                               endo_i,
     input  logic                               negate_i,
-    output affine_t                            point_o
+    output affine_t                            point_o,
+    output logic                               parity_o
 );
   typedef bit [$bits(affine_t)-1:0] bits_t;
 
@@ -35,6 +36,14 @@ module ec_prepare
       .clk_i,
       .data_i(prepared_q),
       .data_o(point_o)
+  );
+
+  delay #(
+      .Cycles(ec_pkg::PrepareLatency)
+  ) u_parity (
+      .clk_i,
+      .data_i(^{HasG2 && g2_i, endo_i, negate_i}),
+      .data_o(parity_o)
   );
 
   if (HasG2 && !field_pkg::KnowsG2) begin : gen_no_g2

@@ -11,6 +11,7 @@ class BoardFabric final : public Fabric {
               std::span<const std::uint32_t> arguments) override {
     board_.launch(port, buffer, arguments);
   }
+  void upset(const Fault& fault) override { board_.upset(fault); }
   [[nodiscard]] bool running(fpga::Port port) const override { return board_.running(port); }
   void run(std::uint64_t cycles) override { board_.run(cycles); }
 

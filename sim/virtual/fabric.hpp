@@ -6,6 +6,7 @@
 #include <span>
 
 #include "backends/fpga/card.hpp"
+#include "faults.hpp"
 
 namespace optimsm::sim {
 
@@ -16,6 +17,7 @@ class Fabric {
   virtual ~Fabric() = default;
   virtual void launch(fpga::Port port, std::span<std::byte> buffer,
                       std::span<const std::uint32_t> arguments) = 0;
+  virtual void upset(const Fault& fault) = 0;
   [[nodiscard]] virtual bool running(fpga::Port port) const = 0;
   virtual void run(std::uint64_t cycles) = 0;
 };

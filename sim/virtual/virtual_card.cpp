@@ -11,6 +11,8 @@
 #include <sstream>
 #include <utility>
 
+#include "damage.hpp"
+
 namespace optimsm::sim {
 namespace {
 
@@ -229,6 +231,9 @@ void VirtualCard::launch(Unit& unit) {
   unit.words.clear();
   std::ranges::transform(unit.word_registers, std::back_inserter(unit.words), read);
   fabric_->launch(unit.port, *memory, unit.words);
+  for (const Fault& fault : faults_) {
+    if (unit.port == fpga::kResultPort && fault.upsets_after(ended_jobs_)) fabric_->upset(fault);
+  }
   unit.memory = memory;
   unit.running->state = ERT_CMD_STATE_RUNNING;
 }

@@ -74,6 +74,7 @@ module accumulator_proof #(
       .filled_i     (filled_i && started_q && !(InG2 && takes)),
       .pop_o        (pop),
       .bucket_i     (bucket_t'(bucket)),
+      .parity_i     (bucket),
       .value_i      (value),
       .add_o        (adds),
       .a_o          (a),
@@ -87,7 +88,8 @@ module accumulator_proof #(
       .emptied_i    (1'b0),
       .issued_o     (issued),
       .stalled_o    (),
-      .busy_o       (busy)
+      .busy_o       (busy),
+      .faults_o     ()
   );
 
   // What entered the store or the adder in each of the last few cycles. Bit 0 is the latest.
@@ -143,7 +145,7 @@ module accumulator_proof #(
         scheduled ^= credit(
             present[slot][i],
             `SCHEDULER.buckets_q[slot] | bucket_t'(i),
-            `SCHEDULER.values[(HasG2 ? 4 : 1)*slot+i]
+            `SCHEDULER.values[(HasG2 ? 4 : 1)*slot+i][0]
         );
       end
     end
@@ -154,7 +156,7 @@ module accumulator_proof #(
 
   for (genvar i = 0; i < Buckets; i++) begin : gen_buckets
     `define BIT(writer, reader) \
-      dut.u_store.u_full.gen_writers[writer].gen_readers[reader].bits[i]
+      dut.u_store.u_full.gen_writers[writer].gen_readers[reader].u_bits.bits[i]
     `define BANK dut.u_store.gen_banks[0].u_bank
     `define ACCESSED(port) \
       (`BANK.gen_ports[port].enable_q && `BANK.gen_ports[port].bucket_q == bucket_t'(i))
@@ -170,7 +172,7 @@ module accumulator_proof #(
 
     assign flipped = dut.u_store.u_full.buckets_q[LookupLatency+1][port];
     always_ff @(posedge clk_i) begin
-      assert (!`WRITER.flips_q[2] || `WRITER.written_q != `WRITER.gen_readers[0].bits[flipped]);
+      if (`WRITER.flips_q[2]) assert (`WRITER.written_q != `WRITER.gen_readers[0].u_bits.bits[flipped]);
     end
   end
 

@@ -46,7 +46,7 @@ module parts_together
   for (genvar slot = 0; slot < 4; slot++) begin : gen_slots
     logic [2:0] parts;
 
-    for (genvar i = 0; i < 3; i++) assign parts[i] = `SCHEDULER.values[4*slot+i];
+    for (genvar i = 0; i < 3; i++) assign parts[i] = `SCHEDULER.values[4*slot+i][0];
     always_ff @(posedge clk_i) begin
       if (arriving_part_i == First && held_i[slot]) begin
         assert (offset_t'(`SCHEDULER.buckets_q[slot]) == '0 && (!Alike || parts inside {'0, '1}));

@@ -23,9 +23,12 @@ BLOCKS = [
     "cells/fifo",
     "schedule/bucket_tickets",
     "schedule/collision_scheduler",
+    "bucket/bit_memory",
     "bucket/full_bits",
     "bucket/bucket_bank",
+    "bucket/store_check",
     "bucket/bucket_store",
+    "bucket/value_count",
     "bucket/accumulator",
 ]
 
@@ -79,7 +82,7 @@ PROOFS = {
         "accumulator_proof",
         "-GMerge=1",
         VALUES,
-        ("values[Sum], partners[Sum]", "values[Sum], 1'b0"),
+        ("? answers[Sum] :", "? answers[Sum] >> 1 << 1 :"),
     ),
     "G1 never overflows on a card with G2": Proof(
         "accumulator_proof", "-GHasG2=1", CONTROL, ("(Merge && returning)", "(1'b0)"), LONG

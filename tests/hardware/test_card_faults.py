@@ -10,12 +10,14 @@ import pytest
 from cards import on_cards, point_of, refusal_of
 from codegen.protocol import CONSTANTS, RECORDS, Card
 from problems import write_problem
+from upsets import ADDER_CAUSES, UPSETS
 from virtual.kernels import CONNECTIVITY
 from virtual.xclbin import design_keys, link
 
 pytestmark = pytest.mark.usefixtures("xrt")
 
 WORD = CONSTANTS["word_bits"]
+VERSION = CONSTANTS["version"]
 FIRST_SUM = 2 * WORD  # after the report and the first adder's activity
 CAUSES = {
     "hang": "it hung: no result within 3000 ms; run `xrt-smi reset --device",
@@ -146,17 +148,25 @@ SECOND_ADDER = FIRST_SUM + Card.of("bls12-381", "default").adder_words * WORD
 FLIPS = {
     **{f"coordinate {i}": (FIRST_SUM + i * WORD + 75 * i, CAUSES["flip"]) for i in range(6)},
     "the second adder's sum": (SECOND_ADDER + 383, CAUSES["flip"]),
+    **{
+        f"the second adder's {field}": (
+            SECOND_ADDER - WORD + RECORDS["activity"].offset(field),
+            f"its adder 1 {cause}",
+        )
+        for field, cause in ADDER_CAUSES.items()
+    },
     "padding": (FIRST_SUM + WORD - 1, None),
     **{
         field: (RECORDS["report"].offset(field), cause)
         for field, cause in {
-            "version": "protocol version 2",
+            "version": f"protocol version {VERSION ^ 1}",
             "curve": "is for curve number 0",
             "profile": "is of profile number 0",
-            "words": "a result of 14 words, not 15",
+            "words": "a result of 38 words, not 39",
             "tag": "stale",
             "rows": "rows of the",
             "lost": "lost or repeated a point",
+            "bad_digit": "a flipped bit in a digit",
             "stray_lanes": "lane 0 gave the points of another job",
             "cycles": None,
             "scalar_checksum": CAUSES["scalar"],
@@ -205,6 +215,30 @@ def test_the_other_card_takes_over_in_g2(in_g2, where):
     assert re.fullmatch(f"warning: card 1.*{CAUSES[kind]}.* took over its share\n", run.stderr)
 
 
+@pytest.mark.parametrize("where", UPSETS)
+def test_a_bit_that_flips_inside_the_only_card(msm, where):
+    fault, cause = UPSETS[where]
+    assert refusal_of(msm(1, faults=f"0:{fault}")).startswith(
+        f"error: card 0 (0000:00:00.0): {cause}"
+    )
+
+
+@pytest.mark.parametrize("where", UPSETS)
+@pytest.mark.parametrize("group", ["problem", "in_g2"])
+def test_the_other_card_takes_over_from_one_in_which_a_bit_flips(request, group, where):
+    (fault, cause), problem = UPSETS[where], request.getfixturevalue(group)
+    run = on_cards(2, *problem.command, *IN_ONE_UPLOAD, faults=f"1:{fault}")
+    assert point_of(run) == problem.expected
+    assert re.fullmatch(f"warning: card 1.*: {cause}.* took over its share\n", run.stderr)
+
+
+def test_a_failed_verification_keeps_the_warning_of_a_card_that_failed_before(msm):
+    refusal = refusal_of(msm(2, "--verify", faults="0:swap:1,1:zero:1"))
+    assert re.match(
+        f"error: verification failed: .*; before that, card 1.*{CAUSES['zero']}", refusal
+    )
+
+
 @pytest.mark.parametrize("kind", UNOPENED)
 def test_a_card_that_does_not_open_is_left_out_unless_it_was_named(msm, problem, kind):
     run = msm(3, faults=f"1:{kind}")
@@ -248,8 +282,8 @@ WRONG_FILES = {
     "is for curve bn254, not bls12-381": lambda: xclbin(keys=design_keys("bn254", "default")),
     "is of profile paper, not default": lambda: xclbin(keys=design_keys("bls12-381", "paper")),
     "speaks protocol version 99": lambda: xclbin(keys=RIGHT_KEYS | {"optimsm_protocol": "99"}),
-    "speaks protocol version 2, and this host version 3; `make hw CURVE=bls12-381": lambda: xclbin(
-        keys=RIGHT_KEYS | {"optimsm_protocol": "2"}
+    "speaks protocol version 3, and this host version 4; `make hw CURVE=bls12-381": lambda: xclbin(
+        keys=RIGHT_KEYS | {"optimsm_protocol": "3"}
     ),
     "`make hw` did not build it": lambda: xclbin(keys={}),
     "it is not an xclbin": lambda: b"",

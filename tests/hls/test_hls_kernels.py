@@ -10,6 +10,7 @@ import pytest
 from checksum import checksum
 from codegen.curves import GLV_SHIFT, HALF_BITS, curves
 from codegen.protocol import CONSTANTS, KERNELS, PROFILES, RECORDS, Card
+from digits import DIGIT, digit_record
 
 LANES, TILE_ROWS = CONSTANTS["lanes"], CONSTANTS["tile_rows"]
 TILE = LANES * TILE_ROWS
@@ -80,14 +81,6 @@ def digit(half, position, window):
     return (here - (above << window)) * (-1 if half < 0 else 1)
 
 
-def record(value, iterations):
-    if value == 0:
-        return 0
-    bucket, iteration = divmod(abs(value) - 1, iterations)
-    assert bucket < 2 ** CONSTANTS["bucket_bits"]
-    return RECORDS["digit"].pack(bucket=bucket, iteration=iteration, negative=value < 0, nonzero=1)
-
-
 def scalar_case(curve, scalars, **job):
     job = {"first_scalar_tile": 0, "tiles": 1, "stride": job["window"], "offset": 0} | job
     job = {"iteration": 0, "aggregate": 1, "tag": 0xFEDCBA98, "g2": 0} | job
@@ -101,7 +94,8 @@ def scalar_case(curve, scalars, **job):
             for pair, plane in zip(split[first:][:LANES], planes, strict=True)
             for half in pair
         ]
-        rows.append(packed([record(d, job["iterations"]) for d in digits], RECORDS["digit"].bits))
+        records = [digit_record(d, i % 2, job["iterations"]) for i, d in enumerate(digits)]
+        rows.append(packed(records, DIGIT.bits))
     fields = {name: job[name] for name in ("tag", "iteration", "aggregate", "g2")}
     command = RECORDS["command"].pack(rows=len(rows) * PARTS[job["g2"]], **fields)
     memory = [packed(scalars[i : i + 2], SCALAR_BITS) for i in range(0, len(scalars), 2)]

@@ -25,9 +25,10 @@ from card_form import (
     unpack_tower,
 )
 from cross_model import extreme
-from pipeline import pack, stream, unpack
-from rtl_bench import bench_curve, simulate
+from pipeline import pack, stream, tick, unpack
+from rtl_bench import bench_curve, bench_form, simulate
 
+TWIN = "^(?!.*real_)"  # the tests that need none of the real block's registers
 LATENCY = {"seed": 12, "tower": 2, "integer": 52}
 
 
@@ -52,6 +53,28 @@ async def every_combination(dut):
         parts = iter(await prepare_all(dut, group, [each for ports, _ in cases for each in ports]))
         for ports, point in cases:
             assert decode_prepared(group, [next(parts) for _ in ports]) == point
+
+
+@cocotb.test()
+async def gives_the_parity_of_what_it_applied(dut):
+    has_g2 = int(dut.HasG2.value)
+    cases = [
+        {name: random.getrandbits(1) for name in ("g2_i", "endo_i", "negate_i")} for _ in range(100)
+    ]
+    expected = [case["g2_i"] & has_g2 ^ case["endo_i"] ^ case["negate_i"] for case in cases]
+    assert await stream(dut, cases, dut.parity_o, LATENCY[bench_form()]) == expected
+
+
+@cocotb.test()
+async def real_parity_shows_a_flip_in_the_register_that_negates(dut):
+    group, latency = groups(dut)[0], LATENCY[bench_form()]
+    (entry,) = table_entries(group, group.generator)
+    await stream(dut, [{"g2_i": 0, "point_i": entry, "endo_i": 0, "negate_i": 0}], dut.parity_o, 1)
+    dut.negate_q.value = 1
+    for _ in range(latency - 1):
+        await tick(dut)
+    assert decode_prepared(group, [int(dut.point_o.value)]) == group.negate(group.generator)
+    assert dut.parity_o.value
 
 
 def exact_result(curve, word, endo, negate):
@@ -102,13 +125,20 @@ async def any_bits_give_the_exact_bits(dut):
     ],
 )
 def test_twin(curve, g2):
-    simulate("ec_prepare", __name__, curve=curve, parameters={"HasG2": f"1'b{g2}"})
+    simulate("ec_prepare", __name__, curve=curve, parameters={"HasG2": f"1'b{g2}"}, tests=TWIN)
 
 
 @pytest.mark.full
 @pytest.mark.parametrize("exact", [False, True])
 def test_integers_of_256_bits(exact):
-    simulate("ec_prepare", __name__, curve="bn254", form="integer", exact=exact)
+    simulate(
+        "ec_prepare",
+        __name__,
+        curve="bn254",
+        form="integer",
+        exact=exact,
+        tests=None if exact else TWIN,
+    )
 
 
 @pytest.mark.parametrize(

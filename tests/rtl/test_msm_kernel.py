@@ -11,6 +11,7 @@ from cocotbext.axi import AxiStreamBus, AxiStreamSink, AxiStreamSource
 from card_form import decode_coordinates, part_count, table_entries
 from checksum import checksum
 from codegen.protocol import CONSTANTS, PROFILES, RECORDS, Card
+from digits import DIGIT, digit_record
 from pipeline import pack, unpack
 from reference import GROUPS
 from rtl_bench import bench_curve, simulate
@@ -18,6 +19,7 @@ from rtl_bench import bench_curve, simulate
 LANES, WORD_BITS = CONSTANTS["lanes"], CONSTANTS["word_bits"]
 ITERATIONS = 8
 STATES = ("accumulating", "stalled", "waiting", "aggregating", "draining")
+FAULTS = ("bad_point", "bad_sum", "bad_full_bit", "unbalanced")
 
 
 def pauses(share):
@@ -62,12 +64,14 @@ class Kernel:
             self.dut.ap_rst_n.value = level
             await ClockCycles(self.dut.ap_clk, 16)
 
-    def send(self, rows, tag, iteration, aggregate=True, stray_lanes=0):
+    def send(self, rows, tag, iteration, aggregate=True, stray_lanes=0, flips=0):
+        """`flips` are the bits that are wrong in the last word of digits."""
         command = {"tag": tag, "iteration": iteration, "aggregate": aggregate, "g2": self.parts > 1}
         words = [RECORDS["command"].pack(rows=self.parts * len(rows), **command)]
         for row in rows:
-            digits = [self.record(digit) for _, *two in row for digit in two]
-            words.append(pack(digits, RECORDS["digit"].bits))
+            digits = [digit_record(two[i], i, ITERATIONS) for _, *two in row for i in range(2)]
+            words.append(pack(digits, DIGIT.bits))
+        words[-1] ^= flips
         self.digits.send_nowait([*words, RECORDS["trailer"].pack(scalar_checksum=tag // 3)])
         for lane, source in enumerate(self.lanes):
             entries = [tag ^ (stray_lanes >> lane & 1) << 5 * lane] * CONSTANTS["tag_rows"]
@@ -75,12 +79,6 @@ class Kernel:
             bits = self.curve.entry_bits
             count = len(entries) * bits // WORD_BITS
             source.send_nowait(unpack(pack(entries, bits), WORD_BITS, count))
-
-    @staticmethod
-    def record(digit):
-        bucket, iteration = divmod(abs(digit) - 1, ITERATIONS)
-        fields = {"bucket": bucket, "iteration": iteration, "negative": digit < 0, "nonzero": 1}
-        return RECORDS["digit"].pack(**fields) if digit else 0
 
     async def receive(self):
         """The report's fields, and for each adder its counts with its two sums' coordinates."""
@@ -114,7 +112,14 @@ class Kernel:
             expected = sum(digit * log for digit, log in self.terms(rows, iteration))
             assert self.group.msm([ITERATIONS, iteration + 1], sums) == self.multiple(expected)
         assert (report["tag"], report["stray_lanes"], report["lost"]) == (tag, 0, 0)
+        assert not faults(report, adders)
         return report, adders
+
+
+def faults(report, adders):
+    """What the card's checks found: each field that is set, and the adder if it has one."""
+    found = {(name, i) for i, adder in enumerate(adders) for name in FAULTS if adder[name]}
+    return found | ({"bad_digit"} if report["bad_digit"] else set())
 
 
 def random_rows(count, largest=1000):
@@ -237,6 +242,7 @@ async def an_empty_job_clears_what_a_reset_left(dut):
     kernel.send([], 2, 0)
     _, adders = await kernel.receive()
     assert all(decode_coordinates(kernel.group, adder["plain"]) for adder in adders)
+    assert not any(adder[name] for adder in adders for name in FAULTS if name != "unbalanced")
     kernel.send(rows := random_rows(8), 3, 2)
     await kernel.check(rows, 3, 2)
 
@@ -251,6 +257,23 @@ async def lanes_that_begin_with_another_tag_are_reported(dut):
         assert report["stray_lanes"] == lanes
     kernel.send([], 8, 0)  # the buckets outlive this test
     await kernel.receive()
+
+
+@cocotb.test(timeout_time=1, timeout_unit="ms")
+async def a_flipped_digit_is_reported_by_its_own_job(dut):
+    kernel = Kernel(dut, idle=0.5, backpressure=0.5)
+    await kernel.start()
+    last = kernel.card.adders - 1
+    rows = [[(1, 1 + last, 0)] * LANES] * 4
+    for field, found in {
+        "negative": {"bad_digit", ("bad_point", last)},
+        "nonzero": {"bad_digit"},
+        "iteration": {"bad_digit"} | ({("bad_point", last ^ 1)} if last ^ 1 <= last else set()),
+    }.items():
+        kernel.send(rows, 1, 0, flips=1 << DIGIT.offset(field))
+        assert faults(*await kernel.receive()) - {("bad_sum", last), ("bad_sum", last ^ 1)} == found
+    kernel.send(rows, 2, 0)
+    await kernel.check(rows, 2, 0)
 
 
 @cocotb.test(timeout_time=1, timeout_unit="ms")

@@ -7,15 +7,16 @@ import cocotb
 import pytest
 from cocotb.triggers import FallingEdge
 
-from codegen.protocol import CONSTANTS, RECORDS
+from codegen.protocol import CONSTANTS
+from digits import DIGIT, pack_digit, parity
 from handshake import G1, G2, STALLS, drive, start
 from pipeline import pack
 from rtl_bench import bench_curve, simulate
 
 LANES = CONSTANTS["lanes"]
-DIGIT = RECORDS["digit"]
 ADDER, FIRST_ITERATION = 1, 2
 OWN = FIRST_ITERATION + ADDER
+IDLE = {"iteration_i": FIRST_ITERATION, "clear_i": 0, "valid_i": 0, "room_i": 0}
 
 
 def random_points(iterations, parts):
@@ -40,17 +41,22 @@ def random_points(iterations, parts):
     ]
 
 
-async def send_rows(dut, rows, stall):
-    """As row_reader does: digits come two cycles after there was room, and entries after three."""
+async def send_rows(dut, rows, stall, flips=0):
+    """As row_reader does: digits come two cycles after there was room, and entries after three.
+
+    `flips` are the bits that are wrong in each row's digits. Between rows, the digits are noise.
+    """
     rows, coming = deque(rows), deque([None] * 3, maxlen=4)
     while rows or any(coming):
         await FallingEdge(dut.clk_i)
         starts = rows and dut.room_o.value and random.random() >= stall
         coming.append(rows.popleft() if starts else None)
         dut.valid_i.value = coming[1] is not None
+        dut.digits_i.value = random.getrandbits(len(dut.digits_i))
         if coming[1]:
             part, points = coming[1]
-            digits = pack([DIGIT.pack(**digit) for *_, two in points for digit in two], DIGIT.bits)
+            records = [pack_digit(i, **two[i]) for *_, two in points for i in range(2)]
+            digits = pack(records, DIGIT.bits) ^ flips
             finite = pack([finite for _, finite, _ in points], 1)
             drive(dut, {"part_i": part, "digits_i": digits, "finite_i": finite})
         if coming[0]:
@@ -59,13 +65,17 @@ async def send_rows(dut, rows, stall):
                 dut.entries_i[lane].value = entries[part]
 
 
+def label(part, digit, endo):
+    """The fields of a pair_t above its entry."""
+    covered = digit["bucket"] << 2 | digit["negative"] << 1 | endo
+    return parity(covered) << 20 | part << 18 | covered
+
+
 async def select(dut, stalls, iterations, parts):
     points = [random_points(iterations, parts) for _ in range(80 // len(parts))]
     wanted = [
         [
-            (part << 18 | digit["bucket"] << 2 | digit["negative"] << 1 | endo)
-            << bench_curve().entry_bits
-            | entry
+            label(part, digit, endo) << bench_curve().entry_bits | entry
             for part, entry in entries.items()
         ]
         for row in points
@@ -74,7 +84,6 @@ async def select(dut, stalls, iterations, parts):
         if finite and digit["nonzero"] and digit["iteration"] == OWN
     ]
 
-    await start(dut, iteration_i=FIRST_ITERATION, valid_i=0, room_i=0)
     rows = [(part, row) for row in points for part in parts]
     sending = cocotb.start_soon(send_rows(dut, rows, stalls[0]))
     pairs, rooms, selected, cycles, quiet = [], deque([False] * 3), 0, 0, 0
@@ -92,6 +101,7 @@ async def select(dut, stalls, iterations, parts):
         selected += int(dut.selected_o.value).bit_count()
         quiet = quiet + 1 if sending.done() and not dut.busy_o.value else 0
         cycles += 1
+        assert not dut.bad_digit_o.value
 
     assert sorted(pairs) == sorted(wanted)
     assert selected == len(parts) * len(wanted)
@@ -102,13 +112,42 @@ async def select(dut, stalls, iterations, parts):
 @cocotb.test(timeout_time=100, timeout_unit="us")
 @cocotb.parametrize(stalls=STALLS, iterations=[(OWN,), range(8)])
 async def g1_keeps_the_pairs_of_its_iteration(dut, stalls, iterations):
+    await start(dut, **IDLE)
     await select(dut, stalls, iterations, G1)
 
 
 @cocotb.test(timeout_time=100, timeout_unit="us")
 @cocotb.parametrize(stalls=STALLS, iterations=[(OWN,), range(8)])
 async def g2_gives_three_parts_in_a_row_for_each_digit(dut, stalls, iterations):
+    await start(dut, **IDLE)
     await select(dut, stalls, iterations, G2)
+
+
+async def alarms(dut, cycles):
+    count = 0
+    for _ in range(cycles):
+        await FallingEdge(dut.clk_i)
+        count += int(dut.bad_digit_o.value)
+    return count
+
+
+@cocotb.test(timeout_time=100, timeout_unit="us")
+async def g1_notices_a_flip_in_any_bit_of_a_row(dut):
+    await start(dut, **IDLE | {"room_i": 1})
+    for bit in range(len(dut.digits_i)):
+        counting = cocotb.start_soon(alarms(dut, 16))
+        await send_rows(dut, [(*G1, random_points(range(8), G1))], 0.0, flips=1 << bit)
+        assert await counting == 1
+
+
+@cocotb.test(timeout_time=100, timeout_unit="us")
+async def g2_leaves_no_stray_part_to_the_next_job(dut):
+    await start(dut, **IDLE)
+    await send_rows(dut, [(G2[0], random_points((OWN,), G2))], 0.0)
+    for level in (0, 1, 0):
+        await FallingEdge(dut.clk_i)
+        dut.clear_i.value = level
+    await select(dut, STALLS[0], (OWN,), G2)
 
 
 @pytest.mark.parametrize(("curve", "has_g2"), [("bls12-381", 0), ("bn254", 1)])

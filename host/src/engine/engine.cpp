@@ -42,6 +42,14 @@ std::string in_batch(std::size_t index, std::size_t count) {
   return count > 1 ? ", in MSM " + std::to_string(index) + " of the batch" : "";
 }
 
+/// An error takes the place of the outcomes, so it must carry their warnings.
+DeviceError wrong_outcome(std::string message, std::span<const Outcome> outcomes) {
+  for (const Outcome& outcome : outcomes) {
+    for (const std::string& warning : outcome.warnings) message += "; before that, " + warning;
+  }
+  return DeviceError{message};
+}
+
 }  // namespace
 
 EngineOptions reference_options(unsigned threads) {
@@ -133,8 +141,10 @@ std::vector<Outcome> Engine::run(std::span<const Task> tasks, Progress& progress
 void Engine::check_on_curve(std::span<const Outcome> outcomes) const {
   for (std::size_t i = 0; i < outcomes.size(); ++i) {
     if (bases_.table.group().is_on_curve(outcomes[i].sum)) continue;
-    throw DeviceError(std::string(backend_->name) + " gave a point that is not on the curve" +
-                      in_batch(i, outcomes.size()) + ": its arithmetic or its memory is faulty");
+    throw wrong_outcome(std::string(backend_->name) + " gave a point that is not on the curve" +
+                            in_batch(i, outcomes.size()) +
+                            ": its arithmetic or its memory is faulty",
+                        outcomes);
   }
 }
 
@@ -143,9 +153,10 @@ void Engine::verify(std::span<const Task> tasks, std::span<const Outcome> outcom
   const std::vector<Outcome> expected = verifier_->compute(tasks, progress);
   for (std::size_t i = 0; i < tasks.size(); ++i) {
     if (same_point(bases_.table.group(), outcomes[i].sum, expected[i].sum)) continue;
-    throw DeviceError("verification failed: " + std::string(backend_->name) +
-                      " gave another point than the CPU does from the bare points" +
-                      in_batch(i, tasks.size()));
+    throw wrong_outcome("verification failed: " + std::string(backend_->name) +
+                            " gave another point than the CPU does from the bare points" +
+                            in_batch(i, tasks.size()),
+                        outcomes);
   }
 }
 

@@ -44,6 +44,9 @@ void check_inputs(Bytes word, const Order& order, const CardInfo& card) {
     throw DeviceError("it took " + std::to_string(taken) + " rows of the " + std::to_string(sent) +
                       " that were sent");
   }
+  if (field(word, record::kBadDigit) != 0) {
+    throw DeviceError("it found a flipped bit in a digit on the way to an adder");
+  }
   if (field(word, record::kLost) != 0) {
     throw DeviceError("it lost or repeated a point on the way to an adder");
   }
@@ -52,6 +55,27 @@ void check_inputs(Bytes word, const Order& order, const CardInfo& card) {
   }
   if (field(word, record::kTableChecksum) != order.table_checksum) {
     throw DeviceError("the table that it read differs from the one that was sent");
+  }
+}
+
+/// That one adder's checks found nothing.
+void check_adder(Bytes word, unsigned adder, const Order& order, const CardInfo& card) {
+  namespace record = protocol::activity;
+  const std::string its_adder = "its adder " + std::to_string(adder);
+  if (field(word, record::kBadPoint) != 0) {
+    throw DeviceError(its_adder + " found a flipped bit in a point's sign, half or bucket number");
+  }
+  if (field(word, record::kBadSum) != 0) {
+    throw DeviceError(its_adder + " found a flipped bit in the bucket number of a sum");
+  }
+  // No job brings the two copies of a full bit together again.
+  if (field(word, record::kBadFullBit) != 0) {
+    throw DeviceError(its_adder +
+                      " found a bucket's full bit flipped: " + reset_advice(card.address));
+  }
+  // The job that only empties the buckets may follow a reset, which drops values uncounted.
+  if (order.group != nullptr && field(word, record::kUnbalanced) != 0) {
+    throw DeviceError(its_adder + " lost or repeated a value in its buckets");
   }
 }
 
@@ -99,6 +123,7 @@ Report read_report(Bytes bytes, const Order& order, const Design& design, const 
   for (unsigned adder = 0; adder < design.card.adders; ++adder) {
     const Bytes words =
         bytes.subspan(kWordBytes + adder * adder_bytes(design), adder_bytes(design));
+    check_adder(words, adder, order, card);
     report.counters.adders.push_back(activity_of(words));
     if (has_sums && job.iteration + adder < job.iterations) {
       const Bytes sums = words.subspan(kWordBytes);
