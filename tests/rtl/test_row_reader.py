@@ -27,9 +27,10 @@ def random_entry(curve):
 
 
 def is_finite(curve, entry):
-    """The tower marks infinity in y's last coefficient, and the other forms in all of y."""
+    """Infinity is marked in the tower's last coefficient, the seed's last byte, or all of y."""
     (infinity,), bits = table_entries(curve, None), entry_bits(curve)
-    return (entry ^ infinity) >> (bits - 63 if form(curve) == "tower" else bits // 2) != 0
+    marked = {"tower": 63, "seed": 8, "integer": bits // 2}[form(curve)]
+    return (entry ^ infinity) >> bits - marked != 0
 
 
 async def collect(dut, rows):
