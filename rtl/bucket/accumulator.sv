@@ -11,7 +11,8 @@
 // of a value together: the scheduler and the queue begin one only in a cycle of first parts, and
 // the loop's length is a multiple of three.
 //
-// A bucket number keeps its parity wherever it goes, and the store checks it at every access.
+// A value's bucket number keeps its parity wherever it goes, and the store checks that. A take brings
+// no parity, so it is given the right one here.
 (* keep_hierarchy = "yes" *)
 module accumulator
   import bucket_pkg::*;

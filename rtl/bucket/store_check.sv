@@ -3,6 +3,7 @@
 //
 // The copy follows the banks' own inputs, some cycles behind the original. So the two share no
 // register, and they also differ if the original was given another bucket than the banks.
+(* keep_hierarchy = "yes" *)
 module store_check
   import bucket_pkg::LookupLatency;
 #(

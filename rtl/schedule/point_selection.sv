@@ -55,7 +55,7 @@ module point_selection
     for (genvar half = 0; half < 2; half++) begin : gen_halves
       (* keep = "true" *) logic own;  // apart, so that the late finite_i has only one LUT to pass
 
-      assign own = is_own(digits_i[lane][half].iteration, digits_i[lane][half].nonzero);
+      always_comb own = is_own(digits_i[lane][half].iteration, digits_i[lane][half].nonzero);
 
       // selected_o is worked out again, from the digits that are checked. Whoever counts it then
       // notices a flip in selected_q.

@@ -1,10 +1,11 @@
 // Turns the six products of the adder's first layer into the factors of its second.
 // Latency from direct_i: field_pkg::MixLatency + ReduceLatency.
 //
-// The card's curve has alpha = 1, and beta = -4 in G1 and -2g in G2. So -beta is twice 2
-// or twice g, and a card without G2 multiplies nothing. Sums and multiples come
-// before the reductions. The largest is xz_beta in G2, which is worth sixteen products of two
-// coordinates, and 16 * 21 * 2^126 fits WideBits.
+// The card's curve has alpha = 1, and beta = -4 in G1 and -2g in G2. The additions take in beta's
+// sign, so a card without G2 needs only shifts.
+//
+// Sums and multiples come before the reductions. The largest is xz_beta in G2, which is worth
+// sixteen products of two coordinates, and 16 * 21 * 2^126 fits WideBits.
 module ec_mix
   import curve_pkg::*;
   import field_pkg::*;

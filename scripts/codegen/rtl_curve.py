@@ -108,6 +108,16 @@ def _top_bits(curve: Curve, count: int) -> int:
     return (1 << count) - 1 << curve.entry_bits - count
 
 
+def _marked_field(curve: Curve, coord_bits: int, top: int, package: str, twin: str) -> _Field:
+    """A form whose z is 1, and whose infinity has only the highest bit of its entry set.
+
+    The `top` bits tell it from any other entry. Some of the limb below are compared too, which
+    happens in another register, so that one flip does not make a point infinity.
+    """
+    mask = _top_bits(curve, top) | _top_bits(curve, 16) >> 64
+    return _Field(coord_bits, 1, package, twin, mask, _top_bits(curve, 1))
+
+
 def _seed_field(curve: Curve) -> _Field:
     field = seed_form.SeedForm(curve)
     bits = seed_form.COEFFICIENT_BITS
@@ -143,7 +153,7 @@ constexpr std::array<int, {count + 1}> kE{_list(field.modulus)};
 constexpr int kFoldedBelow = {seed_form.FOLDED_BELOW};
 constexpr int kShrinkBits = {seed_form.SHRINK_BITS};
 constexpr std::array<std::array<int, {count}>, {count}> kBetaFactors{{{{{beta_rows}}}}};"""
-    return _Field(count * bits, 1, package, twin, _top_bits(curve, 8), _top_bits(curve, 1))
+    return _marked_field(curve, count * bits, 8, package, twin)
 
 
 def _tower_field(curve: Curve) -> _Field:
@@ -229,8 +239,7 @@ struct QuotientRow {{
 constexpr std::array<QuotientRow, {len(rows)}> kQuotientRows{{{{
 {row_lines}
 }}}};"""
-    mask = _top_bits(curve, tower_form.TABLE_BITS[-1])
-    return _Field(sum(bits), 1, package, twin, mask, _top_bits(curve, 1))
+    return _marked_field(curve, sum(bits), tower_form.TABLE_BITS[-1], package, twin)
 
 
 def _mul_limbs(operand_bits: int) -> int:

@@ -32,6 +32,8 @@ class SimulatedBuffer final : public fpga::CardBuffer {
   }
 
  private:
+  static_assert(__STDCPP_DEFAULT_NEW_ALIGNMENT__ >= 16, "as host() promises");
+
   std::vector<std::byte> host_;
   std::vector<std::byte> device_;
 };

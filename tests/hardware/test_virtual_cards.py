@@ -67,6 +67,12 @@ def test_the_suites_that_all_backends_share(root, name):
     assert run.returncode == 0, run.stdout
 
 
+def test_scalars_are_checked_on_their_way_to_the_cards(root):
+    suite = root / "tests" / "system" / "test_card_jobs.py"
+    run = on_cards(3, sys.executable, "-m", "pytest", "-q", suite, "-k", "fpga")
+    assert run.returncode == 0, run.stdout
+
+
 def test_only_the_cards_that_are_named_are_touched(five_tiles):
     run = on_cards(4, *five_tiles.command, "--device-ids", "3,1", faults="0:no-load,2:no-load")
     assert (point_of(run), run.stderr) == (five_tiles.expected, "")

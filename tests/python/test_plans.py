@@ -142,7 +142,7 @@ def test_a_g2_table_with_too_wide_a_window_runs_as_narrower_digits(
         ("bn254", "large", "bn254 in profile large, only in default, small, paper"),
         (
             "pallas",
-            "default",
+            "large",
             "pallas, only for bls12-381, bn254, bls12-377, bls12-381-g2, bn254-g2",
         ),
     ],
@@ -170,6 +170,7 @@ def test_the_host_is_a_smaller_part_of_a_larger_msm(cli, curve, profile):
     plans = [cli("plan", "--size", f"2^{size}", *flags).json for size in (16, 18, 20, 24)]
     ratios = [plan["total_seconds"] / plan["msm_seconds"] for plan in plans]
     assert ratios == sorted(ratios, reverse=True) and ratios[-1] > 1
+    assert ratios[1] <= 1.15
     # One job waits for all of its upload, and many jobs hide nearly all of theirs.
     one, *_, many = ((p["total_seconds"] - p["msm_seconds"]) / p["upload_seconds"] for p in plans)
     assert one > 1 and many < 0.05
@@ -199,6 +200,12 @@ def test_the_total_has_each_chunk_that_the_card_waits_for(cli):
     upload, conversion = (0.75 * alone[f"{key}_seconds"] for key in ("table_upload", "conversion"))
     assert alone["total_seconds"] > alone["msm_seconds"] + upload + conversion
     assert upload < helped["total_seconds"] - helped["msm_seconds"] < upload + conversion / 4
+
+
+def test_a_thread_more_never_slows_several_cards_with_chunks(cli):
+    flags = ["--size", "2^22", "--devices", 4, "--memory", "32MiB", "--json", "--threads"]
+    totals = [cli("plan", *flags, threads).json["total_seconds"] for threads in range(1, 11)]
+    assert totals == sorted(totals, reverse=True)
 
 
 def test_the_host_sets_the_pace_for_scalars_that_the_card_skips(cli, tmp_path):

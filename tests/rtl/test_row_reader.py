@@ -27,10 +27,13 @@ def random_entry(curve):
 
 
 def is_finite(curve, entry):
-    """Infinity is marked in the tower's last coefficient, the seed's last byte, or all of y."""
+    """Infinity is marked in the tower's last coefficient, the seed's last byte, or all of y.
+
+    The top 16 bits of the last limb but one must be zero too.
+    """
     (infinity,), bits = table_entries(curve, None), entry_bits(curve)
     marked = {"tower": 63, "seed": 8, "integer": bits // 2}[form(curve)]
-    return (entry ^ infinity) >> bits - marked != 0
+    return (entry ^ infinity) >> bits - marked != 0 or (entry >> bits - 80) % 2**16 != 0
 
 
 async def collect(dut, rows):

@@ -1,5 +1,7 @@
 """Inputs that take the card's driver several jobs for one pass, or several banks of scalars."""
 
+import os
+
 import numpy as np
 import pytest
 
@@ -51,9 +53,11 @@ def test_the_threads_change_neither_the_sum_nor_the_cycles(points):
     assert counted[0] == counted[1]
 
 
+# tests/hardware runs this on virtual cards, whose scalars are checked only as they go up.
+@pytest.mark.parametrize("backend", ["fpga" if "OPTIMSM_VIRTUAL_CARDS" in os.environ else "sim"])
 @pytest.mark.parametrize("options", [{"threads": 1}, {"threads": 4}, {"devices": 3}], ids=str)
-def test_a_scalar_out_of_range_is_refused_with_its_index(points, options):
-    with optimsm.Engine(points, "sim", precompute=False, **options) as engine:
+def test_a_scalar_out_of_range_is_refused_with_its_index(points, backend, options):
+    with optimsm.Engine(points, backend, precompute=False, **options) as engine:
         for index in (*range(4), TILE + 6, 64 * TILE - 1, 64 * TILE, SIZE - 1):
             for value in (CURVE.r, 2**256 - 1):
                 with pytest.raises(optimsm.InputError, match=f"^scalar {index} is not below"):

@@ -13,7 +13,7 @@ pub type Warn = Arc<dyn Fn(&str) + Send + Sync>;
 pub struct Options {
     /// `auto`, `fpga`, `cuda`, `cpu`, `sim`, `sim-exact` or `cuda-emu`.
     pub backend: String,
-    /// The card's design: `default`, `small` or `paper`.
+    /// The card's design: `default`, `small`, `large` or `paper`.
     pub profile: String,
     /// The card's binary, or a folder of them. If it is empty, `$OPTIMSM_XCLBIN` names them.
     pub xclbin: PathBuf,

@@ -24,12 +24,12 @@ constexpr Traits kCards{.device = "card",
                         .needs_table = true,
                         .host_copies = 2,
                         .checks_scalars = true};
+// The engine checks their scalars first, so that no refusal waits for a simulation.
 constexpr Traits kSimulatedCards{.device = "card",
                                  .has_devices = true,
                                  .counts_cycles = true,
                                  .needs_table = true,
-                                 .host_copies = 2,
-                                 .checks_scalars = true};
+                                 .host_copies = 2};
 
 constexpr Traits gpus(unsigned host_copies) {
   return {.device = "GPU",

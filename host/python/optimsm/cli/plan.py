@@ -134,12 +134,12 @@ def _on_cards(
         "host_bytes": forecast.host_bytes,
     }
     host = f"the host's work on {counted(threads, 'thread')}"
-    how_often = "for each MSM, since it does not fit" if plan.chunks > 1 else "once"
+    how_often = "again for each MSM but for one chunk" if plan.chunks > 1 else "once"
     return figures, [
         ("cycles", f"{cycles:,} ({cycles / points:,.2f} a point), modelled"),
         ("time", f"{duration(seconds)} at an assumed {forecast.clock_mhz:g} MHz, modelled"),
-        ("total", f"{duration(total)} with the upload and {host}, modelled"),
-        ("upload", f"scalars {duration(forecast.upload_seconds)}, beside the work, modelled"),
+        ("total", f"{duration(total)} on a server, with the upload and {host}, modelled"),
+        ("upload", f"scalars {duration(forecast.upload_seconds)}, for each MSM, modelled"),
         ("", f"table {duration(forecast.table_upload_seconds)}, {how_often}, modelled"),
         ("", f"converting it {duration(forecast.conversion_seconds)} of one thread, modelled"),
         ("host", f"{terminal.size(forecast.host_bytes)} of memory beside the cards, modelled"),

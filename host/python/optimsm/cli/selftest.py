@@ -45,7 +45,9 @@ def command(curve: Curve | None, size: int, **backend: Any) -> None:
     options = flags.options(**backend)
     curve = curve or DEFAULT_CURVE
     ids = options.device_ids or _cards_to_test(curve, options)
-    keys = [_Key.of(group, max(size, _native.LANES)) for group in _groups(curve, options)]
+    # A point of G2 takes three times the memory and the cycles.
+    sizes = zip(_groups(curve, options), (size, size // 4), strict=False)
+    keys = [_Key.of(group, max(points, _native.LANES)) for group, points in sizes]
 
     failed = []
     for card in ids:

@@ -25,6 +25,7 @@ class CardBuffer {
  public:
   virtual ~CardBuffer() = default;
 
+  /// Aligned to 16 bytes at least, as copy_scalars() needs.
   [[nodiscard]] virtual std::span<std::byte> host() = 0;
 
   /// Copy between the two, also while jobs are under way.

@@ -66,7 +66,7 @@ std::vector<Partial> CardKey::compute(std::span<const Task> tasks, Workers worke
   for (std::size_t i = 0; i < chunks.size(); ++i) {
     std::future<void> next;
     if (i + 1 < chunks.size()) next = stage(chunks[i + 1], workers);
-    submit_chunk(msms, workers);
+    submit_chunk(msms, next.valid() ? Workers{1, progress} : workers);  // the others convert
     device_.jobs_.finish(progress);
     if (!next.valid()) break;
     next.get();

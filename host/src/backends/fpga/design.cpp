@@ -57,7 +57,10 @@ std::string why_no_design(const Group& group, const protocol::Profile& wanted) {
            joined(others, ", ");
   }
   for (const Group* other : all_groups()) {
-    if (design_for(*other, wanted)) others.emplace_back(other->info().name);
+    const auto has_it = [&](const auto& profile) {
+      return design_for(*other, profile).has_value();
+    };
+    if (std::ranges::any_of(protocol::kProfiles, has_it)) others.emplace_back(other->info().name);
   }
   return "there is no card for " + name + ", only for " + joined(others, ", ");
 }

@@ -43,7 +43,7 @@ double joining_seconds(const GroupInfo& group, const Plan& plan) {
 }  // namespace
 
 Timeline::Timeline(const Plan& plan, unsigned threads)
-    : threads_(divide_up(threads, plan.devices)),
+    : threads_(plan.chunks > 1 ? 1 : divide_up(threads, plan.devices)),
       crowding_(std::max(1.0, static_cast<double>(working_cards(plan)) * threads_ / threads)) {}
 
 void Timeline::run_bank(std::span<const Part> parts) {
@@ -92,8 +92,9 @@ double call_seconds(const GroupInfo& group, const Plan& plan, unsigned threads,
   // not drive a card, if there are any, and goes up while the card stands still.
   const auto chunks = static_cast<double>(plan.chunks);
   const double replaced = (chunks - 1) / chunks;
-  const double spare = static_cast<double>(threads) - working_cards(plan);
-  const bool overlaps = threads > plan.devices;
+  const double spare =
+      std::min<double>(threads, working_cards(plan) * (divide_up(threads, plan.devices) - 1));
+  const bool overlaps = spare > 0;
   const double converting = replaced * parts.conversion_seconds / (overlaps ? spare : threads);
   const double hidden = overlaps ? std::min(converting, replaced * jobs_seconds) : 0;
   const double table = converting - hidden + replaced * parts.table_upload_seconds;

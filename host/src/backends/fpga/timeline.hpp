@@ -40,7 +40,7 @@ class Timeline {
  private:
   void run_job(double cycles);
 
-  unsigned threads_;  // for this card
+  unsigned threads_;  // that feed this card; with chunks, all but its driver convert
   double crowding_;   // drivers for each thread, if that is above 1
   double cycles_ = 0;
   double gaps_ = 0;

@@ -25,7 +25,7 @@ class SeedForm {
 
   static constexpr double kPointSeconds = kDegree == 1 ? 77e-9 : 270e-9;
 
-  /// The least top digit in y. The card looks at its highest byte, which digits() never gives.
+  /// The least top digit in y, whose highest byte digits() never gives.
   static constexpr Entry kInfinity = [] {
     Entry entry{};
     entry.back() = Limb{1} << (kLimbBits - 1);
