@@ -92,8 +92,8 @@ double call_seconds(const GroupInfo& group, const Plan& plan, unsigned threads,
   // not drive a card, if there are any, and goes up while the card stands still.
   const auto chunks = static_cast<double>(plan.chunks);
   const double replaced = (chunks - 1) / chunks;
-  const double spare =
-      std::min<double>(threads, working_cards(plan) * (divide_up(threads, plan.devices) - 1));
+  const unsigned each_card = divide_up(threads, plan.devices);
+  const unsigned spare = std::min(threads, working_cards(plan) * (each_card - 1));
   const bool overlaps = spare > 0;
   const double converting = replaced * parts.conversion_seconds / (overlaps ? spare : threads);
   const double hidden = overlaps ? std::min(converting, replaced * jobs_seconds) : 0;
