@@ -9,7 +9,7 @@ import pytest
 
 from checksum import checksum
 from codegen.curves import GLV_SHIFT, HALF_BITS, curves
-from codegen.protocol import CONSTANTS, KERNELS, PROFILES, RECORDS, Card
+from codegen.protocol import CONSTANTS, KERNELS, RECORDS, Card, profiles_of
 from digits import DIGIT, digit_record
 
 LANES, TILE_ROWS = CONSTANTS["lanes"], CONSTANTS["tile_rows"]
@@ -210,7 +210,8 @@ def writer_case(rng, slot, claimed, taken):
 
 def test_result_writer_stores_one_report_in_its_slot(bench, curve):
     rng = random.Random(3)
-    lengths = cycle([SLOT_WORDS, *(Card.of(curve.name, name).report_words for name in PROFILES)])
+    cards = (Card.of(curve.name, name) for name in profiles_of(curve.name))
+    lengths = cycle([SLOT_WORDS, *(card.report_words for card in cards)])
     slots = zip(range(CONSTANTS["report_slots"]), lengths, strict=False)
     assert bench([writer_case(rng, slot, words, words) for slot, words in slots]) == "16 cases pass"
 
