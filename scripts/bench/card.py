@@ -146,10 +146,9 @@ def plot_sizes(data: dict[str, Any], panels: Sequence[Axes]) -> None:
     }
     for axes, first in zip(panels, (12, 18), strict=True):
         for profile, colour in zip(PROFILES, ("C0", "C4", "C2", "C1"), strict=True):
-            for key, style, label in (("counted", "o", "simulated"), ("modelled", "-", "modelled")):
+            for key, style, label in (("counted", "o", None), ("modelled", "-", profile)):
                 runs = {s: pace(r) for s, r in by_size(data[key], profile).items() if s >= first}
-                line = list(runs), list(runs.values()), style
-                axes.plot(*line, color=colour, label=f"profile {profile}, {label}")
+                axes.plot(list(runs), list(runs.values()), style, color=colour, label=label)
         axes.plot(list(published), list(published.values()), "kx", label="OPTIMSM, published")
         powers_of_two(axes, range(first, 25, 2 if first == 12 else 1), "points")
         axes.set_ylabel("cycles a point")
