@@ -157,7 +157,7 @@ def plot_sizes(data: dict[str, Any], panels: Sequence[Axes]) -> None:
     panels[0].set_yticks(ticks, map(str, ticks))
     panels[0].yaxis.set_minor_formatter(NullFormatter())
     from_zero(panels[1])
-    panels[0].legend()
+    panels[0].legend(title="dots simulated, lines modelled")
 
 
 def measure_kinds(inputs: Inputs) -> list[Record]:
