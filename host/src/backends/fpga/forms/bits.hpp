@@ -20,6 +20,14 @@ template <unsigned Bits>
   return (value[limb] >> shift | upper) % (Limb{1} << Bits);
 }
 
+/// The integer that has no other bit set.
+template <std::size_t N>
+constexpr Limbs<N> highest_bit() {
+  Limbs<N> value{};
+  value.back() = Limb{1} << (kLimbBits - 1);
+  return value;
+}
+
 /// The pieces of each component of a coordinate in memory form.
 template <class Card>
 [[gnu::always_inline]] inline auto pieces_of(std::span<const Limb> coordinate) {

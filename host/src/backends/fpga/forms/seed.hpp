@@ -26,11 +26,7 @@ class SeedForm {
   static constexpr double kPointSeconds = kDegree == 1 ? 77e-9 : 270e-9;
 
   /// The least top digit in y, whose highest byte digits() never gives.
-  static constexpr Entry kInfinity = [] {
-    Entry entry{};
-    entry.back() = Limb{1} << (kLimbBits - 1);
-    return entry;
-  }();
+  static constexpr Entry kInfinity = highest_bit<2 * Fp::kLimbs>();
 
   static void encode(std::span<const Limb> point, std::span<std::byte> entries) {
     for (std::size_t axis = 0; axis < 2; ++axis) {

@@ -39,11 +39,7 @@ class TowerForm {
   static constexpr double kPointSeconds = kDegree == 1 ? 50e-9 : 186e-9;
 
   /// The least b1 in y, which reduce() never gives.
-  static constexpr Entry kInfinity = [] {
-    Entry entry{};
-    entry.back() = Limb{1} << (kLimbBits - 1);
-    return entry;
-  }();
+  static constexpr Entry kInfinity = highest_bit<2 * Fp::kLimbs>();
 
   static void encode(std::span<const Limb> point, std::span<std::byte> entries) {
     for (std::size_t axis = 0; axis < 2; ++axis) {
