@@ -8,6 +8,9 @@ from math import gcd
 from .curves import Curve, Group, groups
 from .elements import Element
 
+SECOND_LAYER_PRODUCTS = 5
+"""The most products of two coordinates in one result of the adder's second layer."""
+
 
 @dataclass(frozen=True)
 class Equation:
@@ -68,8 +71,7 @@ def most_products(equations: Equations) -> int:
     def in_group(degree: int, equation: Equation) -> int:
         beta = abs(equation.beta[0]) + 2 * abs(equation.beta[1])
         first_layer = max(2 * beta, 3 + beta, 1 + beta + equation.alpha)
-        second_layer = 5
-        return degree * max(first_layer, second_layer)
+        return degree * max(first_layer, SECOND_LAYER_PRODUCTS)
 
     return max(in_group(*entry) for entry in equations.items())
 

@@ -5,7 +5,7 @@ from functools import cached_property
 from itertools import product
 
 from .curves import Curve, Group
-from .scaling import Equation, most_products, reaches
+from .scaling import SECOND_LAYER_PRODUCTS, Equation, most_products, reaches
 
 Polynomial = list[int]
 """A polynomial's coefficients, lowest power first."""
@@ -26,9 +26,6 @@ FOLDED_BELOW = 3
 
 EQUATIONS = {1: Equation(1, (-4, 0)), 2: Equation(1, (0, -2))}
 """By the degree of the group's coordinates. rtl/seed multiplies by just these constants."""
-
-JOINED_PRODUCTS = 10
-"""The most products of two coordinates in a joined part: five in the second layer, twice over."""
 
 
 def suits(curve: Curve) -> bool:
@@ -130,7 +127,7 @@ class SeedForm:
         largest = {
             "ProductBits": COEFFICIENTS * 4 * term,  # both factors may be sums of two
             "FoldBits": self.growth * 4 * term,
-            "JoinBits": JOINED_PRODUCTS * self.growth * term,
+            "JoinBits": 2 * SECOND_LAYER_PRODUCTS * self.growth * term,  # a join sums two
             "WideBits": most_products(EQUATIONS) * self.growth * term,
             "BetaBits": beta << COEFFICIENT_BITS - 1,
         }

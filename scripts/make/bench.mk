@@ -11,12 +11,10 @@ WITNESS ?= $(wildcard ../shared/vectors/witness/sha256.wtns)
 # $(call for_sections,NAMES,FILES) is the files, if any of those sections is to be measured.
 for_sections = $(if $(filter all $1,$(or $(SECTIONS),all)),$2)
 BENCH_NEEDS = venv host \
-  $(call for_sections,sizes kinds activity cards budgets simulator proofs,build) \
-  $(call for_sections,g2-sizes whole,$(call sim_plugin,sim_bls12-381_default)) \
-  $(call for_sections,sizes kinds whole,$(call sim_plugin,sim_bls12-381_large)) \
-  $(call for_sections,whole,$(BENCH)/whole $(call sim_plugin,sim_bls12-381_small) \
-    $(call sim_plugin,sim_bls12-381_paper)) \
-  $(call for_sections,bn254-sizes bn254-kinds bn254-cards whole,$(call sim_plugin,sim_bn254_default)) \
+  $(call for_sections,sizes kinds activity cards budgets simulator proofs whole,build) \
+  $(call for_sections,g2-sizes,$(call sim_plugin,sim_bls12-381_default)) \
+  $(call for_sections,whole,$(BENCH)/whole) \
+  $(call for_sections,bn254-sizes bn254-kinds bn254-cards,$(call sim_plugin,sim_bn254_default)) \
   $(call for_sections,conversion,$(BENCH)/conversion) \
   $(call for_sections,peers avx2 bn254 g2 bindings,$(BENCH_PEERS)) \
   $(call for_sections,bindings,$(BENCH)/c-caller) \

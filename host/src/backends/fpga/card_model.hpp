@@ -31,6 +31,9 @@ class CardModel final : public CostModel {
   /// For a call that may use so many of the host's threads.
   [[nodiscard]] CardForecast forecast(const Plan& plan, unsigned threads) const;
 
+  /// All but the total, which takes longer to work out than the choice among plans should.
+  [[nodiscard]] CardForecast parts_of_forecast(const Plan& plan) const;
+
   /// Of a job on so many points, in one round of a pass.
   [[nodiscard]] double job_cycles(const Recoding& recoding, Recoding::Round round, Range pass,
                                   std::uint64_t points, bool aggregates) const;
@@ -64,9 +67,6 @@ class CardModel final : public CostModel {
   /// How long the card waits between its first jobs. It does if its first pass, in which the
   /// scalars go up, is quicker than the host.
   [[nodiscard]] double starved_seconds(const Plan& plan) const;
-
-  /// All but the total, which takes longer to work out than the choice among plans should.
-  [[nodiscard]] CardForecast parts_of_forecast(const Plan& plan) const;
 
   const GroupInfo& curve_;
   Design design_;

@@ -12,7 +12,8 @@
 // The generator gives each group of a card its constants and its Form, which has
 //
 // - encode(point, entries): writes the entries of a finite point in memory form;
-// - kPointSeconds: what that takes, as measured on one thread of an AMD EPYC;
+// - kPointSeconds: about what that takes on one thread, for the planner, which
+//   `make bench SECTIONS=conversion` compares with a measurement;
 // - kInfinity: each entry of the point at infinity;
 // - decode(word): the residue of one part of a reported coordinate.
 

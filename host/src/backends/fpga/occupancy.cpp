@@ -3,15 +3,16 @@
 #include <algorithm>
 #include <array>
 
+#include "backends/fpga/scalar_copy.hpp"
+
 namespace optimsm::fpga {
 namespace {
 
-constexpr std::size_t kHalfLimbs = 2;  // on every curve that has a card
-constexpr std::size_t kWholeLimbs = 2 * kHalfLimbs;
+constexpr std::size_t kHalfLimbs = kScalarLimbs / 2;
 
-Limbs<kWholeLimbs> or_of(std::span<const Limb> scalars) {
-  Limbs<kWholeLimbs> any{};
-  for (std::size_t at = 0; at < scalars.size(); at += kWholeLimbs) {
+Limbs<kScalarLimbs> or_of(std::span<const Limb> scalars) {
+  Limbs<kScalarLimbs> any{};
+  for (std::size_t at = 0; at < scalars.size(); at += kScalarLimbs) {
     any = {any[0] | scalars[at], any[1] | scalars[at + 1], any[2] | scalars[at + 2],
            any[3] | scalars[at + 3]};
   }
@@ -33,7 +34,7 @@ Occupancy::Occupancy(const Group& group, const Recoding& recoding)
 std::size_t Occupancy::scan(std::span<const Limb> scalars) {
   constexpr std::size_t kRun = 32;
   const auto is_full = [&](const Digit& digit) { return digit.iterations == all_iterations(); };
-  std::array<Limb, kRun * kWholeLimbs> room;  // on the stack, which the caller scrubs
+  std::array<Limb, kRun * kScalarLimbs> room;  // on the stack, which the caller scrubs
   std::size_t split = 0;
   while (!scalars.empty() && !std::ranges::all_of(digits_, is_full)) {
     std::span<const Limb> run = scalars.first(std::min(scalars.size(), room.size()));
@@ -41,13 +42,13 @@ std::size_t Occupancy::scan(std::span<const Limb> scalars) {
 
     // Scalars of one limb stay whole, so their OR needs the same planes as they do. It hides only
     // the iterations of their lowest digits, of which zeros and ones have but one.
-    const Limbs<kWholeLimbs> any = or_of(run);
+    const Limbs<kScalarLimbs> any = or_of(run);
     if (all_zero(std::span(any).subspan(1)) && (any[0] <= 1 || is_full(digits_.front()))) run = any;
 
     const std::span halves = std::span(room).first(run.size());
     group_->split(run, halves);
     note(halves);
-    split += run.size() / kWholeLimbs;
+    split += run.size() / kScalarLimbs;
   }
   return split;
 }

@@ -195,7 +195,7 @@ CardForecast replay(const Group& group, const Design& design, const Plan& plan, 
     most_cycles = std::max(most_cycles, cycles);
     most_seconds = std::max(most_seconds, seconds);
   }
-  CardForecast forecasted = model.forecast(plan, threads);
+  CardForecast forecasted = model.parts_of_forecast(plan);
   forecasted.cycles = static_cast<std::uint64_t>(most_cycles);
   forecasted.total_seconds = call_seconds(group.info(), plan, threads, forecasted, most_seconds);
   return forecasted;

@@ -16,8 +16,6 @@ namespace {
 using Pieces [[gnu::vector_size(16)]] = std::uint32_t;
 using Four = std::array<Pieces, 8>;  // scalars
 
-constexpr std::size_t kScalarLimbs = kScalarBytes / sizeof(Limb);
-
 /// Only the card reads the copy, so it goes past the caches, and its old contents are not fetched.
 void store_pieces(Pieces pieces, std::byte* to) {
 #ifdef OPTIMSM_X86_64

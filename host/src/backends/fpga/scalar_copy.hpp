@@ -9,6 +9,7 @@
 namespace optimsm::fpga {
 
 inline constexpr std::size_t kScalarBytes = 32;  // on every curve that has a card
+inline constexpr std::size_t kScalarLimbs = kScalarBytes / sizeof(Limb);
 
 struct CopiedScalars {
   Checksum checksum = 0;
