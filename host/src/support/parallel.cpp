@@ -10,6 +10,7 @@
 #include <thread>
 #include <vector>
 
+#include "support/control_groups.hpp"
 #include "support/per_process.hpp"
 #include "support/scrub.hpp"
 
@@ -55,12 +56,19 @@ class Claim {
   std::atomic<bool> withdrawn_{false};
 };
 
+unsigned allowed_processors() {
+  cpu_set_t allowed;
+  if (sched_getaffinity(0, sizeof allowed, &allowed) == 0) return CPU_COUNT(&allowed);
+  return std::max(std::thread::hardware_concurrency(), 1U);
+}
+
 }  // namespace
 
 unsigned default_threads() {
-  cpu_set_t allowed;
-  if (sched_getaffinity(0, sizeof allowed, &allowed) == 0) return CPU_COUNT(&allowed);
-  return std::clamp(std::thread::hardware_concurrency(), 1U, kMaxThreads);
+  // Not a static's initialiser, whose lock a child of fork() could inherit held.
+  static std::atomic<unsigned> quota{0};
+  if (quota == 0) quota = processor_quota().value_or(kMaxThreads);
+  return std::min(allowed_processors(), quota.load());
 }
 
 void run_jobs(std::size_t jobs, unsigned threads, const std::function<void(std::size_t)>& body) {

@@ -13,7 +13,7 @@ namespace optimsm {
 
 inline constexpr unsigned kMaxThreads = 4096;
 
-/// The processors that this process may run on.
+/// The processors that this process may run on, or its quota of processor time where that is less.
 unsigned default_threads();
 
 /// Calls body(job) for each job below `jobs`, handing them out in order to at most `threads`
