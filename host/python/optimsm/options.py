@@ -4,7 +4,6 @@ import os
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
-from decimal import Decimal
 from itertools import islice
 from typing import Any, TypedDict
 
@@ -17,7 +16,7 @@ PROFILES = _native.PROFILES
 SPLITS = _native.SPLITS
 
 _MAX_BYTES = 2**63
-_SIZE = re.compile(r"(\d{1,20}(?:\.\d{1,20})?)\s*(?:([kmgt])(i?))?(b?)", re.I | re.ASCII)
+_SIZE = re.compile(r"(\d{1,20})(?:\.(\d{1,20}))?\s*(?:([kmgt])(i?))?(b?)", re.I | re.ASCII)
 
 
 class EngineArguments(TypedDict, total=False):
@@ -41,9 +40,10 @@ def parse_size(size: int | str) -> int:
         match = _SIZE.fullmatch(size.strip())
         if not match:
             raise InputError(f"{size!r} is not a size: write it like 4096, 512MiB or 16GB")
-        number, prefix, binary, unit = match.groups()
+        whole, decimals, prefix, binary, unit = match.groups("")
         power = "kmgt".index(prefix.lower()) + 1 if prefix else 0
-        size = int(Decimal(number) * (1000 if unit and not binary else 1024) ** power)
+        multiple = (1000 if unit and not binary else 1024) ** power
+        size = int(whole + decimals) * multiple // 10 ** len(decimals)
     return whole_number("memory", size, 0, _MAX_BYTES)
 
 

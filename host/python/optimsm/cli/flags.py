@@ -11,7 +11,6 @@ from .. import _native
 from .._curves import CURVES
 from ..curves import find_curve
 from ..errors import InputError
-from ..formats.registry import POINTS, SCALARS
 from ..formats.source import StandardInput, looks_like_contents
 from ..options import BACKENDS, PROFILES, SPLITS, Options
 
@@ -49,16 +48,6 @@ curve = click.option(
     callback=lambda _context, _flag, name: name and find_curve(name),
     help="bls12-381, unless a file names another.",
 )
-points_format = click.option(
-    "--points-format",
-    type=click.Choice(list(POINTS)),
-    help="Detected where the file leaves no doubt.",
-)
-scalars_format = click.option(
-    "--scalars-format",
-    type=click.Choice(list(SCALARS)),
-    help="Detected too, but bare scalars need le or be.",
-)
 section = click.option(
     "--section",
     metavar="NAME",
@@ -90,6 +79,22 @@ force = click.option(
     help="Let an output replace a key, a setup, a witness or a read-only file.",
 )
 as_json = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
+
+
+def points_format(command: _Command) -> _Command:
+    """Adds the flag. Only a command that has it pays for importing every format."""
+    from ..formats.registry import POINTS
+
+    text = "Detected where the file leaves no doubt."
+    return click.option("--points-format", type=click.Choice(list(POINTS)), help=text)(command)
+
+
+def scalars_format(command: _Command) -> _Command:
+    """Adds the flag, as `points_format` does."""
+    from ..formats.registry import SCALARS
+
+    text = "Detected too, but bare scalars need le or be."
+    return click.option("--scalars-format", type=click.Choice(list(SCALARS)), help=text)(command)
 
 
 def planning(default_backend: str) -> Callable[[_Command], _Command]:

@@ -1,5 +1,7 @@
 """Everything that the commands print. Results go to standard output, the rest to standard error."""
 
+from __future__ import annotations
+
 import json
 import os
 import sys
@@ -11,11 +13,12 @@ import click
 
 from .. import progress
 from ..errors import printable as printable
-from ..points import Coordinate, Point
-from ..stats import Plan
 
 if TYPE_CHECKING:
     from rich.progress import Progress
+
+    from ..points import Coordinate, Point
+    from ..stats import Plan
 
 
 def _styled(text: str, colour: str, bold: bool | None = None) -> str:
