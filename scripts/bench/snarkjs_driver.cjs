@@ -1,4 +1,4 @@
-// Proves with snarkjs for proofs.py, which describes the exchange. It keeps both files in memory.
+// Proves with snarkjs for contenders.py, which describes the exchange. It keeps both files in memory.
 const fs = require("node:fs");
 const readline = require("node:readline");
 

@@ -61,12 +61,14 @@ GPU_ENV = PYTHONPATH=$(GPU_BUILD)/site$${PYTHONPATH:+:$$PYTHONPATH}
 GPU_PYTHON = $(GPU_ENV) $(GPU_INTERPRETER)
 GPU_BACKEND ?= cuda
 GPU_SIZES ?= 16 20 24
+# More processes than this may find that the memory which they planned for has been taken.
+GPU_JOBS ?= 4
 GPU_SANITIZER ?= compute-sanitizer --error-exitcode 1 --target-processes application-only \
   --report-api-errors no
 GPU_TESTS = $(GPU_BACKEND) $(if $(filter cuda,$(GPU_BACKEND)),and not cuda-emu)
 
 gpu-package:
-	$(GPU_PYTHON) -c 'import click, hypothesis, numpy, pybind11, pytest, rich'
+	$(GPU_PYTHON) -c 'import click, hypothesis, numpy, pybind11, pytest, rich, xdist'
 	cmake -S host -B $(GPU_BUILD)/cmake -DSKBUILD=ON -DPython_EXECUTABLE=$(GPU_INTERPRETER) \
 	  -Dpybind11_DIR="$$($(GPU_PYTHON) -m pybind11 --cmakedir)" $(HOST_CMAKE_FLAGS) \
 	  $(if $(filter cuda,$(GPU_BACKEND)),,-DOPTIMSM_CUDA_EMU=ON) \
@@ -78,7 +80,7 @@ gpu-package:
 	$(GPU_PYTHON) -m optimsm plan --backend $(GPU_BACKEND) --size 2^20
 
 test-gpu: gpu-package ## Test the cuda backend on this machine's GPUs, offline
-	$(GPU_PYTHON) -m pytest -q -k "$(GPU_TESTS)" \
+	$(GPU_PYTHON) -m pytest -q -n $(GPU_JOBS) --dist worksteal -k "$(GPU_TESTS)" \
 	  tests/python/test_backends.py tests/system/test_public_vectors.py
 	$(GPU_ENV) $(GPU_SANITIZER) $(GPU_INTERPRETER) -m pytest -q -k "$(GPU_TESTS) and $(CURVE)" \
 	  tests/python/test_backends.py

@@ -1,4 +1,4 @@
-//! Proves with ark-circom or taceo-groth16 for scripts/bench/proofs.py, which describes the exchange.
+//! Proves with ark-circom or taceo-groth16 for contenders.py, which describes the exchange.
 
 use std::io::{self, BufReader};
 use std::{env, error::Error, fs, fs::File, time::Instant};
