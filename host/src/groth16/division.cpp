@@ -1,0 +1,106 @@
+#include "groth16/division.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace optimsm::groth16 {
+namespace {
+
+/// What G2 runs with, when the options are for cards that know only G1.
+EngineOptions beside_cards(const EngineOptions& options) {
+  EngineOptions own;
+  own.backend = reference_backend().name;
+  own.threads = options.threads;
+  own.memory = options.memory;
+  own.precompute = options.precompute;
+  own.verify = options.verify;
+  return own;
+}
+
+/// A backend that is open, and the sets that are to share it.
+struct Home {
+  struct Tenant {
+    Set set;
+    EngineOptions options;
+    std::uint64_t least;
+    std::uint64_t weight;  // the bytes of one plane on a device, and never 0
+  };
+
+  Home(EngineOptions wanted, OpenBackend backend, const Group& group, Progress& progress)
+      : options(std::move(wanted)),
+        opened(std::move(backend)),
+        free(FanOut(opened, group, options.threads).limits(progress).memory) {
+    options.backend = opened.type->name;
+  }
+
+  void add(Set set, const SetSizes& sizes, Progress& progress) {
+    const Group& group = *sizes[set].group;
+    const std::uint64_t points = sizes[set].points;
+    const CostModel::Limits limits = FanOut(opened, group, options.threads).limits(progress);
+    const EngineOptions own = options;
+    tenants.push_back({set, own, least_memory(opened, group, points, own, progress),
+                       points * limits.point_bytes.value_or(group.info().point_bytes()) + 1});
+    least += tenants.back().least;
+  }
+
+  void divide(const Settle& settle) {
+    if (free < least) {
+      throw NoRoom("the free memory of " + std::to_string(free) + " bytes is shared by " +
+                   std::to_string(tenants.size()) + " tables, which need at least " +
+                   std::to_string(least) +
+                   "; close another engine or prover, or give it a smaller memory budget");
+    }
+    std::uint64_t waiting = 0;
+    for (const Tenant& tenant : tenants) waiting += tenant.weight;
+    std::uint64_t spare = std::min(options.memory.value_or(free), free) - least;
+    for (Tenant& tenant : tenants) {
+      tenant.options.memory = tenant.least + low(DoubleLimb{spare} * tenant.weight / waiting);
+      spare = spare + tenant.least - settle(tenant.set, tenant.options, opened);
+      waiting -= tenant.weight;
+    }
+  }
+
+  EngineOptions options;
+  OpenBackend opened;
+  std::uint64_t free;
+  std::vector<Tenant> tenants;
+  std::uint64_t least = 0;
+};
+
+}  // namespace
+
+std::vector<std::string> divide_memory(const SetSizes& sizes, const EngineOptions& options,
+                                       OpenBackend opened, const Settle& settle,
+                                       Progress& progress) {
+  const BackendType& type = *opened.type;
+  const Group& g2 = *sizes[kB2].group;
+  std::vector<Home> homes;
+  homes.emplace_back(options, std::move(opened), *sizes[kA].group, progress);
+  if (type.knows != nullptr && !type.knows(g2, options.profile)) {
+    const EngineOptions own = beside_cards(options);
+    homes.emplace_back(own,
+                       options.backend == "auto"
+                           ? open_next_backend(type, g2, own, progress)
+                           : open_backend(own.backend, g2, own, own.window, progress),
+                       g2, progress);
+  }
+  for (const Set set : {kH, kB2, kA, kB1, kC}) {
+    (set == kB2 ? homes.back() : homes.front()).add(set, sizes, progress);
+  }
+
+  const std::uint64_t least = std::max(homes.front().least, homes.back().least);
+  if (options.memory && *options.memory < least) {
+    throw InputError("a memory budget of " + std::to_string(*options.memory) +
+                     " bytes does not hold one chunk of each of the key's tables; the least that "
+                     "would do is " +
+                     std::to_string(least) + " bytes");
+  }
+  std::vector<std::string> warnings;
+  for (Home& home : homes) {
+    home.divide(settle);
+    std::ranges::copy(home.opened.devices.warnings, std::back_inserter(warnings));
+  }
+  return warnings;
+}
+
+}  // namespace optimsm::groth16
