@@ -5,9 +5,11 @@
 #include <mutex>
 #include <set>
 #include <thread>
+#include <utility>
 
 #include "backends/fpga/coordinates.hpp"
 #include "backends/fpga/job_sizes.hpp"
+#include "backends/fpga/scalar_feed.hpp"
 #include "problem.hpp"
 #include "watched_card.hpp"
 
@@ -173,6 +175,130 @@ void a_call_that_is_cancelled_after_its_first_job_leaves_the_key_usable() {
   compute_and_check(*key, problem, problem.task(9, 20), 4);
 }
 
+/// A card for keys whose sums take the last of the same scalars.
+class Sharers {
+ public:
+  static constexpr std::size_t kCount = 300;
+  static constexpr std::size_t kLead = 231;  // more than a tile
+
+  Sharers() {
+    watcher.on_upload = [this](Port port, auto, auto) { uploads_ += port == kScalarPort ? 1 : 0; };
+    for (std::size_t i = 0; i < kCount; ++i)
+      scalars[i * kScalarLimbs] = i << 13;  // of several digits
+  }
+
+  std::unique_ptr<Resident> load(const Problem& problem, unsigned window,
+                                 std::optional<std::uint64_t> memory = {}) {
+    PlanRequest request;
+    request.points = kCount - problem.size();
+    request.window = window;
+    request.memory = memory;
+    request.last_resort = true;
+    return load_key(device, problem.bases(), request, {1, progress_});
+  }
+
+  /// Checks the sum, and gives the number of uploads that it took.
+  unsigned uploads(Resident& key, const Problem& problem, const SharedScalars* shared) {
+    uploads_ = 0;
+    const Task task{std::span(scalars).last(problem.size() * kScalarLimbs), 0, shared};
+    compute_and_check(key, problem, task, 1);
+    return uploads_;
+  }
+
+  Watcher watcher;
+  CardDevice device = watched_device(watcher);
+  std::vector<Limb> scalars = std::vector<Limb>(kCount * kScalarLimbs);
+
+ private:
+  Progress progress_;
+  unsigned uploads_ = 0;
+};
+
+void shared_scalars_go_up_again_only_if_the_card_has_lost_them() {
+  Sharers card;
+  const Problem all(find_group("bn254"), Sharers::kCount);
+  const Problem last(find_group("bn254"), Sharers::kCount - Sharers::kLead);
+  const Problem in_g2(find_group("bn254-g2"), Sharers::kCount);
+  const auto key = card.load(all, 10);
+  const auto shorter = card.load(last, 10);
+  const auto wider = card.load(all, 12);
+  auto of_g2 = card.load(in_g2, 10);
+
+  std::optional<SharedScalars> shared(card.scalars);
+  check(card.uploads(*shorter, last, &*shared) == 1);
+  check(card.uploads(*key, all, &*shared) == 0);
+  check(card.uploads(*wider, all, &*shared) == 0);
+  check(card.uploads(*of_g2, in_g2, &*shared) == 0);
+
+  // Other scalars take the other bank first.
+  check(card.uploads(*shorter, last, nullptr) == 1);
+  check(card.uploads(*key, all, &*shared) == 0);
+  check(card.uploads(*key, all, nullptr) + card.uploads(*key, all, nullptr) == 2);
+  check(card.uploads(*key, all, &*shared) == 1);
+
+  of_g2.reset();  // which wipes the banks
+  check(card.uploads(*key, all, &*shared) == 1);
+
+  // One plane, in two chunks of a tile. Those fill both banks.
+  const std::uint64_t tile = protocol::kTilePoints * card_point_bytes(all.bases().group->info());
+  const auto in_chunks = card.load(all, 10, tile);
+  const auto shorter_in_chunks = card.load(last, 10, tile);
+  check(card.uploads(*in_chunks, all, &*shared) == 2);
+  check(card.uploads(*shorter_in_chunks, last, &*shared) == 0);
+  check(card.uploads(*key, all, &*shared) == 1);
+
+  card.scalars.front() = 7;
+  shared.emplace(card.scalars);  // at the same two addresses
+  const auto count = std::exchange(card.watcher.on_upload, [](auto...) { throw Cancelled(); });
+  check(throws<Cancelled>([&] { card.uploads(*key, all, &*shared); }));
+  card.watcher.on_upload = count;
+  check(card.uploads(*key, all, &*shared) == 1);
+  check(card.uploads(*shorter, last, &*shared) == 0);
+}
+
+/// Only the feed runs, so nothing is simulated.
+void kept_scalars_of_several_jobs_have_the_parts_of_fresh_ones() {
+  constexpr Range kTiles{0, 320};
+  const Group& group = find_group("bn254");
+  std::vector<Limb> scalars(kTiles.size() * protocol::kTilePoints * kScalarLimbs);
+  scalars.front() = 1;
+  scalars[scalars.size() - kScalarLimbs] = Limb{1} << 25;
+  const SharedScalars shared(scalars);
+  const Task task{scalars, 0, &shared};
+
+  Watcher watcher;
+  std::size_t sent = 0;
+  watcher.on_upload = [&](Port, auto, std::size_t bytes) { sent += bytes; };
+  const std::unique_ptr<Card> card = watched_card(watcher, 0);
+  JobQueue jobs(*card, watched_design());
+  ScalarBanks banks(*card, jobs);
+  Progress progress;
+  banks.reserve(kTiles.size(), progress);
+  const Share whole{{}, protocol::kTilePoints, protocol::kTilePoints};
+  const auto feed = [&](unsigned window, std::size_t parts, std::uint32_t last_planes) {
+    const Recoding recoding = Recoding::of({window, group.info().digits(window), 1}, 1, 1);
+    ScalarFeed fed(banks, group, task, whole, recoding, kTiles, {3, progress});
+    check(fed.parts() == 3);
+    const std::array<std::uint32_t, 3> planes{1, 0, last_planes};
+    for (std::size_t i = 0; i < parts; ++i) {
+      const ScalarFeed::Part& part = fed.part(i);
+      const std::size_t bytes = part.tiles.size() * ScalarBanks::kTileBytes;
+      const auto held = banks.buffer()->host().subspan(part.place * ScalarBanks::kTileBytes, bytes);
+      check(std::ranges::equal(held,
+                               std::as_bytes(std::span(scalars))
+                                   .subspan(part.tiles.begin * ScalarBanks::kTileBytes, bytes)));
+      check(part.checksum == checksum(held, kScalarBytes));
+      check(part.occupancy.plane_mask(0, {0, 1}) == planes[i]);
+    }
+    return std::exchange(sent, 0);
+  };
+  check(feed(10, 2, 0) != 0);  // as if it were cancelled
+  check(feed(10, 3, 0b100) == scalars.size() * sizeof(Limb));
+  check(feed(10, 3, 0b100) == 0);
+  check(feed(16, 1, 0) == 0);
+  check(feed(16, 3, 0b10) == 0);
+}
+
 }  // namespace
 }  // namespace optimsm::fpga
 
@@ -187,6 +313,9 @@ int main(int argc, char** argv) try {
     for (const unsigned threads : {1, 2, 5}) {
       fpga::each_job_starts_as_soon_as_its_own_scalars_are_up(threads);
     }
+  } else if (name == "sharing") {
+    fpga::shared_scalars_go_up_again_only_if_the_card_has_lost_them();
+    fpga::kept_scalars_of_several_jobs_have_the_parts_of_fresh_ones();
   } else if (name == "cancelling") {
     fpga::a_call_that_is_cancelled_after_its_first_job_leaves_the_key_usable();
   } else {

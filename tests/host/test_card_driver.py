@@ -37,3 +37,7 @@ def test_each_group_recovers_from_the_full_buckets_of_either(root):
 
 def test_jobs_begin_small_and_grow(root):
     subprocess.run([build(root, "card_driver"), "cutting"], check=True)
+
+
+def test_shared_scalars_go_up_again_only_if_the_card_has_lost_them(root):
+    subprocess.run([build(root, "card_driver"), "sharing"], check=True)

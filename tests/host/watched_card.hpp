@@ -85,19 +85,26 @@ class WatchedCard final : public Card {
   Watcher& watcher_;
 };
 
+inline constexpr const char* kWatchedPlugin = "optimsm_sim_bn254_default";
+
+inline Design watched_design() { return find_design(find_group("bn254"), "default"); }
+
 /// BN254's default card. The watcher must outlive it.
-inline CardDevice watched_device(Watcher& watcher) {
+inline std::unique_ptr<Card> watched_card(Watcher& watcher, unsigned id) {
   std::unique_ptr<Rack> rack;
-  Plugin("optimsm_sim_bn254_default", "`make build` builds it")
+  Plugin(kWatchedPlugin, "`make build` builds it")
       .function<decltype(optimsm_find_cards)>("optimsm_find_cards")({"bn254", "default", {}}, rack);
-  return {0, std::make_unique<WatchedCard>(rack->open(0), watcher),
-          find_design(find_group("bn254"), "default")};
+  return std::make_unique<WatchedCard>(rack->open(id), watcher);
 }
 
-/// Plans for the bases, builds their table and loads it.
+inline CardDevice watched_device(Watcher& watcher) {
+  return {0, watched_card(watcher, 0), watched_design()};
+}
+
+/// Plans for the bases and for `request.points` before them, builds their table and loads it.
 inline std::unique_ptr<Resident> load_key(CardDevice& device, const Points& bases,
                                           PlanRequest request, Workers workers) {
-  request.points = bases.size();
+  request.points += bases.size();
   const Plan plan = choose_plan(bases.group->info(), request, *device.cost_model(*bases.group));
   return device.load(precompute(bases, plan.shape, workers), plan, share(plan, 0), workers);
 }

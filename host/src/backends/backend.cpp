@@ -1,6 +1,13 @@
 #include "backends/backend.hpp"
 
+#include <atomic>
+
 namespace optimsm {
+
+SharedScalars::SharedScalars(std::span<const Limb> scalars) : values(scalars) {
+  static std::atomic<std::uint64_t> made{0};
+  serial = made++;
+}
 
 void Device::use(const std::function<void()>& work) {
   if (failure()) return;

@@ -31,11 +31,20 @@ struct BackendOptions {
   bool fixed_work = false;    // the devices do the same arithmetic whatever the scalars are
 };
 
+/// Checked scalars that the MSMs of several keys use, and that do not change while this lives.
+struct SharedScalars {
+  explicit SharedScalars(std::span<const Limb> scalars);
+
+  std::span<const Limb> values;
+  std::uint64_t serial;  // that no others in this process have, so a device knows them again
+};
+
 /// One MSM: scalar i multiplies base offset + i. The engine has checked the range, and the values
 /// too unless the backend does that.
 struct Task {
   std::span<const Limb> scalars;
   std::uint64_t offset = 0;
+  const SharedScalars* shared = nullptr;  // if the scalars are the last of these
 
   [[nodiscard]] std::size_t size(const GroupInfo& curve) const {
     return scalars.size() / curve.scalar_limbs;
@@ -87,6 +96,8 @@ class Device {
 
   /// Takes room for plan.resident_tiles() at most, and fills it unless the share must come a chunk
   /// at a time. The share is not empty. A backend that builds planes may be given only the bases.
+  /// One that keeps scalars may be given a plan for more points than the table has, and then puts
+  /// infinity before the table's.
   [[nodiscard]] virtual std::unique_ptr<Resident> load(const Table& table, const Plan& plan,
                                                        const Share& share, Workers workers) = 0;
 

@@ -6,7 +6,7 @@ namespace optimsm {
 
 /// A plugin shares C++ types with the library, and may come from another build. Raise this with
 /// every change to the layout or the virtual functions of a type that a plugin uses.
-inline constexpr unsigned kPluginVersion = 6;
+inline constexpr unsigned kPluginVersion = 7;
 
 /// A shared library that a backend loads at run time. It stays loaded until the process ends.
 class Plugin {

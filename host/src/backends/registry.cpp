@@ -23,13 +23,15 @@ constexpr Traits kCards{.device = "card",
                         .counts_cycles = true,
                         .needs_table = true,
                         .host_copies = 2,
-                        .checks_scalars = true};
+                        .checks_scalars = true,
+                        .keeps_scalars = true};
 // The engine checks their scalars first, so that no refusal waits for a simulation.
 constexpr Traits kSimulatedCards{.device = "card",
                                  .has_devices = true,
                                  .counts_cycles = true,
                                  .needs_table = true,
-                                 .host_copies = 2};
+                                 .host_copies = 2,
+                                 .keeps_scalars = true};
 
 constexpr Traits gpus(unsigned host_copies) {
   return {.device = "GPU",

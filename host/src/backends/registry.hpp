@@ -21,6 +21,7 @@ struct Traits {
   bool survives_fork = false;   // a child may go on using its parent's engine
   bool fixes_work = false;      // it takes the option fixed_work
   bool checks_scalars = false;  // as it reads them, and throws InputError if one is not below r
+  bool keeps_scalars = false;   // that are shared, from one key's turn on a device to the next
 };
 
 /// One row of the registry.

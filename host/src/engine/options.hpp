@@ -30,6 +30,11 @@ struct EngineOptions : BackendOptions {
   Precompute precompute = Precompute::kAlways;
   bool verify = false;  // the CPU computes each sum again, from the bare points
 
+  /// How many of the shared scalars come before the first base's. A backend that keeps scalars
+  /// gives each of those a point at infinity, so that the scalars serve as another key has left
+  /// them.
+  std::uint64_t lead = 0;
+
   /// How many devices are asked for, or one if that is left open.
   [[nodiscard]] std::size_t devices() const {
     return device_ids.empty() ? std::max(device_count, 1U) : device_ids.size();

@@ -32,9 +32,10 @@ CardKey::CardKey(CardDevice& device, const Table& table, const Plan& plan, const
     : device_(device),
       group_(table.group()),
       plan_(plan),
+      lead_(plan.points - table.size()),
       share_(share),
       chunks_(Range{0, share.tiles()}.cut(plan.resident_tiles())),
-      table_(*device.card_, table, share, chunk_tiles()) {
+      table_(*device.card_, table, lead_, share, chunk_tiles()) {
   device_.scalars_.reserve(chunk_tiles(), progress);
   device_.table_bytes_ += table_.footprint();
 }
@@ -55,7 +56,7 @@ std::vector<Partial> CardKey::compute(std::span<const Task> tasks, Workers worke
 
   std::vector<Msm> msms;
   for (const Task& task : tasks) {
-    const Msm& msm = msms.emplace_back(begin(task));
+    const Msm& msm = msms.emplace_back(begin(with_lead(task)));
     progress.expect(msm.tiles.size() * msm.rounds.size() * msm.passes.size());
   }
 
@@ -80,6 +81,14 @@ std::vector<Partial> CardKey::compute(std::span<const Task> tasks, Workers worke
     partials.push_back({join_rounds(msm), msm.counters});
   }
   return partials;
+}
+
+Task CardKey::with_lead(const Task& task) const {
+  if (task.shared != nullptr && task.offset == 0) {
+    const Task whole{task.shared->values, 0, task.shared};
+    if (whole.size(group_.info()) == lead_ + task.size(group_.info())) return whole;
+  }
+  return {task.scalars, lead_ + task.offset};
 }
 
 CardKey::Msm CardKey::begin(const Task& task) const {

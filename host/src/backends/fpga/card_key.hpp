@@ -43,6 +43,10 @@ class CardKey final : public Resident {
     return divide_up(share_.tiles(), chunks_.size());
   }
 
+  /// The task by the plan's points, of which the lead comes first. It keeps its shared scalars if
+  /// those begin with the lead's, and then has them all.
+  [[nodiscard]] Task with_lead(const Task& task) const;
+
   [[nodiscard]] Msm begin(const Task& task) const;
   [[nodiscard]] Sum join_rounds(const Msm& msm) const;
 
@@ -62,6 +66,7 @@ class CardKey final : public Resident {
   CardDevice& device_;
   const Group& group_;
   Plan plan_;
+  std::uint64_t lead_;  // points at infinity
   Share share_;
   std::vector<Range> chunks_;
   ResidentTable table_;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <tuple>
 
 #include "backends/fpga/scalar_copy.hpp"
 
@@ -77,6 +78,14 @@ void Occupancy::note(std::span<const Limb> halves) {
       digit.iterations = all_iterations();
     }
   }
+}
+
+bool Occupancy::is_like(const Occupancy& other) const {
+  const auto place = [](const Digit& digit) {
+    return std::tie(digit.round, digit.plane, digit.position, digit.window);
+  };
+  return group_ == other.group_ && iterations_ == other.iterations_ &&
+         std::ranges::equal(digits_, other.digits_, {}, place, place);
 }
 
 void Occupancy::include(const Occupancy& other) {

@@ -19,7 +19,10 @@ class Occupancy {
   /// Adds scalars that are below r. Gives how many of them it had to split.
   std::size_t scan(std::span<const Limb> scalars);
 
-  /// Adds the scalars of another with the same recoding.
+  /// Whether the other is of the same group and recoding.
+  [[nodiscard]] bool is_like(const Occupancy& other) const;
+
+  /// Adds the scalars of another that is like it.
   void include(const Occupancy& other);
 
   /// The planes that any of these iterations needs.

@@ -20,8 +20,10 @@ constexpr std::size_t kRunBytes = std::size_t{768} << 10;
 
 }  // namespace
 
-ResidentTable::ResidentTable(Card& card, Table table, Share share, std::uint64_t most_tiles)
+ResidentTable::ResidentTable(Card& card, Table table, std::uint64_t lead, Share share,
+                             std::uint64_t most_tiles)
     : table_(std::move(table)),
+      lead_(lead),
       share_(std::move(share)),
       block_bytes_(protocol::kTileRows * card_point_bytes(table_.group().info())),
       lane_bytes_(most_tiles * table_.planes.size() * block_bytes_) {
@@ -83,14 +85,19 @@ void ResidentTable::convert_block(std::uint64_t tile, std::size_t plane,
                                   std::span<std::byte> points) {
   const GroupInfo& group = table_.group().info();
   const std::uint64_t first = share_.table_point(tile * kTilePoints);
-  const std::uint64_t count = std::min<std::uint64_t>(table_.size() - first, kTilePoints);
-  to_card_points(
-      group,
-      table_.planes[plane].limbs.subspan(first * group.point_limbs(), count * group.point_limbs()),
-      points);
+  const std::size_t point_bytes = card_point_bytes(group);
+  const Range real = Range{first, first + kTilePoints}.within({lead_, lead_ + table_.size()});
+  const std::size_t leading =
+      std::min<std::uint64_t>(real.begin - first, kTilePoints) * point_bytes;
+  if (leading != 0) to_card_points(group, {}, points.first(leading));
+  if (!real.empty()) {
+    to_card_points(group,
+                   table_.planes[plane].limbs.subspan((real.begin - lead_) * group.point_limbs(),
+                                                      real.size() * group.point_limbs()),
+                   points.subspan(leading));
+  }
 
   const std::size_t block = (tile - staged_.tiles.begin) * table_.planes.size() + plane;
-  const std::size_t point_bytes = card_point_bytes(group);
   staged_.checksums[block] = checksum(points, card_entry_bytes(group));
   for (Port lane = 0; lane < kLanes; ++lane) {
     const std::span<std::byte> rows = buffers_[lane]->host().subspan(block * block_bytes_);

@@ -13,14 +13,14 @@ namespace optimsm::fpga {
 
 /// Room on a card for some of a share's own tiles, in buffers of its own. Each lane holds tile
 /// after tile, and in each tile a block of kTileRows points for every plane, in the card's
-/// coordinates. Points past the table's end are infinity.
+/// coordinates. The first `lead` points, and those past the table's end, are infinity.
 class ResidentTable {
  public:
   /// What a card has for all its tables.
   static constexpr std::uint64_t kMostBytes =
       protocol::kLanes * (protocol::kBasesPortBytes - kPageBytes);
 
-  ResidentTable(Card& card, Table table, Share share, std::uint64_t most_tiles);
+  ResidentTable(Card& card, Table table, std::uint64_t lead, Share share, std::uint64_t most_tiles);
 
   /// The bytes that it takes on all lanes together.
   [[nodiscard]] std::uint64_t footprint() const;
@@ -64,6 +64,7 @@ class ResidentTable {
   void upload(Range places, Progress& progress);
 
   Table table_;
+  std::uint64_t lead_;
   Share share_;
   std::size_t block_bytes_;
   std::size_t lane_bytes_;

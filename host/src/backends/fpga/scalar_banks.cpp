@@ -18,15 +18,23 @@ void ScalarBanks::reserve(std::uint64_t tiles, Progress& progress) {
   buffer_ = card_.allocate(kScalarPort, kBanks * tiles * kTileBytes);
 }
 
-ScalarBanks::Bank ScalarBanks::next_bank(Progress& progress) {
+ScalarBanks::Bank ScalarBanks::bank_for(const std::optional<Label>& label, Progress& progress) {
   free_after_[bank_] = jobs_.submitted();
-  bank_ = (bank_ + 1) % kBanks;
-  jobs_.finish(free_after_[bank_], progress);
+  const auto found = std::ranges::find(kept_, label, &Kept::label);
+  if (label && found != kept_.end()) {
+    bank_ = found - kept_.begin();
+  } else {
+    bank_ = (bank_ + 1) % kBanks;
+    kept_[bank_] = {};
+    jobs_.finish(free_after_[bank_], progress);
+  }
   const std::uint64_t tiles = bank_tiles();
-  return {bank_ * tiles, buffer_->host().subspan(bank_ * tiles * kTileBytes, tiles * kTileBytes)};
+  return {bank_ * tiles, buffer_->host().subspan(bank_ * tiles * kTileBytes, tiles * kTileBytes),
+          kept_[bank_].parts};
 }
 
 void ScalarBanks::clear() noexcept {
+  kept_ = {};
   if (buffer_) wipe(*buffer_);
   buffer_.reset();
 }

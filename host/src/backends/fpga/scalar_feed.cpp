@@ -9,6 +9,14 @@
 #include "support/scrub.hpp"
 
 namespace optimsm::fpga {
+namespace {
+
+std::optional<ScalarBanks::Label> label_of(const Task& task, const Share& share, Range tiles) {
+  if (task.shared == nullptr) return std::nullopt;
+  return ScalarBanks::Label{task.shared->serial, share.hand, share.hands, tiles};
+}
+
+}  // namespace
 
 unsigned ScalarFeed::helpers(unsigned threads, std::uint64_t tiles) {
   // So many keep ahead of PCIe, and a thread costs about as much to start as a piece to fill.
@@ -24,12 +32,17 @@ ScalarFeed::ScalarFeed(ScalarBanks& banks, const Group& group, const Task& task,
       share_(share),
       progress_(workers.progress),
       tiles_(tiles),
-      bank_(banks.next_bank(workers.progress)) {
+      label_(label_of(task, share, tiles)),
+      bank_(banks.bank_for(label_, workers.progress)) {
   const Occupancy none(group, recoding);
   for (const Range job : cut_into_jobs(tiles)) {
     const std::size_t first = pieces_.size();
     for (const Range piece : job.cut(kPieceTiles)) pieces_.push_back({piece, 0, none, {}});
     pieces_of_.push_back({first, pieces_.size()});
+  }
+  if (is_held() && bank_.held.front().occupancy.is_like(none)) {
+    uploaded_ = bank_.held;
+    return;
   }
   const unsigned count = helpers(workers.threads, tiles.size());
   if (count == 0) return;
@@ -57,8 +70,14 @@ const ScalarFeed::Part& ScalarFeed::part(std::size_t index) {
     whole.checksum += piece.checksum;
     whole.occupancy.include(piece.occupancy);
   }
-  banks_.upload(whole.place, tiles.size());
-  return uploaded_.emplace_back(std::move(whole));
+  if (is_held()) {
+    whole.checksum = bank_.held[index].checksum;
+  } else {
+    banks_.upload(whole.place, tiles.size());
+  }
+  uploaded_.push_back(std::move(whole));
+  if (label_ && uploaded_.size() == parts()) banks_.keep(*label_, uploaded_);
+  return uploaded_.back();
 }
 
 bool ScalarFeed::take_piece(std::size_t end) {
@@ -87,20 +106,26 @@ std::span<const Limb> ScalarFeed::scalars_of(Range points) const {
   return task_.scalars.subspan((points.begin - task_.offset) * limbs, points.size() * limbs);
 }
 
+CopiedScalars ScalarFeed::copy(std::uint64_t tile) const {
+  const Range points = points_of(tile);
+  const std::span<std::byte> room =
+      bank_.host.subspan((tile - tiles_.begin) * ScalarBanks::kTileBytes, ScalarBanks::kTileBytes);
+  if (points.size() < protocol::kTilePoints) std::ranges::fill(room, std::byte{0});
+  return copy_scalars(scalars_of(points),
+                      &room[points.begin % protocol::kTilePoints * kScalarBytes],
+                      scalars_of(points_of(tile + 1)));
+}
+
 void ScalarFeed::fill(Piece& piece) const {
   const Curve& curve = group_.curve();
   bool in_range = true;
   for (std::uint64_t tile = piece.tiles.begin; tile < piece.tiles.end && in_range; ++tile) {
-    const Range points = points_of(tile);
-    const std::span<const Limb> scalars = scalars_of(points);
-    const std::span<std::byte> room = bank_.host.subspan(
-        (tile - tiles_.begin) * ScalarBanks::kTileBytes, ScalarBanks::kTileBytes);
-    if (points.size() < protocol::kTilePoints) std::ranges::fill(room, std::byte{0});
-    const CopiedScalars copied =
-        copy_scalars(scalars, &room[points.begin % protocol::kTilePoints * kScalarBytes],
-                     scalars_of(points_of(tile + 1)));
-    piece.checksum += copied.checksum;
-    in_range = copied.highest_limb < curve.r().back() || !curve.check_scalars(scalars);
+    const std::span<const Limb> scalars = scalars_of(points_of(tile));
+    if (!is_held()) {
+      const CopiedScalars copied = copy(tile);
+      piece.checksum += copied.checksum;
+      in_range = copied.highest_limb < curve.r().back() || !curve.check_scalars(scalars);
+    }
     if (in_range) piece.occupancy.scan(scalars);
   }
   publish_copies();

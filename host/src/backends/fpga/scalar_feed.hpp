@@ -3,33 +3,31 @@
 #include <atomic>
 #include <cstdint>
 #include <future>
+#include <optional>
 #include <span>
 #include <vector>
 
 #include "backends/backend.hpp"
-#include "backends/fpga/occupancy.hpp"
 #include "backends/fpga/scalar_banks.hpp"
 
 namespace optimsm::fpga {
 
 /// Brings one bank's worth of an MSM's scalars to the card, in parts of one job each. The call's
 /// other threads copy, check and scan them ahead of the one that drives the card.
+///
+/// Shared scalars that the card still holds are only scanned, and only for another recoding.
 class ScalarFeed {
  public:
   /// A thread takes this many tiles at a time: some tens of microseconds of work.
   static constexpr std::uint64_t kPieceTiles = 32;
 
-  struct Part {
-    Range tiles;
-    std::uint64_t place = 0;  // of its first tile, in the scalars' buffer
-    Checksum checksum = 0;
-    Occupancy occupancy;
-  };
+  using Part = ScalarBanks::Part;
 
   /// How many of a card's threads work ahead of its driver, on so many tiles.
   static unsigned helpers(unsigned threads, std::uint64_t tiles);
 
-  /// Waits for a free bank. `tiles` are of the share's own. The arguments must outlive it.
+  /// Waits for a bank. `tiles` are of the share's own. A task that has shared scalars has them all,
+  /// from point 0. The arguments must outlive it.
   ScalarFeed(ScalarBanks& banks, const Group& group, const Task& task, const Share& share,
              const Recoding& recoding, Range tiles, Workers workers);
   ScalarFeed(const ScalarFeed&) = delete;
@@ -55,7 +53,12 @@ class ScalarFeed {
   [[nodiscard]] Range points_of(std::uint64_t tile) const;
   [[nodiscard]] std::span<const Limb> scalars_of(Range points) const;
 
-  /// Copies its scalars into the bank, with zeros for the points that the task leaves out.
+  [[nodiscard]] bool is_held() const { return !bank_.held.empty(); }
+
+  /// Copies a tile's scalars into the bank, with zeros for the points that the task leaves out.
+  [[nodiscard]] CopiedScalars copy(std::uint64_t tile) const;
+
+  /// Scans its scalars, which it copies and checks first unless the card holds them.
   void fill(Piece& piece) const;
 
   /// Does the first piece that no thread has taken. False if there is none before `end`.
@@ -67,6 +70,7 @@ class ScalarFeed {
   const Share& share_;
   Progress& progress_;
   Range tiles_;
+  std::optional<ScalarBanks::Label> label_;
   ScalarBanks::Bank bank_;
   SecretVector<Part> uploaded_;
   SecretVector<Piece> pieces_;
