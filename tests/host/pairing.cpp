@@ -4,6 +4,7 @@
 #include "pairing/pairing.hpp"
 
 #include <bit>
+#include <deque>
 #include <iostream>
 #include <iterator>
 #include <sstream>
@@ -24,14 +25,19 @@ void answer(const std::string& line) {
   const Group& g1 = find_group(name);
   const Group& g2 = *group_on(g1.curve(), 2);
 
+  std::deque<pairing::Lines> lines;
   std::vector<pairing::Pair> pairs;
   const std::size_t point = g1.info().point_limbs();
   for (std::span rest = limbs; !rest.empty(); rest = rest.subspan(3 * point)) {
-    pairs.push_back({g1.from_affine(rest), g2.from_affine(rest.subspan(point))});
+    lines.emplace_back(g1.curve(), g2.from_affine(rest.subspan(point)));
+    pairs.push_back({g1.from_affine(rest), lines.back()});
   }
-  std::cout << std::hex << pairing::product_is_one(g1.curve(), pairs);
+  pairing::Product one_by_one(g1.curve(), {});
+  for (const pairing::Pair& pair : pairs)
+    one_by_one = one_by_one * pairing::Product(g1.curve(), {pair});
+  std::cout << std::hex << one_by_one.is_one();
   with_g2(g1.curve(), [&]<class C>(C) {
-    const auto product = pairing::Ate<C>::product(pairs);
+    const auto product = pairing::Ate<C>::final_power(pairing::Ate<C>::miller_loop(pairs));
     for (const Limb limb : std::bit_cast<Limbs<6 * C::kInfo.limbs>>(product)) {
       std::cout << ' ' << limb;
     }

@@ -14,6 +14,7 @@ namespace {
 
 PlanRequest make_request(std::uint64_t points, const Traits& traits, const EngineOptions& options) {
   const bool needed = traits.needs_table || options.memory.has_value();
+  if (traits.keeps_scalars && points != 0) points += options.lead;
   return {
       .points = std::max<std::uint64_t>(points, 1),  // even an empty table is saved with a shape
       .devices = static_cast<unsigned>(options.devices()),
@@ -42,15 +43,18 @@ std::string in_batch(std::size_t index, std::size_t count) {
   return count > 1 ? ", in MSM " + std::to_string(index) + " of the batch" : "";
 }
 
-/// An error takes the place of the outcomes, so it must carry their warnings.
 DeviceError wrong_outcome(std::string message, std::span<const Outcome> outcomes) {
-  for (const Outcome& outcome : outcomes) {
-    for (const std::string& warning : outcome.warnings) message += "; before that, " + warning;
-  }
+  for (const Outcome& outcome : outcomes) message += before_that(outcome.warnings);
   return DeviceError{message};
 }
 
 }  // namespace
+
+std::string before_that(std::span<const std::string> warnings) {
+  std::string text;
+  for (const std::string& warning : warnings) text += "; before that, " + warning;
+  return text;
+}
 
 EngineOptions reference_options(unsigned threads) {
   EngineOptions options;
@@ -84,7 +88,7 @@ void check_tasks(const Group& group, std::uint64_t points, const Origin& origin,
                  std::span<const Task> tasks, Workers workers) {
   each_of_batch(tasks.size(), [&](std::size_t i) {
     origin.check_range(points, tasks[i].offset, tasks[i].size(group.info()));
-    check_scalars(group, tasks[i].scalars, workers);
+    if (tasks[i].shared == nullptr) check_scalars(group, tasks[i].scalars, workers);
   });
 }
 

@@ -37,7 +37,10 @@ struct Home {
     const Group& group = *sizes[set].group;
     const std::uint64_t points = sizes[set].points;
     const CostModel::Limits limits = FanOut(opened, group, options.threads).limits(progress);
-    const EngineOptions own = options;
+    EngineOptions own = options;
+    if (set == kC) own.lead = sizes[kA].points - points;
+    // Each card then has the same part of the witness in all four sums, and no other card has it.
+    if (set != kH && opened.type->traits.keeps_scalars && !own.split) own.split = Split::kPoints;
     tenants.push_back({set, own, least_memory(opened, group, points, own, progress),
                        points * limits.point_bytes.value_or(group.info().point_bytes()) + 1});
     least += tenants.back().least;

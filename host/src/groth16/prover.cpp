@@ -9,7 +9,6 @@
 #include <system_error>
 #include <utility>
 
-#include "pairing/pairing.hpp"
 #include "support/joined.hpp"
 #include "support/scrub.hpp"
 
@@ -18,15 +17,11 @@ namespace {
 
 constexpr std::array kInStages{kA, kB1, kB2, kC, kH};
 
-class Stopwatch {
- public:
-  [[nodiscard]] double seconds() const {
-    return std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
-  }
-
- private:
-  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
-};
+double seconds_of(const std::function<void()>& work) {
+  const auto start = std::chrono::steady_clock::now();
+  work();
+  return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+}
 
 /// From the operating system. It is reduced from twice its length, which leaves no bias to find.
 LimbBuffer random_scalar(const Group& group) {
@@ -40,6 +35,17 @@ LimbBuffer random_scalar(const Group& group) {
   return decode_scalars(group, {drawn.span(), length}, layout, {1, unwatched});
 }
 
+/// Calls fail(), and adds the warnings to its error.
+void keeping(std::span<const std::string> warnings, const std::function<void()>& fail) {
+  try {
+    fail();
+  } catch (const InputError& error) {
+    throw InputError(error.what() + before_that(warnings));
+  } catch (const DeviceError& error) {
+    throw DeviceError(error.what() + before_that(warnings));
+  }
+}
+
 Key checked(Key key) {
   key.check();
   return key;
@@ -51,7 +57,8 @@ Prover::Prover(Key key, const EngineOptions& options, Progress& progress)
     : key_(checked(std::move(key))),
       threads_(options.threads),
       verifier_(key_.verifying_key(), threads_, progress),
-      tables_(key_, options, progress) {}
+      tables_(key_, options, progress),
+      process_(getpid()) {}
 
 void Prover::check_length(std::uint64_t values) const {
   if (values == key_.a.size()) return;
@@ -83,68 +90,84 @@ Proof Prover::prove(const Assignment& assignment, Progress& progress) {
   });
 }
 
+// Devices begin with the witness while the CPU computes the quotient, and sum that while the CPU
+// blinds and checks all that does not depend on it. With no devices, each stage has all the threads
+// in its turn.
 Proof Prover::compute(const Assignment& assignment, Progress& progress) {
-  const std::span witness = assignment.witness;
-  Scalars scalars;
-  scalars.fill(witness);
-  scalars[kC] = witness.last(key_.c.size() * key_.c.group->info().scalar_limbs);
+  const SharedScalars witness(assignment.witness);
+  Tasks tasks;
+  for (const Set set : {kA, kB1, kB2, kC}) {
+    const std::size_t limbs = tables_[set].bases().table.size() * key_.a.group->info().scalar_limbs;
+    tasks[set] = {witness.values.last(limbs), 0, &witness};
+  }
   for (const Set set : kInStages) progress.expect(tables_[set].bases().table.size());
   std::array<Result, kSets> results;
-  const auto run = [&](Set set) { results[set] = sum(set, scalars[set], progress); };
-  std::optional<LimbBuffer> quotient;
-  Proof proof;
-  const auto on_cpu = [&](std::string_view stage, const auto& work) {
-    const Stopwatch watch;
-    work();
-    proof.stages.push_back({stage, reference_backend().name, watch.seconds()});
+  Sums sums;
+  const auto run = [&](const std::vector<Set>& sets) {
+    const Turn turn = turn_for(sets.front(), progress);
+    for (const Set set : sets) {
+      results[set] = sum(set, tasks[set], progress);
+      sums[set] = results[set].outcome.sum;
+    }
   };
-
-  // Devices work while the CPU does. With none, each stage has all the threads in its turn.
   const auto start = [&](const std::function<void()>& work) {
     return std::async(backend().traits.has_devices ? std::launch::async | std::launch::deferred
                                                    : std::launch::deferred,
                       [work] { scrubbed(work); });
   };
+  const std::string_view cpu = reference_backend().name;
   const bool g2_is_apart = &tables_[kB2].backend() != &backend();
-  std::future<void> of_witness = start([&] {
-    for (const Set set : {kA, kB1, kC}) run(set);
-    if (!g2_is_apart) run(kB2);
-  });
-  if (assignment.h) {
-    scalars[kH] = *assignment.h;
-  } else {
-    on_cpu("quotient", [&] {
-      scalars[kH] = quotient.emplace(key_.circuit->quotient(witness, {threads_, progress})).limbs;
-    });
+  std::optional<LimbBuffer> quotient;
+  Proof proof;
+
+  const std::shared_future<void> of_witness =
+      start([&] { run(g2_is_apart ? std::vector{kA, kB1, kC} : std::vector{kA, kB1, kC, kB2}); });
+  if (!assignment.h) {
+    const double seconds = seconds_of(
+        [&] { quotient = key_.circuit->quotient(witness.values, {threads_, progress}); });
+    proof.stages.push_back({"quotient", cpu, seconds});
   }
+  tasks[kH] = {quotient ? quotient->limbs : *assignment.h};
   std::future<void> of_quotient = start([&] {
     of_witness.get();
-    run(kH);
+    run({kH});
   });
-  if (g2_is_apart) run(kB2);
+  if (g2_is_apart) run({kB2});
+  of_witness.get();
+  const double blinding = seconds_of([&] { proof.points = blinded(sums); });
+  std::optional<pairing::Product> check;
+  double verifying =
+      seconds_of([&] { check = begin_check(proof.points, witness.values, progress); });
   of_quotient.get();
 
-  Sums sums;
   for (const Set set : kInStages) {
-    sums[set] = results[set].outcome.sum;
     proof.stages.push_back(results[set].stage);
     for (const std::string& warning : results[set].outcome.warnings) {
       if (std::ranges::count(proof.warnings, warning) == 0) proof.warnings.push_back(warning);
     }
   }
-  on_cpu("blinding", [&] { proof.points = blinded(sums); });
-  on_cpu("verifying", [&] {
-    if (!verifies(proof.points, witness, progress)) blame(sums, scalars, assignment.name, progress);
+  proof.points.c = key_.a.group->add(proof.points.c, sums[kH]);
+  verifying += seconds_of([&] {
+    if (passes(check, proof.points.c)) return;
+    keeping(proof.warnings, [&] { blame(sums, tasks, assignment.name, progress); });
   });
+  proof.stages.push_back({"blinding", cpu, blinding});
+  proof.stages.push_back({"verifying", cpu, verifying});
   return proof;
 }
 
-Prover::Result Prover::sum(Set set, std::span<const Limb> scalars, Progress& progress) {
+Turn Prover::turn_for(Set set, Progress& progress) {
+  // A fork() may have caught the turn taken. The child's engines refuse to use cards anyway.
+  if (!tables_[set].backend().traits.keeps_scalars || getpid() != process_) return {};
+  return take_turn(turn_, progress);
+}
+
+Prover::Result Prover::sum(Set set, const Task& task, Progress& progress) {
   Engine& engine = tables_[set];
-  const Stopwatch watch;
   progress.retract(engine.bases().table.size());
-  const Outcome outcome = engine.run(std::array{Task{scalars}}, progress).front();
-  Stage stage{kSetNames[set], engine.backend().name, watch.seconds(), 0, outcome.clock_mhz};
+  Outcome outcome;
+  const double seconds = seconds_of([&] { outcome = engine.run({&task, 1}, progress).front(); });
+  Stage stage{kSetNames[set], engine.backend().name, seconds, 0, outcome.clock_mhz};
   for (const CardCounters& card : outcome.cards) stage.cycles = std::max(stage.cycles, card.cycles);
   return {outcome, stage};
 }
@@ -164,20 +187,22 @@ ProofPoints Prover::blinded(const Sums& sums) const {
   proof.b = g2.add(g2.add(in_g2.sum(0), sums[kB2]), g2.times(in_g2.sum(1), s.limbs));
   const Sum crossed =
       g1.add(g1.times(proof.a, s.limbs), g1.times(g1.add(in_g1.sum(1), sums[kB1]), r.limbs));
-  proof.c = g1.add(g1.add(sums[kC], sums[kH]), crossed);
+  proof.c = g1.add(sums[kC], crossed);
   return proof;
 }
 
-bool Prover::in_subgroups(const ProofPoints& proof) const {
-  const Group& g1 = *key_.a.group;
-  return g1.contains(proof.a) && key_.b2.group->contains(proof.b) && g1.contains(proof.c);
+std::optional<pairing::Product> Prover::begin_check(const ProofPoints& proof,
+                                                    std::span<const Limb> witness,
+                                                    Progress& progress) {
+  if (!key_.a.group->contains(proof.a) || !key_.b2.group->contains(proof.b)) return std::nullopt;
+  return verifier_.without_c(proof.a, proof.b, public_values(witness), progress);
 }
 
-bool Prover::verifies(const ProofPoints& proof, std::span<const Limb> witness, Progress& progress) {
-  return in_subgroups(proof) && verifier_.holds(proof, public_values(witness), progress);
+bool Prover::passes(const std::optional<pairing::Product>& begun, const Sum& c) const {
+  return begun && key_.a.group->contains(c) && verifier_.holds(*begun, c);
 }
 
-void Prover::blame(Sums sums, const Scalars& scalars, const std::string& witness_name,
+void Prover::blame(Sums sums, const Tasks& tasks, const std::string& witness_name,
                    Progress& progress) {
   std::vector<std::string> faults;
   std::set<std::string> suspects;
@@ -185,28 +210,30 @@ void Prover::blame(Sums sums, const Scalars& scalars, const std::string& witness
     if (!tables_[set].backend().traits.has_devices) continue;
     const Points& points = tables_[set].bases().table.planes.front();
     Engine cpu(Bases::bare(points), reference_options(threads_), progress);
-    const Sum right = cpu.run(std::array{Task{scalars[set]}}, progress).front().sum;
+    const Sum right = cpu.run({&tasks[set], 1}, progress).front().sum;
     if (same_point(*points.group, sums[set], right)) continue;
     sums[set] = right;
     faults.emplace_back(kSetNames[set]);
     suspects.insert(tables_.devices(set).begin(), tables_.devices(set).end());
   }
+  const Group& g1 = *key_.a.group;
   const ProofPoints proof = blinded(sums);
-  if (!faults.empty() && verifies(proof, scalars[kA], progress)) {
+  const Sum c = g1.add(proof.c, sums[kH]);
+  const std::optional<pairing::Product> check = begin_check(proof, tasks[kA].scalars, progress);
+  if (!faults.empty() && passes(check, c)) {
     throw DeviceError(joined(suspects, " or ") + " gave a wrong sum for " + joined(faults, ", ") +
                       ": the proof does not verify, and with the CPU's sums it does");
   }
 
   const std::string lead = "the proof does not verify: ";
-  if (!in_subgroups(proof)) {
+  if (!check || !g1.contains(c)) {
     throw InputError(lead + key_.name + " is damaged, and has a point outside the subgroup");
   }
-  const Group& g1 = *key_.a.group;
-  const std::array<pairing::Pair, 2> crossed{{
-      {key_.fixed_g1.sum(1), key_.fixed_g2.sum(1)},
-      {g1.negated(key_.fixed_g1.sum(2)), key_.fixed_g2.sum(0)},
-  }};
-  if (!pairing::product_is_one(g1.curve(), crossed)) {
+  const pairing::Lines beta(g1.curve(), key_.fixed_g2.sum(0));
+  const pairing::Lines delta(g1.curve(), key_.fixed_g2.sum(1));
+  const pairing::Product crossed(
+      g1.curve(), {{key_.fixed_g1.sum(1), delta}, {g1.negated(key_.fixed_g1.sum(2)), beta}});
+  if (!crossed.is_one()) {
     throw InputError(lead + key_.name +
                      " is damaged, and has another beta or delta in G1 than in G2");
   }

@@ -1,6 +1,9 @@
 #pragma once
 
+#include <sys/types.h>
+
 #include <array>
+#include <mutex>
 #include <optional>
 #include <span>
 #include <string>
@@ -33,7 +36,8 @@ struct Assignment {
   std::string name = "the witness";          // for messages
 };
 
-/// A key whose five sets of bases are resident on a backend. Any threads may call it at once.
+/// A key whose five sets of bases are resident on a backend. Any threads may call it at once, and
+/// then take turns only for the sums.
 class Prover {
  public:
   Prover(Key key, const EngineOptions& options, Progress& progress);
@@ -57,7 +61,7 @@ class Prover {
 
  private:
   using Sums = std::array<Sum, kSets>;
-  using Scalars = std::array<std::span<const Limb>, kSets>;
+  using Tasks = std::array<Task, kSets>;
 
   struct Result {
     Outcome outcome;
@@ -65,19 +69,31 @@ class Prover {
   };
 
   Proof compute(const Assignment& assignment, Progress& progress);
-  Result sum(Set set, std::span<const Limb> scalars, Progress& progress);
+
+  /// Keeps other proofs off the set's devices, if their scalars would displace a witness there.
+  [[nodiscard]] Turn turn_for(Set set, Progress& progress);
+
+  Result sum(Set set, const Task& task, Progress& progress);
+
+  /// A, B, and C but for the sum h, which is not read.
   [[nodiscard]] ProofPoints blinded(const Sums& sums) const;
-  [[nodiscard]] bool in_subgroups(const ProofPoints& proof) const;
-  bool verifies(const ProofPoints& proof, std::span<const Limb> witness, Progress& progress);
+
+  /// The part of the check that does not read C. Nothing if A or B is outside its subgroup.
+  std::optional<pairing::Product> begin_check(const ProofPoints& proof,
+                                              std::span<const Limb> witness, Progress& progress);
+
+  [[nodiscard]] bool passes(const std::optional<pairing::Product>& begun, const Sum& c) const;
 
   /// Finds out why these sums gave an invalid proof.
-  [[noreturn]] void blame(Sums sums, const Scalars& scalars, const std::string& witness_name,
+  [[noreturn]] void blame(Sums sums, const Tasks& tasks, const std::string& witness_name,
                           Progress& progress);
 
   Key key_;
   unsigned threads_;
   Verifier verifier_;
   Tables tables_;
+  pid_t process_;
+  std::timed_mutex turn_;
 };
 
 }  // namespace optimsm::groth16

@@ -3,8 +3,6 @@
 #include <array>
 #include <utility>
 
-#include "pairing/pairing.hpp"
-
 namespace optimsm::groth16 {
 namespace {
 
@@ -21,19 +19,21 @@ ProofLayout::ProofLayout(const VerifyingKey& key, std::string_view encoding, boo
 
 Verifier::Verifier(VerifyingKey key, unsigned threads, Progress& progress)
     : key_(checked(std::move(key))),
+      gamma_(curve(), key_.gamma.sum(0)),
+      delta_(curve(), key_.delta.sum(0)),
+      alpha_beta_(curve(), {{key_.alpha.sum(0), {curve(), key_.beta.sum(0)}}}),
       ic_(Bases::bare(key_.ic), reference_options(threads), progress) {}
 
-bool Verifier::holds(const ProofPoints& proof, std::span<const Limb> public_values,
-                     Progress& progress) {
+pairing::Product Verifier::without_c(const Sum& a, const Sum& b,
+                                     std::span<const Limb> public_values, Progress& progress) {
   const Group& g1 = *key_.alpha.group;
   const Outcome weighted = ic_.run(std::array{Task{public_values, 1}}, progress).front();
-  const std::array<pairing::Pair, 4> pairs{{
-      {g1.negated(proof.a), proof.b},
-      {key_.alpha.sum(0), key_.beta.sum(0)},
-      {g1.add(key_.ic.sum(0), weighted.sum), key_.gamma.sum(0)},
-      {proof.c, key_.delta.sum(0)},
-  }};
-  return pairing::product_is_one(g1.curve(), pairs);
+  const Sum x = g1.add(key_.ic.sum(0), weighted.sum);
+  return alpha_beta_ * pairing::Product(curve(), {{g1.negated(a), {curve(), b}}, {x, gamma_}});
+}
+
+bool Verifier::holds(const pairing::Product& without_c, const Sum& c) const {
+  return (without_c * pairing::Product(curve(), {{c, delta_}})).is_one();
 }
 
 std::optional<std::string> Verifier::objection(std::span<const std::byte> proof,
@@ -59,7 +59,7 @@ std::optional<std::string> Verifier::objection(std::span<const std::byte> proof,
                              take("C", g1, layout.g1)};
     decoding.clear();
     const LimbBuffer values = decode_scalars(g1, public_values, values_layout, workers);
-    if (holds(points, values.limbs, progress)) return std::nullopt;
+    if (holds(without_c(points.a, points.b, values.limbs, progress), points.c)) return std::nullopt;
   } catch (const RejectedValue& error) {
     if (decoding.empty()) decoding = "public value " + std::to_string(error.rejection.index);
     return decoding + " " + std::string(describe(error.rejection.fault));

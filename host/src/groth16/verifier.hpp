@@ -8,6 +8,7 @@
 #include "engine/encodings.hpp"
 #include "engine/engine.hpp"
 #include "groth16/key.hpp"
+#include "pairing/pairing.hpp"
 
 namespace optimsm::groth16 {
 
@@ -31,10 +32,15 @@ class Verifier {
   /// Throws InputError unless the key's parts belong together.
   Verifier(VerifyingKey key, unsigned threads, Progress& progress);
 
-  /// Whether e(A, B) = e(α, β) e(x, γ) e(C, δ), where x is the sum of 1 and the public values times
-  /// their points. The points lie in their subgroups, and there is a value for each of the key's.
-  [[nodiscard]] bool holds(const ProofPoints& proof, std::span<const Limb> public_values,
-                           Progress& progress);
+  // A proof holds if e(A, B) = e(α, β) e(x, γ) e(C, δ), where x is the sum of 1 and the public
+  // values times their points. A prover has C last, so the check is in two steps. The points lie in
+  // their subgroups, and there is a value for each of the key's.
+
+  /// e(-A, B) e(α, β) e(x, γ).
+  [[nodiscard]] pairing::Product without_c(const Sum& a, const Sum& b,
+                                           std::span<const Limb> public_values, Progress& progress);
+
+  [[nodiscard]] bool holds(const pairing::Product& without_c, const Sum& c) const;
 
   /// Why a proof that nobody has checked is invalid, if it is. It has layout.bytes() bytes.
   [[nodiscard]] std::optional<std::string> objection(std::span<const std::byte> proof,
@@ -46,7 +52,11 @@ class Verifier {
   [[nodiscard]] const VerifyingKey& key() const { return key_; }
 
  private:
+  [[nodiscard]] const Curve& curve() const { return key_.alpha.group->curve(); }
+
   VerifyingKey key_;
+  pairing::Lines gamma_, delta_;
+  pairing::Product alpha_beta_;
   Engine ic_;
 };
 

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <ranges>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "curve/subgroup.hpp"
@@ -18,72 +20,48 @@ class Ate {
  public:
   using Target = Field12<C>;
 
-  /// The pairs share the loop's squarings and the final exponentiation.
-  static Target product(std::span<const Pair> pairs) {
-    std::vector<Walk> walks;
-    for (const Pair& pair : pairs) {
-      const auto p = Jacobian<typename C::G1>::from(pair.g1);
-      const auto q = Jacobian<C>::from(pair.g2);
-      if (!p.is_infinity() && !q.is_infinity()) walks.push_back({p.to_affine(), q.to_affine(), q});
-    }
-    return final_power(miller_loop(walks));
-  }
-
- private:
-  using Fp2 = typename C::Coordinate;
-
-  /// T runs through multiples of Q, and the line of each step is evaluated at P. Since Q has order
-  /// r, no step meets a vertical line.
-  struct Walk {
-    Affine<typename C::G1> p;
-    Affine<C> q;
-    Jacobian<C> t;
-
-    void double_t(Target& f) {
-      const Fp2 zz = t.z.square();
-      const Fp2 xx = t.x.square();
-      const Fp2 rise = xx.twice() + xx;
-      f = times_line(f, (t.y * t.z).twice() * zz, rise * zz, rise * t.x - t.y.square().twice());
-      t.shift(1);
-    }
-
-    void add_to_t(const Affine<C>& point, Target& f) {
-      const Fp2 zz = t.z.square();
-      const Fp2 run = (point.x * zz - t.x) * t.z;
-      const Fp2 rise = point.y * zz * t.z - t.y;
-      f = times_line(f, run, rise, rise * point.x - run * point.y);
-      t += point;
-    }
-
-    /// The line run y - rise x + constant lies on the twist, where P is (x / w², y / w³) or
-    /// (x w², y w³). A factor in F_p^4, such as w³, vanishes in the final exponentiation.
-    [[nodiscard]] Target times_line(const Target& f, const Fp2& run, const Fp2& rise,
-                                    const Fp2& constant) const {
-      const Fp2 y_term = Fp2::from(run.c0 * p.y, run.c1 * p.y);
-      const Fp2 x_term = -Fp2::from(rise.c0 * p.x, rise.c1 * p.x);
-      if constexpr (C::kTwistDivides) {
-        return f.template times_sparse<1>({y_term, constant}, x_term);
-      } else {
-        return f.template times_sparse<2>({constant, y_term}, x_term);
-      }
-    }
-  };
-
-  static Target miller_loop(std::span<Walk> walks) {
-    Target f = Target::one();
-    for (unsigned bit = bit_length(C::kMillerLength) - 1; bit-- > 0;) {
-      f = f * f;
-      for (Walk& walk : walks) {
-        walk.double_t(f);
-        if ((bits_from(C::kMillerLength, bit) & 1) != 0) walk.add_to_t(walk.q, f);
-      }
+  /// T runs through multiples of Q, and each step gives a line. Since Q has order r, none is
+  /// vertical.
+  static SecretVector<Limb> lines(const Sum& point) {
+    Walk walk{Jacobian<C>::from(point), {}};
+    if (walk.t.is_infinity()) return {};
+    const Affine<C> q = walk.t.to_affine();
+    for (const int step : steps()) {
+      walk.double_t();
+      if (step != 0) walk.add_to_t(step < 0 ? -q : q);
     }
     if constexpr (C::kIsBn) {
-      for (Walk& walk : walks) {
-        const Jacobian<C> image = psi(Jacobian<C>::from(walk.q));
-        walk.add_to_t(image.to_affine(), f);
-        walk.add_to_t(-psi(image).to_affine(), f);
+      const Jacobian<C> image = psi(Jacobian<C>::from(q));
+      walk.add_to_t(image.to_affine());
+      walk.add_to_t(-psi(image).to_affine());
+    }
+    return std::move(walk.lines);
+  }
+
+  /// Evaluates each pair's lines at its point of G1.
+  static Target miller_loop(std::span<const Pair> pairs) {
+    SecretVector<std::pair<Affine<G1>, const Lines*>> finite;
+    for (const Pair& pair : pairs) {
+      const auto p = Jacobian<G1>::from(pair.g1).to_affine();
+      if (!p.is_infinity() && !pair.g2.coefficients.empty()) finite.emplace_back(p, &pair.g2);
+    }
+    Target f = Target::one();
+    std::size_t next = 0;
+    const auto take_line = [&] {
+      for (const auto& [p, lines] : finite) {
+        f = times_line(f, std::bit_cast<Line>(load_limbs<kLineLimbs>(lines->coefficients, next)),
+                       p);
       }
+      ++next;
+    };
+    for (const int step : steps()) {
+      f = f.square();
+      take_line();
+      if (step != 0) take_line();
+    }
+    if constexpr (C::kIsBn) {
+      take_line();
+      take_line();
     }
     return f;
   }
@@ -99,7 +77,64 @@ class Ate {
     }
   }
 
+ private:
+  using G1 = typename C::G1;
+  using Fp2 = typename C::Coordinate;
+
   static constexpr Limb kSeed = C::kSeedMagnitude[0];
+  static constexpr std::size_t kLineLimbs = 3 * Fp2::kLimbs;
+
+  /// run y - rise x + constant, on the twist.
+  struct Line {
+    Fp2 run, rise, constant;
+  };
+
+  struct Walk {
+    Jacobian<C> t;
+    SecretVector<Limb> lines;
+
+    void double_t() {
+      const Fp2 zz = t.z.square();
+      const Fp2 xx = t.x.square();
+      const Fp2 rise = xx.twice() + xx;
+      note({(t.y * t.z).twice() * zz, rise * zz, rise * t.x - t.y.square().twice()});
+      t.shift(1);
+    }
+
+    void add_to_t(const Affine<C>& point) {
+      const Fp2 zz = t.z.square();
+      const Fp2 run = (point.x * zz - t.x) * t.z;
+      const Fp2 rise = point.y * zz * t.z - t.y;
+      note({run, rise, rise * point.x - run * point.y});
+      t += point;
+    }
+
+    void note(const Line& line) {
+      const auto limbs = std::bit_cast<Limbs<kLineLimbs>>(line);
+      lines.insert(lines.end(), limbs.begin(), limbs.end());
+    }
+  };
+
+  /// What each step adds to T after doubling it: -1, 0 or 1 times Q.
+  static std::vector<int> steps() {
+    DoubleLimb length = 0;
+    for (const Limb limb : C::kMillerLength | std::views::reverse)
+      length = length << kLimbBits | limb;
+    const std::vector<int> digits = signed_digits(length, 2);
+    return {digits.begin() + 1, digits.end()};
+  }
+
+  /// On the twist, P is (x / w², y / w³) or (x w², y w³). A factor in F_p^4, such as w³, vanishes
+  /// in the final exponentiation.
+  static Target times_line(const Target& f, const Line& line, const Affine<G1>& p) {
+    const Fp2 y_term = Fp2::from(line.run.c0 * p.y, line.run.c1 * p.y);
+    const Fp2 x_term = -Fp2::from(line.rise.c0 * p.x, line.rise.c1 * p.x);
+    if constexpr (C::kTwistDivides) {
+      return f.template times_sparse<1>({y_term, line.constant}, x_term);
+    } else {
+      return f.template times_sparse<2>({line.constant, y_term}, x_term);
+    }
+  }
 
   /// The exponent is p³ + (6z² + 1) p² + (1 - m) p - (m + 12z² + 6z + 2), with
   /// m = 36z³ + 18z² + 12z.

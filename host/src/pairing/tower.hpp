@@ -5,8 +5,11 @@
 #pragma once
 
 #include <bit>
+#include <cstdlib>
+#include <span>
 
 #include "field/field2.hpp"
+#include "pairing/signed_digits.hpp"
 
 namespace optimsm::pairing {
 
@@ -59,9 +62,19 @@ struct Field12 {
   using Fp2 = typename C::Coordinate;
   using Fp4 = Field4<C>;
 
+  static constexpr std::size_t kLimbs = 6 * Fp2::kLimbs;
+
   Fp4 c0, c1, c2;
 
   static Field12 one() { return {{Fp2::one()}, {}, {}}; }
+
+  static Field12 load(std::span<const Limb> limbs) {
+    return std::bit_cast<Field12>(load_limbs<kLimbs>(limbs));
+  }
+
+  void store(std::span<Limb> limbs) const {
+    store_limbs(std::bit_cast<Limbs<kLimbs>>(*this), limbs);
+  }
 
   bool operator==(const Field12&) const = default;
 
@@ -73,6 +86,16 @@ struct Field12 {
     return {low + ((c1 + c2) * (other.c1 + other.c2) - middle - high).times_s(),
             (c0 + c1) * (other.c0 + other.c1) - low - middle + high.times_s(),
             (c0 + c2) * (other.c0 + other.c2) - low - high + middle};
+  }
+
+  /// By Chung and Hasan's second formula, in two products and three squares.
+  [[nodiscard, gnu::noinline]] Field12 square() const {
+    const Fp4 low = c0.square();
+    const Fp4 lower = (c0 + c0) * c1;
+    const Fp4 higher = (c2 + c2) * c1;
+    const Fp4 high = c2.square();
+    return {low + higher.times_s(), lower + high.times_s(),
+            (c0 - c1 + c2).square() + lower + higher - low - high};
   }
 
   /// The product with constant + factor w^kPower, which is what a line looks like.
@@ -124,10 +147,13 @@ struct Field12 {
 
   /// The exponent is not zero.
   [[nodiscard, gnu::noinline]] Field12 cyclotomic_power(Limb exponent) const {
-    Field12 power = *this;
-    for (auto bit = static_cast<unsigned>(std::bit_width(exponent)) - 1; bit-- > 0;) {
+    const std::array odd_powers{*this, cyclotomic_square() * *this};
+    const std::vector<int> digits = signed_digits(exponent, 3);
+    Field12 power = odd_powers[digits.front() / 2];
+    for (const int digit : std::span(digits).subspan(1)) {
       power = power.cyclotomic_square();
-      if ((exponent >> bit & 1U) != 0) power = power * *this;
+      const Field12& factor = odd_powers[std::abs(digit) / 2];
+      if (digit != 0) power = power * (digit < 0 ? factor.conjugate() : factor);
     }
     return power;
   }
