@@ -23,12 +23,15 @@ class CircuitOf final : public Circuit {
         ends_(2 * rows_),
         variables_(key.terms.count),
         coefficients_(key.terms.count) {
-    each_term<Fr>(zkey, key, progress, [&](const Term<Fr>& term) { ++ends_[row_of(term)]; });
+    each_term<Fr>(zkey, key, progress, [&](const Term<Fr>& term) {
+      if (!term.coefficient.is_zero()) ++ends_[row_of(term)];
+    });
     std::vector<std::uint32_t> places(ends_.size());
     std::exclusive_scan(ends_.begin(), ends_.end(), places.begin(), std::uint32_t{0});
     progress.advance(0);
     std::inclusive_scan(ends_.begin(), ends_.end(), ends_.begin());
     each_term<Fr>(zkey, key, progress, [&](const Term<Fr>& term) {
+      if (term.coefficient.is_zero()) return;
       const std::uint32_t place = places[row_of(term)]++;
       if (place == ends_[row_of(term)]) throw InputError("changed while it was being read");
       variables_[place] = term.variable;
@@ -64,6 +67,25 @@ class CircuitOf final : public Circuit {
       }
     });
     return h;
+  }
+
+  [[nodiscard]] std::uint64_t terms() const override { return ends_.back(); }
+
+  void write_terms(const std::function<void(std::span<const std::byte>)>& write) const override {
+    constexpr std::size_t kPieceBytes = 1 << 18;
+    std::vector<std::byte> piece;
+    const auto append = [&](const auto& field) {
+      const std::span bytes = std::as_bytes(std::span(field));
+      piece.insert(piece.end(), bytes.begin(), bytes.end());
+    };
+    for (std::size_t row = 0, i = 0; i < terms(); ++i) {
+      while (i == ends_[row]) ++row;
+      append(std::array{std::uint32_t(row / rows_), std::uint32_t(row % rows_), variables_[i]});
+      append(coefficients_[i].limbs);
+      if (piece.size() < kPieceBytes && i + 1 < terms()) continue;
+      write(piece);
+      piece.clear();
+    }
   }
 
  private:

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <span>
 
@@ -16,6 +17,12 @@ class Circuit {
   /// The scalars for section h: a b - c on the coset that snarkjs uses. The witness is checked.
   [[nodiscard]] virtual LimbBuffer quotient(std::span<const Limb> witness,
                                             Workers workers) const = 0;
+
+  /// How many records write_terms() gives. The zkey's terms that are zero are not among them.
+  [[nodiscard]] virtual std::uint64_t terms() const = 0;
+
+  /// Hands over the terms as a zkey's records, some at a time, which read_circuit() reads again.
+  virtual void write_terms(const std::function<void(std::span<const std::byte>)>& write) const = 0;
 };
 
 /// Throws InputError if the key's field has no roots of unity for its domain.
