@@ -4,14 +4,9 @@
 #include <cstdint>
 #include <span>
 
-// From zlib. Every Linux that runs pip has the library, but its header would be one more package to
-// install.
-extern "C" unsigned long crc32_z(unsigned long crc, const unsigned char* bytes, std::size_t size);
-
 namespace optimsm {
 
-inline std::uint32_t crc32(std::span<const std::byte> bytes) {
-  return crc32_z(0, reinterpret_cast<const unsigned char*>(bytes.data()), bytes.size());
-}
+/// The CRC-32 of zlib. `before` is that of the bytes that come before these.
+std::uint32_t crc32(std::span<const std::byte> bytes, std::uint32_t before = 0);
 
 }  // namespace optimsm
