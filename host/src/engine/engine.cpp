@@ -10,7 +10,6 @@
 #include "support/scrub.hpp"
 
 namespace optimsm {
-namespace {
 
 PlanRequest make_request(std::uint64_t points, const Traits& traits, const EngineOptions& options) {
   const bool needed = traits.needs_table || options.memory.has_value();
@@ -26,6 +25,8 @@ PlanRequest make_request(std::uint64_t points, const Traits& traits, const Engin
       .fixed_work = options.fixed_work,
   };
 }
+
+namespace {
 
 /// Other keys may take the devices' memory meanwhile, and then a smaller table is built.
 Table build_table(const Points& bases, FanOut& devices, const PlanRequest& request,

@@ -15,6 +15,9 @@
 
 namespace optimsm {
 
+/// What an engine asks of the planner for so many bare points.
+PlanRequest make_request(std::uint64_t points, const Traits& traits, const EngineOptions& options);
+
 /// The plan that an engine would make for `count` points. A backend that has a model is not opened.
 Plan plan_for(const Group& group, std::uint64_t count, const EngineOptions& options,
               Progress& progress);

@@ -51,7 +51,9 @@ Prover::Prover(Key key, const EngineOptions& options, Progress& progress)
     : key_(checked(std::move(key))),
       threads_(options.threads),
       verifier_(key_.verifying_key(), threads_, progress),
-      tables_(key_, options, progress) {}
+      tables_(key_, options, progress) {
+  key_.saved = {};  // closes the file
+}
 
 void Prover::check_length(std::uint64_t values) const {
   if (values == key_.a.size()) return;
@@ -74,9 +76,7 @@ std::span<const Limb> Prover::public_values(std::span<const Limb> witness) const
 }
 
 Proof Prover::prove(const Assignment& assignment, Progress& progress) {
-  if (assignment.h.has_value() == (key_.circuit != nullptr)) {
-    throw InputError("h must be given for a key from memory, and not for a zkey");
-  }
+  key_.check_quotient(assignment.h.has_value());
   return scrubbed([&] {
     check_witness(assignment.witness, progress);
     return compute(assignment, progress);

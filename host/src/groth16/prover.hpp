@@ -52,6 +52,7 @@ class Prover {
 
   [[nodiscard]] unsigned threads() const { return threads_; }
   [[nodiscard]] const Key& key() const { return key_; }
+  [[nodiscard]] const Tables& tables() const { return tables_; }
   [[nodiscard]] const BackendType& backend() const { return tables_[kA].backend(); }
   [[nodiscard]] const std::vector<std::string>& warnings() const { return tables_.warnings(); }
 
