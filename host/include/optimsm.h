@@ -155,7 +155,7 @@ typedef struct optimsm_groth16_verifying_key {
 typedef struct optimsm_groth16_request {
   size_t size;
   const optimsm_scalars* witness;
-  const optimsm_scalars* h; /* the quotient, for a key from memory; NULL for a zkey */
+  const optimsm_scalars* h; /* the quotient, or NULL if the key has matrices */
   const char* encoding;
   void* proof;            /* A in G1, B in G2 and C in G1, one after another */
   size_t proof_size;      /* the room there, in bytes */
@@ -163,6 +163,18 @@ typedef struct optimsm_groth16_request {
   int32_t compressed;
   uint32_t reserved; /* 0 */
 } optimsm_groth16_request;
+
+/* What a prover's key is like. The strings last as long as the process. */
+typedef struct optimsm_groth16_info {
+  size_t size;
+  const char* curve;
+  const char* backend;    /* of the sums in G1 */
+  uint64_t variables;     /* the length of a witness */
+  uint64_t public_values; /* without the constant 1 */
+  uint64_t h_points;      /* the length of the quotient */
+  int32_t has_matrices;   /* 1 if the prover computes the quotient, and 0 if the caller does */
+  uint32_t reserved;
+} optimsm_groth16_info;
 
 /* A proving key with its tables, resident on a backend. Any threads may use it at once. */
 typedef struct optimsm_groth16 optimsm_groth16;
@@ -233,9 +245,27 @@ optimsm_status optimsm_msm(optimsm_engine* engine, const optimsm_scalars* batch,
 optimsm_status optimsm_groth16_new(const optimsm_groth16_key* key, const optimsm_options* options,
                                    optimsm_groth16** prover, optimsm_message* message);
 
-/* The same from snarkjs's zkey file, whose matrices let the prover compute the quotient. */
-optimsm_status optimsm_groth16_load(const char* zkey, const optimsm_options* options,
+/* The same from snarkjs's zkey file, whose matrices let the prover compute the quotient, or from a
+ * saved key, which has its tables already. */
+optimsm_status optimsm_groth16_load(const char* path, const optimsm_options* options,
                                     optimsm_groth16** prover, optimsm_message* message);
+
+/* Writes the whole key with its tables, and with matrices if it has them. A file of that name stays
+ * whole until the new one is. One that is read-only, or may be a key of another format, a setup or
+ * a witness, is an input error. `cancel` may be NULL. */
+optimsm_status optimsm_groth16_save(optimsm_groth16* prover, const char* path,
+                                    optimsm_cancel* cancel, optimsm_message* message);
+
+/* Fills in `info`, whose `size` must be set. */
+optimsm_status optimsm_groth16_describe(const optimsm_groth16* prover, optimsm_groth16_info* info,
+                                        optimsm_message* message);
+
+/* Writes the prover's verifying key: alpha in G1, beta, gamma and delta in G2, and ic in G1, one
+ * after another. ic has one point more than there are public values. */
+optimsm_status optimsm_groth16_export_verifying_key(const optimsm_groth16* prover,
+                                                    const char* encoding, int compressed,
+                                                    void* points, size_t points_size,
+                                                    optimsm_message* message);
 
 /* No call on the prover may be running. NULL is ignored. */
 void optimsm_groth16_free(optimsm_groth16* prover);
@@ -247,8 +277,9 @@ optimsm_status optimsm_groth16_prove(optimsm_groth16* prover,
                                      const optimsm_groth16_request* request,
                                      optimsm_message* message);
 
-/* The same with a zkey, from a wtns file to the two files that snarkjs verifies. An output that is
- * read-only, or may be a key, a setup or a witness, is an input error. `cancel` may be NULL. */
+/* The same with a key that has matrices, from a wtns file to the two files that snarkjs verifies.
+ * An output that is read-only, or may be a key, a setup or a witness, is an input error. `cancel`
+ * may be NULL. */
 optimsm_status optimsm_groth16_prove_files(optimsm_groth16* prover, const char* wtns,
                                            const char* proof_json, const char* public_json,
                                            optimsm_cancel* cancel, optimsm_message* message);
@@ -258,8 +289,8 @@ optimsm_status optimsm_groth16_verifier_new(const optimsm_groth16_verifying_key*
                                             optimsm_groth16_verifier** verifier,
                                             optimsm_message* message);
 
-/* The same from snarkjs's zkey file, of which it reads only that much. */
-optimsm_status optimsm_groth16_verifier_load(const char* zkey, optimsm_groth16_verifier** verifier,
+/* The same from snarkjs's zkey file or a saved key, of which it reads only that much. */
+optimsm_status optimsm_groth16_verifier_load(const char* path, optimsm_groth16_verifier** verifier,
                                              optimsm_message* message);
 
 /* No call on the verifier may be running. NULL is ignored. */

@@ -2,6 +2,7 @@
 
 #include "binding.hpp"
 #include "groth16/documents.hpp"
+#include "groth16/key_file.hpp"
 #include "groth16/readers.hpp"
 
 namespace optimsm::python {
@@ -33,9 +34,9 @@ std::optional<std::string> objection(groth16::Verifier& verifier, const py::buff
 void bind_verifier(py::module_& module) {
   using namespace groth16;
   py::class_<Verifier>(module, "Verifier")
-      .def(py::init([](Name zkey, unsigned threads) {
+      .def(py::init([](Name path, unsigned threads) {
         return watched(py::none(), [&](Progress& progress) {
-          return std::make_unique<Verifier>(read_verifying_key(zkey, {threads, progress}), threads,
+          return std::make_unique<Verifier>(read_verifying_key(path, {threads, progress}), threads,
                                             progress);
         });
       }))
@@ -48,6 +49,42 @@ void bind_verifier(py::module_& module) {
       .def_property_readonly(
           "curve", [](const Verifier& verifier) { return verifier.key().ic.group->info().name; })
       .def("objection", objection);
+}
+
+/// Computes one table at a time, and needs no device that has a model.
+void precompute_key(const groth16::Key& key, const EngineOptions& options, AtomicFile& file,
+                    Report report) {
+  watched(report, [&](Progress& progress) {
+    const std::array shapes = groth16::shapes_for_file(key, options, progress);
+    const auto work_of = [&](groth16::Set set) { return shapes[set].planes * key[set].size(); };
+    for (const groth16::Set set : groth16::kSections) progress.expect(work_of(set));
+    const auto table_of = [&](groth16::Set set) {
+      progress.retract(work_of(set));
+      return precompute(key[set], shapes[set], {options.threads, progress});
+    };
+    groth16::write_key(key, table_of, file, progress);
+  });
+}
+
+void bind_key_file(py::module_& module) {
+  using namespace groth16;
+  py::class_<KeyFile>(module, "KeyFile")
+      .def(py::init([](Name path) { return KeyFile(std::make_shared<InputFile>(path)); }))
+      .def_property_readonly("version", &KeyFile::version)
+      .def_property_readonly("header",
+                             [](const KeyFile& file) -> iden3::ProvingKey { return file.header(); })
+      .def_property_readonly("tables",
+                             [](const KeyFile& file) {
+                               py::dict tables;
+                               for (const Set set : kSections) {
+                                 tables[py::str(kSetNames[set])] = *file.table(set);
+                               }
+                               return tables;
+                             })
+      .def("verify", [](const KeyFile& file, unsigned threads, Report report) {
+        watched(report, [&](Progress& progress) { file.verify({threads, progress}); });
+      });
+  module.def("precompute_key", precompute_key);
 }
 
 }  // namespace
@@ -93,7 +130,11 @@ void bind_groth16(py::module_& module) {
                return read_witness(iden3::Input::of(input.bytes()), prover, progress);
              });
            })
-      .def("prove", prove);
+      .def("prove", prove)
+      .def("save", [](const Prover& prover, AtomicFile& file, Report report) {
+        watched(report, [&](Progress& progress) { write_key(prover, file, progress); });
+      });
+  bind_key_file(module);
   bind_verifier(module);
 }
 

@@ -1,6 +1,7 @@
 // Tables and their files.
 
 #include "binding.hpp"
+#include "engine/file_plan.hpp"
 #include "engine/outputs.hpp"
 #include "table/table_file.hpp"
 
@@ -8,6 +9,7 @@ namespace optimsm::python {
 
 void bind_tables(py::module_& module) {
   module.attr("TABLE_MAGIC") = py::bytes(kTableMagic);
+  module.attr("KEY_MAGIC") = py::bytes(kKeyMagic);
 
   py::class_<Shape>(module, "Shape")
       .def_readonly("window", &Shape::window)
@@ -23,6 +25,9 @@ void bind_tables(py::module_& module) {
       .def_property_readonly("version", &TableFile::version)
       .def_property_readonly("origin", [](const TableFile& file) { return file.origin(); })
       .def_property_readonly("is_checked", &TableFile::is_checked)
+      .def_property_readonly(
+          "extent",
+          [](const TableFile& file) { return std::pair(file.extent().begin, file.extent().end); })
       .def("load",
            [](const TableFile& file, std::uint64_t begin, std::uint64_t end, bool with_planes,
               bool validate, unsigned threads, Report report) {
@@ -37,6 +42,7 @@ void bind_tables(py::module_& module) {
 
   py::enum_<Output::Kind>(module, "Output")
       .value("table", Output::Kind::kTable)
+      .value("saved_key", Output::Kind::kSavedKey)
       .value("proof", Output::Kind::kProof)
       .value("other", Output::Kind::kOther)
       .value("recognised", Output::Kind::kRecognised);
@@ -54,6 +60,11 @@ void bind_tables(py::module_& module) {
 
   module.def("write_table", [](const Bases& bases, AtomicFile& file, Report report) {
     watched(report, [&](Progress& progress) { write_table(bases, file, progress); });
+  });
+  module.def("shape_for_file", [](Name curve, std::uint64_t count, const EngineOptions& options) {
+    return watched(py::none(), [&](Progress& progress) {
+      return plan_for_file(find_group(curve), count, options, progress).shape;
+    });
   });
   module.def("precompute", [](const Bases& bases, Shape shape, unsigned threads, Report report) {
     return watched(report, [&](Progress& progress) {

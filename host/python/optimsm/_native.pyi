@@ -17,6 +17,7 @@ MAX_POINTS: int
 MAX_THREADS: int
 PROFILES: tuple[str, ...]
 TABLE_MAGIC: bytes
+KEY_MAGIC: bytes
 
 def default_threads() -> int: ...
 
@@ -155,6 +156,7 @@ class TableFile:
     version: int
     is_checked: bool
     origin: Origin
+    extent: tuple[int, int]
     def __init__(self, path: bytes, /) -> None: ...
     def __len__(self) -> int: ...
     def load(
@@ -171,9 +173,10 @@ class TableFile:
 
 class Output(Enum):
     table = 0
-    proof = 1
-    other = 2
-    recognised = 3
+    saved_key = 1
+    proof = 2
+    other = 3
+    recognised = 4
 
 def check_replaceable(path: bytes, kind: Output, public_values: int, advice: str, /) -> None: ...
 
@@ -184,6 +187,7 @@ class AtomicFile:
     def commit(self) -> None: ...
 
 def write_table(bases: Bases, file: AtomicFile, report: Report, /) -> None: ...
+def shape_for_file(curve: str, count: int, options: Options, /) -> Shape: ...
 def precompute(bases: Bases, shape: Shape, threads: int, report: Report, /) -> Bases: ...
 
 SPLITS: tuple[str, ...]
@@ -298,7 +302,16 @@ class Key:
     variables: int
     public_values: int
     domain: int
-    def __init__(self, zkey: bytes, validate: bool, threads: int, report: Report, /) -> None: ...
+    def __init__(self, path: bytes, validate: bool, threads: int, report: Report, /) -> None: ...
+
+class KeyFile:
+    version: int
+    header: ProvingKey
+    tables: dict[str, TableFile]
+    def __init__(self, path: bytes, /) -> None: ...
+    def verify(self, threads: int, report: Report, /) -> None: ...
+
+def precompute_key(key: Key, options: Options, file: AtomicFile, report: Report, /) -> None: ...
 
 class Prover:
     backend: str
@@ -309,8 +322,9 @@ class Prover:
     def prove(
         self, witness: ReadableBuffer, name: bytes, report: Report, /
     ) -> tuple[str, str, list[Stage], list[str]]: ...
+    def save(self, file: AtomicFile, report: Report, /) -> None: ...
 
 class Verifier:
     curve: str
-    def __init__(self, zkey_or_parts: bytes | list[Bases], threads: int, /) -> None: ...
+    def __init__(self, path_or_parts: bytes | list[Bases], threads: int, /) -> None: ...
     def objection(self, proof: bytes, values: bytes, width: int, /) -> str | None: ...

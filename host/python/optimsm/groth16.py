@@ -3,28 +3,30 @@
 import json
 import os
 import time
-from typing import Any, Self, TypeAlias, Unpack, cast
+from typing import TYPE_CHECKING, Any, Self, TypeAlias, Unpack, cast
 
 from . import _native
 from .arguments import path_bytes, thread_count
 from .curves import find_curve
 from .errors import InputError, warn
 from .formats import impostors
-from .formats.iden3 import Wtns
-from .formats.proving import check_key
+from .formats.proving import check_key, is_saved_key, is_wtns
 from .formats.source import Source, StandardInput
 from .options import EngineArguments, Options
 from .progress import stage
-from .scalars import Scalars, ScalarsLike, as_scalars
 from .sequences import view_of
+
+if TYPE_CHECKING:
+    from .scalars import ScalarsLike
 
 Witness: TypeAlias = "str | os.PathLike[str] | ScalarsLike"
 
 
 class Groth16:
-    """Keeps a zkey and its tables on a backend, for any number of proofs.
+    """Keeps a proving key and its tables on a backend, for any number of proofs.
 
     Args:
+        zkey: snarkjs's file, or a key that `save` or `optimsm precompute` wrote with its tables.
         precompute: False keeps the bare points, which is quicker for a single proof.
         validate: False skips the subgroup checks, for a key that has passed them before.
 
@@ -53,7 +55,13 @@ class Groth16:
 
     def _start(self, zkey: str | os.PathLike[str], options: Options, validate: bool) -> None:
         path = path_bytes(zkey)
-        check_key(Source.of(zkey))
+        source = Source.of(zkey)
+        if not check_key(source).is_provable and is_saved_key(source):
+            raise InputError(
+                f"{source.name}: this key was saved from memory and has no matrices, so only a "
+                "caller that computes the quotient can prove with it, from C or Rust"
+            )
+        self._irreplaceable = [] if source.path is None or is_saved_key(source) else [source.path]
         start = time.perf_counter()
         with stage("Reading the key") as report:
             key = _native.Key(path, validate, thread_count(options.threads), report)
@@ -93,6 +101,19 @@ class Groth16:
         proof, public = self._documents(witness)
         return json.loads(proof), json.loads(public)
 
+    def save(self, path: str | os.PathLike[str], *, force: bool = False) -> None:
+        """Writes the whole key with its tables, to be opened in place of the zkey.
+
+        A file of that name stays whole until the new one is. One that is read-only, or may be a
+        zkey, a setup or a witness, is replaced only with `force`, and the prover's own zkey never.
+        """
+        from .outputs import output_file
+
+        prover = self._open_prover()
+        file = output_file(path, _native.Output.saved_key, bool(force), self._irreplaceable)
+        with stage("Writing the key") as report:
+            prover.save(file, report)
+
     def close(self) -> None:
         """Frees the tables and the devices."""
         self._prover = None
@@ -107,13 +128,19 @@ class Groth16:
         state = f"on {self._stats['backend']}" if self._prover else "closed"
         return f"<Groth16 prover of {self._stats['variables']} {self.curve} variables, {state}>"
 
-    def _documents(self, witness: Witness) -> tuple[str, str]:
+    def _open_prover(self) -> _native.Prover:
         if (prover := self._prover) is None:
             raise InputError("the prover is closed")
+        return prover
+
+    def _documents(self, witness: Witness) -> tuple[str, str]:
+        prover = self._open_prover()
         start = time.perf_counter()
         if source := _as_file(witness):
             values = _read(prover, source, by_name=not isinstance(witness, StandardInput))
         else:
+            from .scalars import Scalars, as_scalars  # a witness in a file needs neither
+
             given, wanted = cast("ScalarsLike", witness), self._stats["variables"]
             given = given._counted(wanted) if isinstance(given, Scalars) else given
             values = as_scalars(given, self._curve, wanted=wanted)._limbs
@@ -141,8 +168,7 @@ def _as_file(witness: Witness) -> Source | None:
     source = Source.of(view)
     if source.size == 0 or source.read(0, 1)[0] == 1:
         return None
-    is_wtns = source.read(0, 4) == Wtns.signature
-    return source if is_wtns or impostors.mismatch(source, impostors.WTNS) else None
+    return source if is_wtns(source) or impostors.mismatch(source, impostors.WTNS) else None
 
 
 def _read(prover: _native.Prover, wtns: Source, by_name: bool) -> memoryview:

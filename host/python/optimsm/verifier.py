@@ -13,8 +13,7 @@ from .curves import Curve, find_curve, g2_of
 from .errors import InputError, RejectedValue, blaming
 from .formats import impostors
 from .formats.column import load_json
-from .formats.iden3 import Zkey
-from .formats.proving import check_key
+from .formats.proving import check_key, is_key
 from .formats.source import Source
 from .points import xy_from_projective
 
@@ -35,7 +34,7 @@ def verify(key: Document, public: Document, proof: Document) -> bool:
     """Whether a Groth16 proof is valid for those public values.
 
     Each argument is the path of snarkjs's JSON file, or that file parsed. `key` is a verification
-    key, or the path of a zkey. Raises InputError for what cannot be read as such.
+    key, or the path of a zkey or a saved key. Raises InputError for what cannot be read as such.
     """
     return objection(key, public, proof) is None
 
@@ -71,7 +70,7 @@ def _opened(source: Source | None, given: Document, wanted: str) -> Iterator[Any
 
 def _verifier(key: Document) -> _native.Verifier:
     source, threads = _source(key), thread_count(None)
-    if source and source.read(0, 4) == Zkey.signature:
+    if source and is_key(source):
         check_key(source)
         return _native.Verifier(path_bytes(source.name), threads)
     with _opened(source, key, "verification key") as document:

@@ -4,6 +4,7 @@
 
 #include "c_api/arguments.hpp"
 #include "groth16/documents.hpp"
+#include "groth16/key_file.hpp"
 #include "groth16/readers.hpp"
 #include "support/files.hpp"
 
@@ -74,6 +75,21 @@ Warnings make_proof(groth16::Prover& prover, const optimsm_groth16_request& requ
   return proof.warnings;
 }
 
+void export_points(const groth16::VerifyingKey& key, const groth16::ProofLayout& layout,
+                   std::span<std::byte> out) {
+  const std::size_t needed = (1 + key.ic.size()) * layout.g1.bytes() + 3 * layout.g2.bytes();
+  if (out.size() < needed) {
+    throw InputError("points_size is " + std::to_string(out.size()) +
+                     ", and the verifying key takes " + std::to_string(needed) + " bytes");
+  }
+  Progress unwatched;
+  for (const Points& points : {key.alpha, key.beta, key.gamma, key.delta, key.ic}) {
+    const PointLayout& its = points.group == key.alpha.group ? layout.g1 : layout.g2;
+    points.group->encode_points(points.limbs, its, out, its.bytes(), {1, unwatched});
+    out = out.subspan(points.size() * its.bytes());
+  }
+}
+
 }  // namespace
 
 optimsm_status optimsm_groth16_new(const optimsm_groth16_key* key, const optimsm_options* options,
@@ -83,10 +99,52 @@ optimsm_status optimsm_groth16_new(const optimsm_groth16_key* key, const optimsm
   });
 }
 
-optimsm_status optimsm_groth16_load(const char* zkey, const optimsm_options* options,
+optimsm_status optimsm_groth16_load(const char* path, const optimsm_options* options,
                                     optimsm_groth16** prover, optimsm_message* message) {
   return start(options, prover, "prover", message, [&](Validation validation, Workers workers) {
-    return groth16::read_key(given(zkey, "zkey"), validation, workers);
+    return groth16::read_key(given(path, "path"), validation, workers);
+  });
+}
+
+optimsm_status optimsm_groth16_save(optimsm_groth16* prover, const char* path,
+                                    optimsm_cancel* cancel, optimsm_message* message) {
+  return guarded(message, [&] {
+    check_replaceable(given(path, "path"), {Output::Kind::kSavedKey}, kHowToReplace);
+    AtomicFile file(path);
+    Progress own;
+    groth16::write_key(*given(prover, "prover"), file, progress_of(cancel, own));
+    return Warnings();
+  });
+}
+
+optimsm_status optimsm_groth16_describe(const optimsm_groth16* prover, optimsm_groth16_info* info,
+                                        optimsm_message* message) {
+  return guarded(message, [&] {
+    const groth16::Key& key = given(prover, "prover")->key();
+    optimsm_groth16_info told{};
+    // Both names are views of string literals, so they end in a zero byte.
+    // NOLINTBEGIN(bugprone-suspicious-stringview-data-usage)
+    told.curve = key.a.group->info().name.data();
+    told.backend = prover->backend().name.data();
+    // NOLINTEND(bugprone-suspicious-stringview-data-usage)
+    told.variables = key.a.size();
+    told.public_values = key.public_values();
+    told.h_points = key.h.size();
+    told.has_matrices = key.circuit ? 1 : 0;
+    copy_out(told, info, "groth16_info");
+    return Warnings();
+  });
+}
+
+optimsm_status optimsm_groth16_export_verifying_key(const optimsm_groth16* prover,
+                                                    const char* encoding, int compressed,
+                                                    void* points, size_t points_size,
+                                                    optimsm_message* message) {
+  return guarded(message, [&] {
+    const groth16::VerifyingKey key = given(prover, "prover")->key().verifying_key();
+    export_points(key, {key, given(encoding, "encoding"), compressed != 0},
+                  given(static_cast<std::byte*>(points), points_size, "points"));
+    return Warnings();
   });
 }
 
@@ -111,6 +169,7 @@ optimsm_status optimsm_groth16_prove_files(optimsm_groth16* prover, const char* 
       throw InputError("wtns, proof_json and public_json must be three different files");
     }
     const groth16::Key& key = given(prover, "prover")->key();
+    key.check_quotient(false);
     for (const char* path : {proof_json, public_json}) {
       check_replaceable(path, {Output::Kind::kProof, key.public_values()}, kHowToReplace);
     }

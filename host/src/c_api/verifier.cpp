@@ -43,10 +43,10 @@ optimsm_status optimsm_groth16_verifier_new(const optimsm_groth16_verifying_key*
   });
 }
 
-optimsm_status optimsm_groth16_verifier_load(const char* zkey, optimsm_groth16_verifier** verifier,
+optimsm_status optimsm_groth16_verifier_load(const char* path, optimsm_groth16_verifier** verifier,
                                              optimsm_message* message) {
   return start_verifier(verifier, message, [&](Workers workers) {
-    return groth16::read_verifying_key(given(zkey, "zkey"), workers);
+    return groth16::read_verifying_key(given(path, "path"), workers);
   });
 }
 

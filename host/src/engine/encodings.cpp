@@ -5,6 +5,7 @@
 #include <optional>
 #include <vector>
 
+#include "curve/first_rejection.hpp"
 #include "support/parallel.hpp"
 
 namespace optimsm {
@@ -37,6 +38,28 @@ Points decode_points(const Group& group, Records records, const PointLayout& lay
     throw RejectedValue("point", *bad);
   }
   return {&group, points.limbs, points.owner, validation == Validation::kSubgroup};
+}
+
+Points read_points(const Group& group, const iden3::Input& input, iden3::Array array,
+                   Validation validation, Workers workers) {
+  constexpr std::size_t kRun = 4096;  // still in the cache when it is checked
+  const std::size_t limbs = group.info().point_limbs();
+  const LimbBuffer points(array.count * limbs);
+  workers.progress.expect(array.count);
+  std::optional<Rejection> bad =
+      first_rejection(array.count, kRun, workers.threads, [&](auto begin, auto end) {
+        workers.progress.advance(end - begin);
+        const std::span run = points.limbs.subspan(begin * limbs, (end - begin) * limbs);
+        input.read(array.offset + begin * group.info().point_bytes(), std::as_writable_bytes(run));
+        return group.check_curve(run);
+      });
+  const bool checks_subgroup = validation == Validation::kSubgroup;
+  if (checks_subgroup) {
+    const std::span on_curve = points.limbs.first((bad ? bad->index : array.count) * limbs);
+    if (const auto outsider = group.check_subgroup(on_curve, workers)) bad = outsider;
+  }
+  if (bad) throw RejectedValue("point", *bad);
+  return {&group, points.limbs, points.owner, checks_subgroup};
 }
 
 LimbBuffer decode_scalars(const Group& group, Records records, const ScalarLayout& layout,

@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include "curve/group.hpp"
+#include "formats/container.hpp"
 #include "formats/point_encodings.hpp"
 #include "support/errors.hpp"
 #include "table/table.hpp"
@@ -38,6 +39,11 @@ struct Records {
 
 Points decode_points(const Group& group, Records records, const PointLayout& layout,
                      Validation validation, Workers workers);
+
+/// Points that lie in memory form, as a zkey's do. Threads read them at once, each run straight
+/// into its place.
+Points read_points(const Group& group, const iden3::Input& input, iden3::Array array,
+                   Validation validation, Workers workers);
 
 LimbBuffer decode_scalars(const Group& group, Records records, const ScalarLayout& layout,
                           Workers workers);

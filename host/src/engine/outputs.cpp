@@ -29,9 +29,10 @@ constexpr std::uint64_t kNumbersOfProof = 12;  // x, y and z of its points
 constexpr std::uint64_t kFewestInTable = 4;
 
 constexpr std::array kSignatures{
-    std::pair("zkey"sv, "a zkey"),  std::pair("zky"sv, "a chunk of a zkey"),
-    std::pair("ptau"sv, "a ptau"),  std::pair("wtns"sv, "a wtns"),
-    std::pair("r1cs"sv, "an r1cs"), std::pair(kTableMagic, "a table"),
+    std::pair("zkey"sv, "a zkey"),       std::pair("zky"sv, "a chunk of a zkey"),
+    std::pair("ptau"sv, "a ptau"),       std::pair("wtns"sv, "a wtns"),
+    std::pair("r1cs"sv, "an r1cs"),      std::pair(kTableMagic, "a table"),
+    std::pair(kKeyMagic, "a saved key"),
 };
 
 bool has(std::string_view text, std::string_view part) {
@@ -62,7 +63,10 @@ struct Words {
 };
 
 Reason of_binary(std::string_view start, Output output) {
-  if (output.kind == Kind::kTable && start.starts_with(kTableMagic)) return std::nullopt;
+  const bool is_key = output.kind == Kind::kSavedKey;
+  if (is_key && start.starts_with(kKeyMagic)) return std::nullopt;
+  if ((is_key || output.kind == Kind::kTable) && start.starts_with(kTableMagic))
+    return std::nullopt;
   for (const auto& [signature, name] : kSignatures) {
     if (start.starts_with(signature)) return std::string("is ") + name;
   }

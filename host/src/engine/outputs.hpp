@@ -11,7 +11,8 @@ namespace optimsm {
 struct Output {
   enum class Kind : std::uint8_t {
     kTable,
-    kProof,  // or its public values
+    kSavedKey,  // which may replace a table too
+    kProof,     // or its public values
     kOther,
     kRecognised,  // the caller has found the file to be such an earlier output
   };

@@ -8,14 +8,9 @@
 #include <vector>
 
 #include "engine/engine.hpp"
+#include "groth16/key.hpp"
 
 namespace optimsm::groth16 {
-
-/// A key's sets of bases, in the order of loading: h has the widest scalars, and so gains most from
-/// its table.
-enum Set : std::uint8_t { kH, kB2, kA, kB1, kC, kSets };
-
-inline constexpr std::array<std::string_view, kSets> kSetNames{"h", "b2", "a", "b1", "c"};
 
 /// All that the division needs to know of a set.
 struct SetSize {

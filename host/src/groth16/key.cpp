@@ -6,6 +6,8 @@
 namespace optimsm::groth16 {
 namespace {
 
+constexpr std::array<Points Key::*, kSets> kMembers{&Key::h, &Key::b2, &Key::a, &Key::b1, &Key::c};
+
 void require(bool holds, const std::string& otherwise) {
   if (!holds) throw InputError(otherwise);
 }
@@ -53,6 +55,13 @@ void VerifyingKey::check() const {
   }
 }
 
+const Points& Key::operator[](Set set) const { return this->*kMembers[set]; }
+Points& Key::operator[](Set set) { return this->*kMembers[set]; }
+
+bool Key::is_checked() const {
+  return std::ranges::all_of(kSections, [&](Set set) { return (*this)[set].is_checked; });
+}
+
 VerifyingKey Key::verifying_key() const {
   return {fixed_g1.only(0), fixed_g2.only(0), gamma, fixed_g2.only(1), ic};
 }
@@ -71,6 +80,13 @@ void Key::check() const {
   require_finite(fixed_g1, "alpha, beta or delta");
   require_finite(fixed_g2, "beta or delta");
   verifying_key().check();
+}
+
+void Key::check_quotient(bool is_given) const {
+  if (is_given == (circuit == nullptr)) return;
+  throw InputError(name + (is_given ? " has the circuit's matrices, so h must not be given"
+                                    : " has no matrices to compute the quotient from, so h must be "
+                                      "given to optimsm_groth16_prove()"));
 }
 
 }  // namespace optimsm::groth16

@@ -1,12 +1,24 @@
 #pragma once
 
+#include <array>
 #include <memory>
 #include <span>
 #include <string>
+#include <string_view>
 
 #include "groth16/circuit.hpp"
+#include "table/table_file.hpp"
 
 namespace optimsm::groth16 {
+
+/// A key's sets of bases, in the order of loading: h has the widest scalars, and so gains most from
+/// its table.
+enum Set : std::uint8_t { kH, kB2, kA, kB1, kC, kSets };
+
+inline constexpr std::array<std::string_view, kSets> kSetNames{"h", "b2", "a", "b1", "c"};
+
+/// The order in which files have them.
+inline constexpr std::array<Set, kSets> kSections{kA, kB1, kB2, kC, kH};
 
 /// Whether α, in memory form, is the generator. Such a setup has had no contribution, and its keys
 /// are mostly infinity. In any other, zeros where a point is needed are a hole in the file.
@@ -37,11 +49,24 @@ struct Key {
   std::shared_ptr<const Circuit> circuit;  // null if the caller computes the quotient
   std::string name = "the key";            // for messages
 
+  /// Of a saved key, the tables whose first planes the sets are. Their other planes are yet to be
+  /// read, since the backend decides which are of use.
+  std::array<std::shared_ptr<const TableFile>, kSets> saved{};
+
+  [[nodiscard]] const Points& operator[](Set set) const;
+  [[nodiscard]] Points& operator[](Set set);
+
+  /// Whether all five sets are known to lie in their subgroups.
+  [[nodiscard]] bool is_checked() const;
+
   [[nodiscard]] std::uint64_t public_values() const { return a.size() - c.size() - 1; }
   [[nodiscard]] VerifyingKey verifying_key() const;
 
   /// Throws InputError unless the parts belong together.
   void check() const;
+
+  /// Throws InputError unless the caller gives the quotient exactly if the key cannot compute it.
+  void check_quotient(bool is_given) const;
 };
 
 }  // namespace optimsm::groth16

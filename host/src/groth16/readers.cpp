@@ -2,99 +2,125 @@
 
 #include <algorithm>
 
+#include "curve/first_rejection.hpp"
 #include "groth16/holes.hpp"
+#include "groth16/key_file.hpp"
 #include "support/files.hpp"
 
 namespace optimsm::groth16 {
 namespace {
 
-Buffer<std::byte> contents(const iden3::Input& input, iden3::Array array, std::size_t stride,
-                           Progress& progress, Contents kind = Contents::kPublic) {
-  constexpr std::size_t kPiece = std::size_t{1} << 22;
-  Buffer<std::byte> bytes(array.count * stride, kind);
-  for (std::size_t done = 0; done < bytes.span().size(); done += kPiece) {
-    progress.advance(0);
-    const std::span rest = bytes.span().subspan(done);
-    input.read(array.offset + done, rest.first(std::min(kPiece, rest.size())));
-  }
-  return bytes;
-}
+using SharedFile = std::shared_ptr<const InputFile>;
 
-/// A zkey whose headers have been read.
-class Zkey {
- public:
-  Zkey(const std::string& path, Workers workers)
-      : file_(path),
-        input_(iden3::Input::of(file_)),
-        header_(iden3::read_groth16_zkey(input_)),
-        workers_(workers) {}
-
-  /// The parts that a verifier needs too.
-  [[nodiscard]] Key start() const {
-    constexpr Validation kAlways = Validation::kSubgroup;
-    Key key;
-    key.fixed_g1 = decode("alpha, beta and delta in G1", *header_.group, header_.fixed_g1, kAlways);
-    key.fixed_g2 = decode("beta and delta in G2", *header_.g2, header_.fixed_g2, kAlways);
-    key.gamma = decode("gamma", *header_.g2, header_.gamma, kAlways);
-    key.ic = section("ic", *header_.group, header_.ic, kAlways);
-    file_.check_unchanged();
-    return key;
-  }
-
-  [[nodiscard]] Key whole(Validation validation) const {
-    check_domain(header_);
-    Key key = start();
-    Progress& progress = workers_.progress;
-    progress.expect(3 * header_.a.count + header_.c.count + header_.h.count);
-    std::vector<Stretch> sets;
-    const auto set = [&](const char* name, const Group& group, iden3::Array array) {
-      progress.retract(array.count);
-      return sets.emplace_back(Stretch{name, section(name, group, array, validation)}).points;
-    };
-    key.a = set("a", *header_.group, header_.a);
-    key.b1 = set("b1", *header_.group, header_.b1);
-    key.b2 = set("b2", *header_.g2, header_.b2);
-    key.c = set("c", *header_.group, header_.c);
-    key.h = set("h", *header_.group, header_.h);
-    key.circuit = read_circuit(input_, header_, progress);
-    key.check();
-    refuse_holes(input_, header_, sets, progress);
-    file_.check_unchanged();
-    return key;
-  }
-
- private:
-  [[nodiscard]] Points decode(const std::string& name, const Group& group,
-                              std::span<const std::byte> bytes, Validation validation) const {
-    const PointLayout layout = point_layout(group.info(), "montgomery", false);
-    return blaming(name, [&] {
-      return decode_points(group, {bytes, layout.bytes()}, layout, validation, workers_);
-    });
-  }
-
-  [[nodiscard]] Points section(const std::string& name, const Group& group, iden3::Array array,
-                               Validation validation) const {
-    const Buffer bytes = contents(input_, array, group.info().point_bytes(), workers_.progress);
-    return decode("section " + name, group, bytes.span(), validation);
-  }
-
-  InputFile file_;
-  iden3::Input input_;
-  iden3::Groth16Key header_;
-  Workers workers_;
-};
-
-}  // namespace
-
-Key read_key(const std::string& zkey, Validation validation, Workers workers) {
-  Key key = blaming(zkey, [&] { return Zkey(zkey, workers).whole(validation); });
-  key.name = zkey;
+/// The parts that a verifier needs too.
+Key read_start(const iden3::Input& input, const iden3::Groth16Key& header, Workers workers) {
+  const auto part = [&](const char* name, const Group& group, const iden3::Input& from,
+                        iden3::Array array) {
+    return blaming(name,
+                   [&] { return read_points(group, from, array, Validation::kSubgroup, workers); });
+  };
+  Key key;
+  key.fixed_g1 =
+      part("alpha, beta and delta in G1", *header.group, iden3::Input::of(header.fixed_g1), {0, 3});
+  key.fixed_g2 =
+      part("beta and delta in G2", *header.g2, iden3::Input::of(header.fixed_g2), {0, 2});
+  key.gamma = part("gamma", *header.g2, iden3::Input::of(header.gamma), {0, 1});
+  key.ic = part("section ic", *header.group, input, header.ic);
   return key;
 }
 
-VerifyingKey read_verifying_key(const std::string& zkey, Workers workers) {
-  return blaming(zkey, [&] {
-    VerifyingKey key = Zkey(zkey, workers).start().verifying_key();
+iden3::Groth16Key zkey_header(const InputFile& file) {
+  if (file.starts_with(kTableMagic))
+    throw InputError("is a table of one section, and not a whole key");
+  return iden3::read_groth16_zkey(iden3::Input::of(file));
+}
+
+Key read_whole_zkey(const InputFile& file, Validation validation, Workers workers) {
+  const iden3::Input input = iden3::Input::of(file);
+  const iden3::Groth16Key header = zkey_header(file);
+  check_domain(header);
+  Key key = read_start(input, header, workers);
+  const std::array<iden3::Array, kSets> arrays{header.h, header.b2, header.a, header.b1, header.c};
+  for (const iden3::Array array : arrays) workers.progress.expect(array.count);
+  std::vector<Stretch> sets;
+  for (const Set set : kSections) {
+    workers.progress.retract(arrays[set].count);
+    key[set] = blaming("section " + std::string(kSetNames[set]), [&] {
+      const Group& group = set == kB2 ? *header.g2 : *header.group;
+      return read_points(group, input, arrays[set], validation, workers);
+    });
+    sets.push_back({kSetNames[set], key[set]});
+  }
+  key.circuit = read_circuit(input, header, workers.progress);
+  key.check();
+  refuse_holes(input, header, sets, workers.progress);
+  return key;
+}
+
+/// The checksums leave no hole to look for.
+Key read_saved_key(const SharedFile& file, Validation validation, Workers workers) {
+  const iden3::Input input = iden3::Input::of(*file);
+  const KeyFile saved(file);
+  saved.check_fixed_points(workers.progress);
+  Key key = read_start(input, saved.header(), workers);
+  for (const Set set : kSections) {
+    key.saved[set] = saved.table(set);
+    key[set] = key.saved[set]->first_plane({0, key.saved[set]->size()}, validation, workers);
+  }
+  key.check();
+  if (saved.header().is_provable) {
+    check_domain(saved.header());
+    saved.check_terms(workers.progress);
+    key.circuit = read_circuit(input, saved.header(), workers.progress);
+  }
+  return key;
+}
+
+iden3::Groth16Key verifier_header(const SharedFile& file, Progress& progress) {
+  if (!file->starts_with(kKeyMagic)) return zkey_header(*file);
+  const KeyFile saved(file);
+  saved.check_fixed_points(progress);
+  return saved.header();
+}
+
+/// Decodes a piece at a time, so that the file's bytes are never all in memory beside the values.
+LimbBuffer read_values(const iden3::Input& wtns, const iden3::Witness& header, std::uint64_t count,
+                       bool reduce, Workers workers) {
+  constexpr std::size_t kPiece = 2048;
+  const std::size_t width = header.value_bytes;
+  const std::size_t limbs = header.curve->r().size();
+  LimbBuffer values(count * limbs, Contents::kSecret);
+  const auto bad = first_rejection(count, kPiece, workers.threads, [&](auto begin, auto end) {
+    workers.progress.advance(0);
+    const Buffer<std::byte> piece((end - begin) * width, Contents::kSecret);
+    wtns.read(header.values.offset + begin * width, piece.span());
+    return header.curve->decode_scalars(piece.span(), width,
+                                        {.bytes = header.value_bytes, .reduce = reduce},
+                                        values.limbs.subspan(begin * limbs, (end - begin) * limbs));
+  });
+  if (bad) throw RejectedValue("scalar", *bad);
+  return values;
+}
+
+}  // namespace
+
+Key read_key(const std::string& path, Validation validation, Workers workers) {
+  return blaming(path, [&] {
+    const SharedFile file = std::make_shared<InputFile>(path);
+    Key key = file->starts_with(kKeyMagic) ? read_saved_key(file, validation, workers)
+                                           : read_whole_zkey(*file, validation, workers);
+    file->check_unchanged();
+    key.name = path;
+    return key;
+  });
+}
+
+VerifyingKey read_verifying_key(const std::string& path, Workers workers) {
+  return blaming(path, [&] {
+    const SharedFile file = std::make_shared<InputFile>(path);
+    const iden3::Groth16Key header = verifier_header(file, workers.progress);
+    VerifyingKey key = read_start(iden3::Input::of(*file), header, workers).verifying_key();
+    file->check_unchanged();
     key.check();
     return key;
   });
@@ -108,14 +134,10 @@ LimbBuffer read_witness(const iden3::Input& wtns, const Prover& prover, Progress
                      ", and the key for " + std::string(group.curve().name()));
   }
   prover.check_length(header.values.count);
-  const unsigned width = header.value_bytes;
-  const Buffer values = contents(wtns, header.values, width, progress, Contents::kSecret);
   const Workers workers{prover.threads(), progress};
   // No verifier takes a public value that is not reduced.
-  const std::span shown = values.span().first(prover.key().ic.size() * width);
-  decode_scalars(group, {shown, width}, {.bytes = width}, workers);
-  LimbBuffer witness =
-      decode_scalars(group, {values.span(), width}, {.bytes = width, .reduce = true}, workers);
+  read_values(wtns, header, prover.key().ic.size(), false, workers);
+  LimbBuffer witness = read_values(wtns, header, header.values.count, true, workers);
   prover.check_witness(witness.limbs, progress);
   return witness;
 }

@@ -1,4 +1,4 @@
-// snarkjs's zkey and circom's wtns, as a prover and a verifier take them.
+// snarkjs's zkey, a saved key and circom's wtns, as a prover and a verifier take them.
 
 #pragma once
 
@@ -10,11 +10,11 @@ namespace optimsm::groth16 {
 
 // An InputError from a reader that is given a path names the file.
 
-/// `validation` is for the five sets of bases.
-Key read_key(const std::string& zkey, Validation validation, Workers workers);
+/// From a zkey or a saved key. `validation` is for the five sets of bases.
+Key read_key(const std::string& path, Validation validation, Workers workers);
 
 /// Reads no more of the file than that takes.
-VerifyingKey read_verifying_key(const std::string& zkey, Workers workers);
+VerifyingKey read_verifying_key(const std::string& path, Workers workers);
 
 /// Takes a private value modulo r, as snarkjs does. No copy of a value outlives the buffer.
 LimbBuffer read_witness(const iden3::Input& wtns, const Prover& prover, Progress& progress);

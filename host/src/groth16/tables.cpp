@@ -1,17 +1,55 @@
 #include "groth16/tables.hpp"
 
-#include <algorithm>
+#include "engine/file_plan.hpp"
 
 namespace optimsm::groth16 {
+namespace {
+
+/// The shape with the most of a saved table's planes that the devices can hold within the options'
+/// memory. Shape{} if the engine had better start from the bare points, as it does with a zkey.
+Shape useful_shape(const TableFile& file, const OpenBackend& opened, const EngineOptions& options,
+                   Progress& progress) {
+  const Shape saved = file.shape();
+  FanOut devices(opened, file.group(), options.threads);
+  if (options.precompute == Precompute::kNever || opened.type->traits.builds_planes ||
+      options.window.value_or(saved.window) != saved.window || file.size() == 0 ||
+      !devices.limits(progress).takes(saved.window)) {
+    return {};
+  }
+  const unsigned digits = file.group().info().digits(saved.window);
+  PlanRequest request = make_request(file.size(), opened.type->traits, options);
+  for (unsigned rounds = saved.rounds; rounds < digits; rounds += saved.rounds) {
+    request.shape = {saved.window, static_cast<unsigned>(divide_up(digits, rounds)), rounds};
+    if (devices.least_memory(request, progress) <= options.memory &&
+        devices.plan(request, progress).chunks == 1) {
+      return *request.shape;
+    }
+  }
+  return {};
+}
+
+Bases bases_of(const Key& key, Set set, const OpenBackend& opened, const EngineOptions& options,
+               Progress& progress) {
+  Bases bases = Bases::bare(key[set]);
+  if (const std::shared_ptr<const TableFile>& file = key.saved[set]) {
+    const Shape shape = useful_shape(*file, opened, options, progress);
+    bases.table = file->later_planes(key[set], 0, shape, {options.threads, progress});
+  }
+  return bases;
+}
+
+SetSizes sizes_of(const Key& key) {
+  SetSizes sizes{};
+  for (const Set set : kSections) sizes[set] = {key[set].group, key[set].size()};
+  return sizes;
+}
+
+}  // namespace
 
 Tables::Tables(const Key& key, const EngineOptions& options, Progress& progress) {
   check_options(options);
-  const std::array<Points, kSets> points{key.h, key.b2, key.a, key.b1, key.c};
-  SetSizes sizes;
-  std::ranges::transform(points, sizes.begin(),
-                         [](const Points& set) { return SetSize{set.group, set.size()}; });
   const auto load = [&](Set set, const EngineOptions& own, const OpenBackend& opened) {
-    const Bases bases = Bases::bare(points[set]);
+    const Bases bases = bases_of(key, set, opened, own, progress);
     // The engines of a CPU each open their own, so that they need not take turns.
     engines_[set] = opened.type->traits.has_devices
                         ? std::make_unique<Engine>(bases, own, opened, progress)
@@ -20,9 +58,23 @@ Tables::Tables(const Key& key, const EngineOptions& options, Progress& progress)
     return engines_[set]->plan().held_bytes();
   };
   warnings_ =
-      divide_memory(sizes, options,
+      divide_memory(sizes_of(key), options,
                     open_backend(options.backend, *key.a.group, options, options.window, progress),
                     load, progress);
+}
+
+std::array<Shape, kSets> shapes_for_file(const Key& key, const EngineOptions& options,
+                                         Progress& progress) {
+  std::array<Shape, kSets> shapes;
+  const auto plan = [&](Set set, EngineOptions own, const OpenBackend& /*opened*/) {
+    if (options.backend == "auto") own.backend = "auto";  // so that the window suits cards too
+    const Plan made = plan_for_file(*key[set].group, key[set].size(), own, progress);
+    shapes[set] = made.shape;
+    return made.held_bytes();
+  };
+  divide_memory(sizes_of(key), options, open_for_planning(*key.a.group, options, progress), plan,
+                progress);
+  return shapes;
 }
 
 }  // namespace optimsm::groth16

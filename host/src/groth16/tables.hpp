@@ -14,7 +14,8 @@ namespace optimsm::groth16 {
 /// An engine for each set. Those on one backend have the same devices.
 class Tables {
  public:
-  /// The sets share the memory as divide_memory() says.
+  /// The sets share the memory as divide_memory() says. Of a saved key's planes, those are read
+  /// that are of use there.
   Tables(const Key& key, const EngineOptions& options, Progress& progress);
 
   [[nodiscard]] Engine& operator[](Set set) const { return *engines_[set]; }
@@ -29,5 +30,10 @@ class Tables {
   std::array<std::vector<std::string>, kSets> devices_;
   std::vector<std::string> warnings_;
 };
+
+/// The shapes in which to save a key, which are those of a prover's tables but for the rule of
+/// plan_for_file(). A backend that has a model is not opened.
+std::array<Shape, kSets> shapes_for_file(const Key& key, const EngineOptions& options,
+                                         Progress& progress);
 
 }  // namespace optimsm::groth16

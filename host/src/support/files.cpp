@@ -66,6 +66,13 @@ InputFile::InputFile(std::string path)
   modified_ = status.st_mtim;
 }
 
+bool InputFile::starts_with(std::string_view signature) const {
+  if (size_ < signature.size()) return false;
+  std::string start(signature.size(), '\0');
+  read(0, std::as_writable_bytes(std::span(start)));
+  return start == signature;
+}
+
 void InputFile::read(std::uint64_t offset, std::span<std::byte> bytes) const {
   while (!bytes.empty()) {
     const ssize_t got = pread(file_.get(), bytes.data(), bytes.size(), static_cast<off_t>(offset));
@@ -130,6 +137,10 @@ void AtomicFile::write(std::span<const std::byte> bytes) {
     if (written < 0 && errno != EINTR) fail(path_, "write");
     if (written > 0) bytes = bytes.subspan(written);
   }
+}
+
+void AtomicFile::rewind() {
+  if (lseek(file_.get(), 0, SEEK_SET) != 0) fail(path_, "write");
 }
 
 void AtomicFile::prepare() {

@@ -5,10 +5,17 @@
 #include <ctime>
 #include <span>
 #include <string>
+#include <string_view>
 
 namespace optimsm {
 
 // All of these throw InputError with the path and the system's reason, or std::bad_alloc.
+
+/// The bytes of a struct that lies in memory as it does in a file.
+template <class T>
+std::span<std::byte> bytes_of(T& value) {
+  return std::as_writable_bytes(std::span(&value, 1));
+}
 
 class FileDescriptor {
  public:
@@ -30,7 +37,9 @@ class InputFile {
  public:
   explicit InputFile(std::string path);
 
+  [[nodiscard]] const std::string& path() const { return path_; }
   [[nodiscard]] std::uint64_t size() const { return size_; }
+  [[nodiscard]] bool starts_with(std::string_view signature) const;
 
   /// Fills `bytes` from a range that lies within size(). Threads may call it at once.
   void read(std::uint64_t offset, std::span<std::byte> bytes) const;
@@ -60,6 +69,9 @@ class AtomicFile {
   [[nodiscard]] bool replaces(const std::string& path) const;
 
   void write(std::span<const std::byte> bytes);
+
+  /// The next write() goes over the file's start, as for a header that depends on what follows it.
+  void rewind();
 
   /// All of commit() that a full disk can stop, for files that must appear together.
   void prepare();

@@ -1,20 +1,10 @@
 #include "table/table_header.hpp"
 
 #include <algorithm>
-#include <cstddef>
 
-#include "support/crc32.hpp"
 #include "support/fixed_text.hpp"
 
 namespace optimsm {
-namespace {
-
-template <class Part>
-std::uint32_t checksum_of(const Part& part) {
-  return crc32(std::as_bytes(std::span(&part, 1)).first(offsetof(Part, checksum)));
-}
-
-}  // namespace
 
 TableHeader TableHeader::of(const Bases& bases) {
   const auto& [table, origin] = bases;

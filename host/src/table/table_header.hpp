@@ -3,15 +3,26 @@
 #pragma once
 
 #include <array>
+#include <cstddef>
 #include <cstdint>
 #include <string_view>
 
+#include "support/crc32.hpp"
 #include "table/table.hpp"
 
 namespace optimsm {
 
 inline constexpr std::string_view kTableMagic = "OPTIMSM\x1a";
 inline constexpr std::uint32_t kTableVersion = 2;  // what is written; version 1 is still read
+
+/// Begins a file that holds a whole proving key, with a table for each of its sections.
+inline constexpr std::string_view kKeyMagic = "OPTIKEY\x1a";
+
+/// What the field `checksum` of a header or a trailer should be: that of all the bytes before it.
+template <class Part>
+std::uint32_t checksum_of(const Part& part) {
+  return crc32(std::as_bytes(std::span(&part, 1)).first(offsetof(Part, checksum)));
+}
 
 struct TableHeader {
   std::array<char, 8> magic;

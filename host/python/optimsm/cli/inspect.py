@@ -58,13 +58,18 @@ def rows(found: Description) -> list[tuple[str, str]]:
     if "compressed" in found:
         shown.append(("compressed", "yes" if found["compressed"] else "no"))
     for name, size in found.get("sections", {}).items():
-        shown.append((f"section {name}", counted(size, "point")))
+        shape = f", {terminal.shape(**found['shapes'][name])}" if "shapes" in found else ""
+        shown.append((f"section {name}", counted(size, "point") + shape))
+    if "matrices" in found:
+        quotient = "with its matrices" if found["matrices"] else "with no matrices"
+        shown.append(("key", f"Groth16, {counted(found['public'], 'public value')}, {quotient}"))
     if "origin" in found:
         shown += _origin(found["origin"], found["points"])
     if "checked" in found:
         shown.append(("subgroup check", "passed" if found["checked"] else "made at each loading"))
     if "window" in found:
         shown.append(("shape", terminal.shape(found["window"], found["planes"], found["rounds"])))
+    if "bytes" in found:
         shown.append(("size", terminal.size(found["bytes"])))
     return shown
 

@@ -19,8 +19,9 @@ _EXAMPLES = flags.examples(
 def command(key: str, public: str, proof: str, as_json: bool) -> int:
     """Check a Groth16 proof against its public values.
 
-    The arguments are those of `snarkjs groth16 verify`, and KEY may also be a zkey. The exit status
-    is 0 for a valid proof, 1 for an invalid one, and 2 for input that cannot be read.
+    The arguments are those of `snarkjs groth16 verify`, and KEY may also be a zkey or a saved key.
+    The exit status is 0 for a valid proof, 1 for an invalid one, and 2 for input that cannot be
+    read.
     """
     streams.allow_closed_output()
     cause = objection(key, public, proof)

@@ -10,6 +10,7 @@ from ..errors import InputError, blaming
 from .source import Source
 
 ZKEY, WTNS, PTAU, TABLE = "a zkey", "a wtns", "a ptau", "a table of one section"
+SAVED_KEY = "a saved key"
 ARRAY, OBJECT = "JSON, with an array of values", "JSON, with an object, as a circuit's inputs are"
 JSON = (ARRAY, OBJECT, "JSON, with a proof", "JSON, with a verification key")
 
@@ -55,13 +56,15 @@ _BINARIES = {
     rb"wtns[\x01\x02]\0\0\0[^\0]": WTNS,
     rb"ptau[\x01\x02]\0\0\0[^\0]": PTAU,
     re.escape(_native.TABLE_MAGIC): TABLE,
+    re.escape(_native.KEY_MAGIC): SAVED_KEY,
 }
 _SWAPPED = ": the key comes first, so the arguments may be swapped"
 _SETUP = ": `snarkjs groth16 setup` makes that of a ptau and an r1cs"
 _CALCULATE = ": `snarkjs wtns calculate` makes that of the circuit's inputs"
 _ADVICE = {
-    **dict.fromkeys([(WTNS, ZKEY), (ZKEY, WTNS)], _SWAPPED),
+    **dict.fromkeys([(WTNS, ZKEY), (ZKEY, WTNS), (SAVED_KEY, WTNS)], _SWAPPED),
     **dict.fromkeys([(PTAU, ZKEY), ("a circuit's r1cs", ZKEY)], _SETUP),
+    (TABLE, ZKEY): ": with no --section, `optimsm precompute` saves the whole key",
     (OBJECT, WTNS): _CALCULATE,
 }
 

@@ -11,9 +11,36 @@ from . import impostors
 from .source import Source, StandardInput
 
 
+def is_saved_key(source: Source) -> bool:
+    """Whether the file begins as a whole key with its tables does."""
+    return source.read(0, len(_native.KEY_MAGIC)) == _native.KEY_MAGIC
+
+
+def is_key(source: Source) -> bool:
+    """Whether the file begins as a zkey or a saved key does."""
+    return source.read(0, 4) == b"zkey" or is_saved_key(source)
+
+
+def is_wtns(source: Source) -> bool:
+    """Whether the file begins as a wtns does."""
+    return source.read(0, 4) == b"wtns"
+
+
+def open_saved_key(source: Source) -> _native.KeyFile:
+    """Reads a saved key's headers, and none of its points."""
+    if source.path is None:
+        raise InputError("a saved key must be a regular file")
+    return _native.KeyFile(path_bytes(source.name))
+
+
 def check_key(source: Source) -> _native.ProvingKey:
-    """The header of a zkey that the library can open. Of any other file it says what that is."""
-    with impostors.reading(source, impostors.ZKEY):
+    """The header of a zkey or a saved key that the library can open.
+
+    Of any other file it says what that is.
+    """
+    with impostors.reading(source, impostors.ZKEY, [impostors.SAVED_KEY]):
+        if is_saved_key(source):
+            return open_saved_key(source).header
         header = _native.ProvingKey(source)
         if source.path is None:
             raise InputError("a zkey must be a regular file")

@@ -17,7 +17,7 @@ from .registry import POINTS, SCALARS
 from .source import Source, SourceLike
 
 _READABLE = (
-    *(impostors.ZKEY, impostors.WTNS, impostors.PTAU, impostors.TABLE),
+    *(impostors.ZKEY, impostors.WTNS, impostors.PTAU, impostors.TABLE, impostors.SAVED_KEY),
     *(impostors.ARRAY, impostors.OBJECT),
 )
 
