@@ -16,6 +16,7 @@ from provers_files import BLS, some_points, some_scalars
 from reference import CURVES
 from release_tables import OUTSIDER, release_tables
 from sample_files import write_groth16
+from saved_keys import parts_of, saved_key
 
 BN = CURVES["bn254"]
 STRICT_C = ["cc", "-std=c99", "-Wall", "-Wextra", "-Wpedantic", "-Werror"]
@@ -117,6 +118,18 @@ def test_groth16_from_files_and_from_memory(root, tmp_path, compile_c, verifies)
     proof["pi_a"][:2], proof["pi_c"][:2] = n[:2], n[6:]
     proof["pi_b"][:2] = [n[3], n[2]], [n[5], n[4]]
     assert verifies(zkey, proof, public)
+
+
+def test_a_key_is_saved_and_opened(root, tmp_path, compile_c, verifies):
+    program = compile_c(root / "tests/host/c_api_saved_key.c", optimsm.library_prefix())
+    zkey, wtns = write_groth16(tmp_path, BN, steps=5)
+    (bare := tmp_path / "bare").write_bytes(saved_key(parts_of(zkey.read_bytes())[:-1]))
+    outputs = tmp_path / "proof", tmp_path / "public"
+    printed = run(program, zkey, wtns, bare, tmp_path / "saved", *outputs)
+    assert verifies(zkey, *(json.loads(path.read_text()) for path in outputs))
+    sections = files.sections(zkey.read_bytes())
+    alpha, beta_gamma, delta = sections[2][84:148], sections[2][212:468], sections[2][532:]
+    assert printed == (alpha + beta_gamma + delta + sections[3]).hex()
 
 
 def test_the_loading_of_a_keys_matrices_can_be_cancelled(root, tmp_path, compile_c):

@@ -13,6 +13,7 @@ from optimsm import InputError, read_points, read_scalars
 from optimsm.formats.registry import POINTS, SCALARS
 from provers_files import BLS, pairs, powers, some_points, some_scalars
 from reference import CURVES
+from saved_keys import KEY_OF_VERSION_1
 
 BN, MNT = CURVES["bn254"], CURVES["mnt4-298"]
 SPLICES = [
@@ -66,6 +67,7 @@ def seeds():
             {"format": "text", "curve": (BN if "," in text else BLS).name},
         )
     yield read_points, files.table(BN, 2, some_points(BN, 2), 16, 2, 4), {"format": "table"}
+    yield read_points, KEY_OF_VERSION_1.read_bytes(), {"format": "table", "section": "c"}
 
     for format in ("le", "be", "arkworks", "gnark"):
         yield read_scalars, files.scalars_file(BLS, k, format), {"format": format}

@@ -1,6 +1,7 @@
 //! Groth16 proofs for the keys and circuits of ark-groth16.
 
-use std::{marker::PhantomData, ptr, slice};
+use std::ffi::{CStr, CString};
+use std::{marker::PhantomData, mem, os::unix::ffi::OsStrExt, path::Path, ptr, slice};
 
 use ark_ec::pairing::Pairing;
 use ark_ff::Zero;
@@ -26,7 +27,8 @@ pub struct Prover<E: Pairing, Q = LibsnarkReduction> {
     g1: Group<E::G1Affine>,
     g2: Group<E::G2Affine>,
     verifying_key: VerifyingKey<E>,
-    quotient_len: usize,
+    /// `None` if the key has matrices, from which the library computes the quotient.
+    quotient_len: Option<usize>,
     warn: Warn,
     reduction: PhantomData<Q>,
 }
@@ -45,6 +47,11 @@ where
     pub fn new(key: &ProvingKey<E>, options: &Options) -> Result<Self> {
         Self::with_reduction(key, options)
     }
+
+    /// Opens a key that was saved with its tables, or snarkjs's zkey.
+    pub fn load(path: impl AsRef<Path>, options: &Options) -> Result<Self> {
+        Self::load_with_reduction(path, options)
+    }
 }
 
 impl<E: Pairing, Q: R1CSToQAP> Prover<E, Q>
@@ -54,15 +61,7 @@ where
 {
     /// The same for a key of another reduction, such as one that ark-circom has read from a zkey.
     pub fn with_reduction(key: &ProvingKey<E>, options: &Options) -> Result<Self> {
-        let mut prover = Self {
-            raw: ptr::null_mut(),
-            g1: Group::find()?,
-            g2: Group::find()?,
-            verifying_key: key.vk.clone(),
-            quotient_len: key.h_query.len(),
-            warn: options.warn.clone(),
-            reduction: PhantomData,
-        };
+        let mut prover = Self::unopened(options)?;
         let fixed_g1 = [key.vk.alpha_g1, key.beta_g1, key.delta_g1];
         let fixed_g2 = [key.vk.beta_g2, key.vk.delta_g2];
         let arrays = [
@@ -96,11 +95,91 @@ where
                 ffi::optimsm_groth16_new(&described, native, &mut prover.raw, message)
             })
         })?;
-        Ok(prover)
+        prover.described()
     }
 
-    /// Synthesises the circuit and proves it. arkworks computes the quotient, and the library
-    /// verifies the proof.
+    /// Like [`Prover::load`], for a key of another reduction. A file does not record its reduction.
+    pub fn load_with_reduction(path: impl AsRef<Path>, options: &Options) -> Result<Self> {
+        let (path, mut prover) = (c_path(path.as_ref())?, Self::unopened(options)?);
+        options.lend(|native| {
+            // SAFETY: the path and the options outlive the call.
+            checked(&prover.warn, |message| unsafe {
+                ffi::optimsm_groth16_load(path.as_ptr(), native, &mut prover.raw, message)
+            })
+        })?;
+        prover.described()
+    }
+
+    /// Writes the whole key with its tables. A file of that name stays whole until the new one is.
+    ///
+    /// One that is read-only, or may be a key of another format, a setup or a witness, is an error.
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
+        let path = c_path(path.as_ref())?;
+        // SAFETY: the prover is open, and the path outlives the call.
+        checked(&self.warn, |message| unsafe {
+            ffi::optimsm_groth16_save(self.raw, path.as_ptr(), ptr::null_mut(), message)
+        })
+    }
+
+    /// The key that verifies its proofs.
+    pub fn verifying_key(&self) -> &VerifyingKey<E> {
+        &self.verifying_key
+    }
+
+    fn unopened(options: &Options) -> Result<Self> {
+        Ok(Self {
+            raw: ptr::null_mut(),
+            g1: Group::find()?,
+            g2: Group::find()?,
+            verifying_key: VerifyingKey::default(),
+            quotient_len: None,
+            warn: options.warn.clone(),
+            reduction: PhantomData,
+        })
+    }
+
+    /// Fills in what the library knows of the key that it has opened.
+    fn described(mut self) -> Result<Self> {
+        // SAFETY: the struct has only integers and pointers, which may all be zero.
+        let mut info: ffi::optimsm_groth16_info = unsafe { mem::zeroed() };
+        info.size = size_of_val(&info);
+        // SAFETY: the prover is open.
+        checked(&self.warn, |message| unsafe {
+            ffi::optimsm_groth16_describe(self.raw, &mut info, message)
+        })?;
+        // SAFETY: the name lasts as long as the process.
+        let (found, wanted) = (unsafe { CStr::from_ptr(info.curve) }, self.g1.name());
+        if found != wanted {
+            return Err(Error::Input(format!(
+                "the key is for the curve {found:?}, not {wanted:?}"
+            )));
+        }
+        self.quotient_len = (info.has_matrices == 0).then_some(info.h_points as usize);
+        self.verifying_key = self.exported(info.public_values as usize + 1)?;
+        Ok(self)
+    }
+
+    fn exported(&self, inputs: usize) -> Result<VerifyingKey<E>> {
+        let (g1, g2) = (self.g1.size(), self.g2.size());
+        let mut bytes = vec![0u8; (1 + inputs) * g1 + 3 * g2];
+        let (encoding, room) = (E::G1Affine::ENCODING.as_ptr(), bytes.len());
+        let points = bytes.as_mut_ptr().cast();
+        // SAFETY: the prover is open, and there is so much room.
+        checked(&self.warn, |message| unsafe {
+            ffi::optimsm_groth16_export_verifying_key(self.raw, encoding, 0, points, room, message)
+        })?;
+        let in_g2 = |index: usize| Encoded::decode(&bytes[g1 + index * g2..][..g2]);
+        Ok(VerifyingKey {
+            alpha_g1: Encoded::decode(&bytes[..g1]),
+            beta_g2: in_g2(0),
+            gamma_g2: in_g2(1),
+            delta_g2: in_g2(2),
+            gamma_abc_g1: bytes[g1 + 3 * g2..].chunks(g1).map(Encoded::decode).collect(),
+        })
+    }
+
+    /// Synthesises the circuit and proves it. arkworks computes the quotient, unless the key came
+    /// from a zkey, and the library verifies the proof.
     ///
     /// The library blinds the proof from the operating system's generator. `rng` rerandomises it
     /// on top of that, so a weak one does no harm, and a seeded one does not fix the proof.
@@ -143,13 +222,18 @@ where
             Zeroizing::new([&values.instance_assignment[..], &values.witness_assignment].concat());
         values.witness_assignment.zeroize();
 
-        let h = Zeroizing::new(Q::witness_map_from_matrices::<_, GeneralEvaluationDomain<_>>(
-            &matrices?[R1CS_PREDICATE_LABEL],
-            system.num_instance_variables(),
-            system.num_constraints(),
-            &witness,
-        )?);
-        let proof = self.prove_values(&witness, &h, cancel)?;
+        let matrices = matrices?;
+        let proof = if let Some(points) = self.quotient_len {
+            let h = Zeroizing::new(Q::witness_map_from_matrices::<_, GeneralEvaluationDomain<_>>(
+                &matrices[R1CS_PREDICATE_LABEL],
+                system.num_instance_variables(),
+                system.num_constraints(),
+                &witness,
+            )?);
+            self.prove_values(&witness, Some(trimmed(&h, points)?), cancel)?
+        } else {
+            self.prove_values(&witness, None, cancel)?
+        };
         // arkworks draws until it has factors that it can use, which a stuck generator never gives.
         let mut stream = StdRng::from_seed(rng.r#gen());
         Ok(Groth16::<E, Q>::rerandomize_proof(&self.verifying_key, &proof, &mut stream))
@@ -158,23 +242,15 @@ where
     fn prove_values(
         &self,
         witness: &[E::ScalarField],
-        h: &[E::ScalarField],
+        h: Option<&[E::ScalarField]>,
         cancel: Option<&Cancel>,
     ) -> Result<Proof<E>> {
-        // arkworks's own reduction gives one coefficient more than the key has points.
-        let (h, top) = h
-            .split_at_checked(self.quotient_len)
-            .filter(|(_, top)| top.len() <= 1)
-            .ok_or_else(|| Error::Input("the key is for a circuit of another size".into()))?;
-        if !top.iter().all(Zero::is_zero) {
-            return Err(SynthesisError::Unsatisfiable.into());
-        }
         let mut bytes = vec![0u8; 2 * self.g1.size() + self.g2.size()];
-        let (witness, h) = (self.g1.scalars(witness, 0), self.g1.scalars(h, 0));
+        let (witness, h) = (self.g1.scalars(witness, 0), h.map(|h| self.g1.scalars(h, 0)));
         let request = ffi::optimsm_groth16_request {
             size: size_of::<ffi::optimsm_groth16_request>(),
             witness: &witness,
-            h: &h,
+            h: h.as_ref().map_or(ptr::null(), ptr::from_ref),
             encoding: E::G1Affine::ENCODING.as_ptr(),
             proof: bytes.as_mut_ptr().cast(),
             proof_size: bytes.len(),
@@ -190,6 +266,20 @@ where
         let (b, c) = rest.split_at(self.g2.size());
         Ok(Proof { a: Encoded::decode(a), b: Encoded::decode(b), c: Encoded::decode(c) })
     }
+}
+
+/// arkworks's own reduction gives one coefficient more than the key has points.
+fn trimmed<F: Zero>(h: &[F], points: usize) -> Result<&[F]> {
+    let (h, top) = h
+        .split_at_checked(points)
+        .filter(|(_, top)| top.len() <= 1)
+        .ok_or_else(|| Error::Input("the key is for a circuit of another size".into()))?;
+    if top.iter().all(Zero::is_zero) { Ok(h) } else { Err(SynthesisError::Unsatisfiable.into()) }
+}
+
+fn c_path(path: &Path) -> Result<CString> {
+    CString::new(path.as_os_str().as_bytes())
+        .map_err(|_| Error::Input("the path has a zero byte".into()))
 }
 
 impl<E: Pairing, Q> Drop for Prover<E, Q> {

@@ -112,6 +112,11 @@ impl<P: Point> Group<P> {
         Ok(Self { name, is_read_in_place, point: PhantomData })
     }
 
+    /// The library's name for it.
+    pub fn name(&self) -> &'static CStr {
+        self.name
+    }
+
     /// The bytes of a result.
     pub fn size(&self) -> usize {
         point_size(self.name, P::ENCODING)

@@ -1,7 +1,7 @@
 //! Sums and proofs against arkworks's own.
 
 use std::sync::{Arc, Mutex};
-use std::{thread, time::Duration};
+use std::{fs, path::Path, thread, time::Duration};
 
 use ark_bn254::{Bn254, Fr, G1Affine};
 use ark_ec::short_weierstrass::{Affine, Projective, SWCurveConfig};
@@ -167,6 +167,47 @@ fn another_circuit_and_a_damaged_key_are_refused() {
     assert!(says(prove(Root { times: 40, ..NINE }), "of another size"));
     key.b_g2_query.pop();
     assert!(says(Prover::new(&key, &on("cpu")), "equally long"));
+}
+
+#[test]
+fn a_saved_key_proves_and_gives_its_verifying_key() {
+    let (key, path) = (key::<Bn254>(), Path::new(env!("CARGO_TARGET_TMPDIR")).join("root.table"));
+    fs::write(&path, "").unwrap();
+    Prover::new(&key, &on("cpu")).unwrap().save(&path).unwrap();
+    let prover = Prover::<Bn254>::load(&path, &on("cpu")).unwrap();
+    assert_eq!(prover.verifying_key(), &key.vk);
+    let proof = prover.prove(NINE, &mut test_rng()).unwrap();
+    let verifying_key = prepare_verifying_key(&key.vk);
+    assert_eq!(Groth16::<Bn254>::verify_proof(&verifying_key, &proof, &[9.into()]), Ok(true));
+
+    let on_another_curve = Prover::<ark_bls12_381::Bls12_381>::load(&path, &on("cpu"));
+    assert!(says(on_another_curve, "is for the curve \"bn254\""));
+    fs::write(&path, &fs::read(&path).unwrap()[..1000]).unwrap();
+    assert!(says(Prover::<Bn254>::load(&path, &on("cpu")), "root.table: the saved key is cut"));
+}
+
+/// Only a witness, whose first value is public. The key's matrices have the constraints.
+struct Values(Vec<Fr>);
+
+impl ConstraintSynthesizer<Fr> for Values {
+    fn generate_constraints(self, system: ConstraintSystemRef<Fr>) -> Result<(), SynthesisError> {
+        let _ = system.new_input_variable(|| Ok(self.0[0]))?;
+        self.0[1..]
+            .iter()
+            .try_for_each(|&value| system.new_witness_variable(|| Ok(value)).map(drop))
+    }
+}
+
+#[test]
+fn a_key_from_a_zkey_computes_its_own_quotient() {
+    let prover = Prover::<Bn254>::load("../../tests/python/data/key-1.table", &on("cpu")).unwrap();
+    let mut chain = vec![Fr::from(3)];
+    (0..5).for_each(|step| chain.insert(0, chain[0] * (chain[0] + Fr::from(step))));
+    let proof = prover.prove(Values(chain.clone()), &mut test_rng()).unwrap();
+    let verifying_key = prepare_verifying_key(prover.verifying_key());
+    assert_eq!(Groth16::<Bn254>::verify_proof(&verifying_key, &proof, &chain[..1]), Ok(true));
+    chain.reverse();
+    assert!(says(prover.prove(Values(chain), &mut test_rng()), "does not satisfy"));
 }
 
 #[test]
