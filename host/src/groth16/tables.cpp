@@ -5,8 +5,24 @@
 namespace optimsm::groth16 {
 namespace {
 
-/// The shape with the most of a saved table's planes that the devices can hold within the options'
-/// memory. Shape{} if the engine had better start from the bare points, as it does with a zkey.
+Bases bases_of(const Key& key, Set set, const OpenBackend& opened, const EngineOptions& options,
+               Progress& progress) {
+  Bases bases = Bases::bare(key[set]);
+  if (const std::shared_ptr<const TableFile>& file = key.saved[set]) {
+    const Shape shape = useful_shape(*file, opened, options, progress);
+    bases.table = file->later_planes(key[set], 0, shape, {options.threads, progress});
+  }
+  return bases;
+}
+
+SetSizes sizes_of(const Key& key) {
+  SetSizes sizes{};
+  for (const Set set : kSections) sizes[set] = {key[set].group, key[set].size()};
+  return sizes;
+}
+
+}  // namespace
+
 Shape useful_shape(const TableFile& file, const OpenBackend& opened, const EngineOptions& options,
                    Progress& progress) {
   const Shape saved = file.shape();
@@ -27,24 +43,6 @@ Shape useful_shape(const TableFile& file, const OpenBackend& opened, const Engin
   }
   return {};
 }
-
-Bases bases_of(const Key& key, Set set, const OpenBackend& opened, const EngineOptions& options,
-               Progress& progress) {
-  Bases bases = Bases::bare(key[set]);
-  if (const std::shared_ptr<const TableFile>& file = key.saved[set]) {
-    const Shape shape = useful_shape(*file, opened, options, progress);
-    bases.table = file->later_planes(key[set], 0, shape, {options.threads, progress});
-  }
-  return bases;
-}
-
-SetSizes sizes_of(const Key& key) {
-  SetSizes sizes{};
-  for (const Set set : kSections) sizes[set] = {key[set].group, key[set].size()};
-  return sizes;
-}
-
-}  // namespace
 
 Tables::Tables(const Key& key, const EngineOptions& options, Progress& progress) {
   check_options(options);

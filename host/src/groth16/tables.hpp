@@ -31,6 +31,11 @@ class Tables {
   std::vector<std::string> warnings_;
 };
 
+/// The shape with the most of a saved table's planes that the devices can hold within the options'
+/// memory. Shape{} if the engine had better start from the bare points, as it does with a zkey.
+Shape useful_shape(const TableFile& file, const OpenBackend& opened, const EngineOptions& options,
+                   Progress& progress);
+
 /// The shapes in which to save a key, which are those of a prover's tables but for the rule of
 /// plan_for_file(). A backend that has a model is not opened.
 std::array<Shape, kSets> shapes_for_file(const Key& key, const EngineOptions& options,
