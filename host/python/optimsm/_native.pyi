@@ -220,11 +220,25 @@ class Plan:
     table_bytes: int
     held_bytes: int
 
+class SetPlan:
+    name: str
+    group: str
+    backend: str
+    points: int
+    plan: Plan
+
+class KeyPlan:
+    terms: int
+    sets: list[SetPlan]
+    warnings: list[str]
+
 class Forecast:
     cycles: int
     clock_mhz: float
     host_bytes: int
+    bank_bytes: int
     total_seconds: float
+    held_seconds: float
     upload_seconds: float
     table_upload_seconds: float
     conversion_seconds: float
@@ -256,6 +270,7 @@ CARD_MEMORY: int
 
 def survey_cards(curve: str, options: Options, /) -> list[CardStatus]: ...
 def plan(curve: str, count: int, options: Options, /) -> Plan: ...
+def plan_key(path: bytes, options: Options, /) -> KeyPlan: ...
 def card_windows(curve: str, profile: str, /) -> tuple[int, int] | None: ...
 def forecast(curve: str, plan: Plan, profile: str, threads: int, /) -> Forecast: ...
 def forecast_for(
