@@ -1,8 +1,9 @@
-// Forecasts, counters and states of cards.
+// Plans for keys, and forecasts, counters and states of cards.
 
 #include "backends/fpga/fpga.hpp"
 #include "binding.hpp"
 #include "engine/options.hpp"
+#include "groth16/key_plan.hpp"
 #include "protocol.hpp"
 
 namespace optimsm::python {
@@ -43,16 +44,37 @@ void bind_survey(py::module_& module) {
   });
 }
 
+void bind_key_plan(py::module_& module) {
+  using groth16::KeyPlan;
+  py::class_<KeyPlan::OfSet>(module, "SetPlan")
+      .def_readonly("name", &KeyPlan::OfSet::name)
+      .def_readonly("group", &KeyPlan::OfSet::group)
+      .def_readonly("backend", &KeyPlan::OfSet::backend)
+      .def_readonly("points", &KeyPlan::OfSet::points)
+      .def_readonly("plan", &KeyPlan::OfSet::plan);
+  py::class_<KeyPlan>(module, "KeyPlan")
+      .def_readonly("terms", &KeyPlan::terms)
+      .def_readonly("sets", &KeyPlan::sets)
+      .def_readonly("warnings", &KeyPlan::warnings);
+  module.def("plan_key", [](Name path, const EngineOptions& options) {
+    return watched(py::none(),
+                   [&](Progress& progress) { return groth16::plan_key(path, options, progress); });
+  });
+}
+
 }  // namespace
 
 void bind_cards(py::module_& module) {
   bind_counters(module);
   bind_survey(module);
+  bind_key_plan(module);
   py::class_<CardForecast>(module, "Forecast")
       .def_readonly("cycles", &CardForecast::cycles)
       .def_readonly("clock_mhz", &CardForecast::clock_mhz)
       .def_readonly("host_bytes", &CardForecast::host_bytes)
       .def_readonly("total_seconds", &CardForecast::total_seconds)
+      .def_readonly("bank_bytes", &CardForecast::bank_bytes)
+      .def_readonly("held_seconds", &CardForecast::held_seconds)
       .def_readonly("upload_seconds", &CardForecast::upload_seconds)
       .def_readonly("table_upload_seconds", &CardForecast::table_upload_seconds)
       .def_readonly("conversion_seconds", &CardForecast::conversion_seconds);

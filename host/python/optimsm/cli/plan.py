@@ -11,10 +11,10 @@ from ..curves import DEFAULT_CURVE, Curve
 from ..errors import InputError
 from ..formats.reading import curve_named_by, load_scalars
 from ..formats.source import Source
-from ..options import BACKENDS, Options
+from ..options import BACKENDS
 from ..scalars import LIMB_BYTES, Scalars
 from ..stats import Plan
-from . import flags, terminal
+from . import flags, plan_key, terminal
 from .terminal import counted, duration
 
 _HOST_THREADS = 2
@@ -22,6 +22,7 @@ _HOST_THREADS = 2
 
 _EXAMPLES = flags.examples(
     "plan --size 2^24 --devices 4",
+    "plan --key circuit.zkey --scalars witness.wtns",
     "plan --size 2^28 --servers 8 --devices 4",
 )
 
@@ -29,11 +30,17 @@ _EXAMPLES = flags.examples(
 @click.command("plan", epilog=_EXAMPLES)
 @click.option("--size", type=flags.COUNT, help="Points: 16777216 or 2^24.")
 @click.option(
+    "--key",
+    metavar="ZKEY",
+    callback=flags.input_path,
+    help="In place of --size: plan a whole proof with this zkey or saved key.",
+)
+@click.option(
     "--scalars",
     "scalars_path",
     metavar="FILE",
     callback=flags.input_path,
-    help="In place of --size: model one server's cards on these scalars.",
+    help="Model one server's cards on these scalars, or on this witness for --key.",
 )
 @flags.scalars_format
 @flags.curve
@@ -56,6 +63,7 @@ _EXAMPLES = flags.examples(
 @flags.as_json
 def command(
     size: int | None,
+    key: str | None,
     scalars_path: str | None,
     scalars_format: str | None,
     curve: Curve | None,
@@ -64,20 +72,28 @@ def command(
     as_json: bool,
     **backend: Any,
 ) -> None:
-    """Show the plan for a size, and what cards are modelled to take.
+    """Show the plan for a size or a key, and what cards are modelled to take.
 
     No card is needed. The prediction is for uniform scalars, unless --scalars gives others.
     """
+    options = flags.options(**backend)
+    threads = options.threads or _HOST_THREADS
+    if key is not None:
+        if size is not None or servers != 1:
+            raise InputError("--key takes neither --size nor --servers")
+        described = plan_key.describe(key, curve, scalars_path, scalars_format, options, threads)
+        _show(*described, as_json)
+        return
+
     scalars = None
     if scalars_path is not None and size is None and servers == 1:
         scalars = load_scalars(source := Source.of(scalars_path), curve, scalars_format, False)
         curve, size = curve or curve_named_by(source), len(scalars)
     elif size is None or scalars_path is not None:
-        raise InputError("give either --size, or --scalars and no --servers")
+        raise InputError("give --key, or --size, or --scalars and no --servers")
     if size == 0 or math.isnan(network):
         raise InputError("--size and --network must be above 0")
     curve = curve or DEFAULT_CURVE
-    options = flags.options(**backend)
     if options.backend == "auto":
         options = replace(options, backend=_native.probe(curve.name, options.native())[0])
     share = -(-size // servers)
@@ -100,27 +116,35 @@ def command(
 
     modelled: dict[str, float] = {}
     if BACKENDS[options.backend].counts_cycles:
-        modelled, card_rows = _on_cards(curve, chosen, options, share, scalars)
+        modelled, card_rows = _on_cards(curve, chosen, options.profile, threads, share, scalars)
         rows += card_rows
     if servers > 1:
         modelled["network_seconds"] = seconds = 8 * scalar_bytes / (network * 1e9)
         rows.append(
             ("network", f"{duration(seconds)} for each MSM at {network:g} Gbit/s, modelled")
         )
+    _show(document | modelled | {"modelled": bool(modelled)}, rows, as_json)
+
+
+def _show(document: dict[str, Any], rows: list[tuple[str, str]], as_json: bool) -> None:
     if as_json:
-        terminal.show_json(document | modelled | {"modelled": bool(modelled)})
+        terminal.show_json(document)
     else:
         terminal.show(rows)
 
 
 def _on_cards(
-    curve: Curve, plan: _native.Plan, options: Options, points: int, scalars: Scalars | None
+    curve: Curve,
+    plan: _native.Plan,
+    profile: str,
+    threads: int,
+    points: int,
+    scalars: Scalars | None,
 ) -> tuple[dict[str, float], list[tuple[str, str]]]:
-    threads = options.threads or _HOST_THREADS
     if scalars is None:
-        forecast = _native.forecast(curve.name, plan, options.profile, threads)
+        forecast = _native.forecast(curve.name, plan, profile, threads)
     else:
-        forecast = _native.forecast_for(curve.name, plan, options.profile, threads, scalars._limbs)
+        forecast = _native.forecast_for(curve.name, plan, profile, threads, scalars._limbs)
     cycles, total = forecast.cycles, forecast.total_seconds
     seconds = cycles / forecast.clock_mhz / 1e6
     figures = {

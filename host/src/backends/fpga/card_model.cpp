@@ -158,10 +158,8 @@ CardForecast CardModel::forecast(const Plan& plan, unsigned threads) const {
   for (const Range bank : Range{0, divide_up(points, kTilePoints)}.cut(ScalarBanks::kMostTiles)) {
     timeline.run_bank(parts(recoding(plan), busiest.passes, cut_into_jobs(bank), points));
   }
-  CardForecast forecasted = parts_of_forecast(plan);
   const double jobs_seconds = static_cast<double>(plan.chunks) * timeline.seconds();
-  forecasted.total_seconds = call_seconds(curve_, plan, threads, forecasted, jobs_seconds);
-  return forecasted;
+  return with_totals(curve_, plan, threads, parts_of_forecast(plan), jobs_seconds);
 }
 
 CardForecast CardModel::parts_of_forecast(const Plan& plan) const {
@@ -192,7 +190,8 @@ CardForecast CardModel::parts_of_forecast(const Plan& plan) const {
           .table_upload_seconds = table_bytes / pace::kPcieBytesPerSecond,
           .conversion_seconds = static_cast<double>(points * plan.shape.planes) * point_seconds,
           .host_bytes = plan.points * plan.shape.planes * curve_.point_bytes() +
-                        cards * (plan.table_bytes + banks_bytes)};
+                        cards * (plan.table_bytes + banks_bytes),
+          .bank_bytes = cards * banks_bytes};
 }
 
 // The conversion of a chunk overlaps the work. It is added all the same, so that where it is the

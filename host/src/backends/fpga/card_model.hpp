@@ -31,7 +31,7 @@ class CardModel final : public CostModel {
   /// For a call that may use so many of the host's threads.
   [[nodiscard]] CardForecast forecast(const Plan& plan, unsigned threads) const;
 
-  /// All but the total, which takes longer to work out than the choice among plans should.
+  /// All but the totals, which take longer to work out than the choice among plans should.
   [[nodiscard]] CardForecast parts_of_forecast(const Plan& plan) const;
 
   /// Of a job on so many points, in one round of a pass.

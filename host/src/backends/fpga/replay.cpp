@@ -197,8 +197,7 @@ CardForecast replay(const Group& group, const Design& design, const Plan& plan, 
   }
   CardForecast forecasted = model.parts_of_forecast(plan);
   forecasted.cycles = static_cast<std::uint64_t>(most_cycles);
-  forecasted.total_seconds = call_seconds(group.info(), plan, threads, forecasted, most_seconds);
-  return forecasted;
+  return with_totals(group.info(), plan, threads, forecasted, most_seconds);
 }
 
 }  // namespace optimsm::fpga

@@ -13,14 +13,6 @@ namespace {
 using protocol::kWordBytes;
 using Bytes = std::span<const std::byte>;
 
-std::uint64_t field(Bytes word, protocol::Field where) {
-  std::uint64_t value = 0;
-  for (unsigned bit = where.offset + where.width; bit-- > where.offset;) {
-    value = value << 1 | (std::to_integer<unsigned>(word[bit / 8]) >> (bit % 8) & 1U);
-  }
-  return value;
-}
-
 /// Its activity, and room for the sums of the card's larger group.
 std::size_t adder_bytes(const Design& design) {
   const std::size_t parts = design.card.g2 ? protocol::kG2Parts : 1;
@@ -97,6 +89,14 @@ AdderCounters activity_of(Bytes word) {
 }
 
 }  // namespace
+
+std::uint64_t field(Bytes word, protocol::Field where) {
+  std::uint64_t value = 0;
+  for (unsigned bit = where.offset + where.width; bit-- > where.offset;) {
+    value = value << 1 | (std::to_integer<unsigned>(word[bit / 8]) >> (bit % 8) & 1U);
+  }
+  return value;
+}
 
 std::size_t report_bytes(const Design& design) {
   return kWordBytes + design.card.adders * adder_bytes(design);

@@ -29,6 +29,9 @@ struct Report {
   std::vector<BucketSums> sums;  // of each iteration from the job's on; none unless it aggregated
 };
 
+/// Reads a field of a report's word.
+std::uint64_t field(std::span<const std::byte> word, protocol::Field where);
+
 /// The length of every result of that design.
 std::size_t report_bytes(const Design& design);
 

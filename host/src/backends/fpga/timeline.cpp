@@ -86,8 +86,8 @@ double Timeline::seconds() const {
   return ends_.empty() ? driver_ : std::max(driver_, ends_.back());
 }
 
-double call_seconds(const GroupInfo& group, const Plan& plan, unsigned threads,
-                    const CardForecast& parts, double jobs_seconds) {
+CardForecast with_totals(const GroupInfo& group, const Plan& plan, unsigned threads,
+                         CardForecast parts, double jobs_seconds) {
   // One chunk is on the card from the call before. Each other is converted by the threads that do
   // not drive a card, if there are any, and goes up while the card stands still.
   const auto chunks = static_cast<double>(plan.chunks);
@@ -101,7 +101,11 @@ double call_seconds(const GroupInfo& group, const Plan& plan, unsigned threads,
 
   const double starting = kCallSeconds + (plan.devices - 1) * kThreadSeconds;
   const double collecting = chunks * (kThreadSeconds + kDriverSeconds);
-  return starting + jobs_seconds + table + collecting + joining_seconds(group, plan);
+  const double around = starting + table + collecting + joining_seconds(group, plan);
+  const double unfed = kPorts * kDriverSeconds + static_cast<double>(parts.cycles) / pace::kClockHz;
+  parts.total_seconds = around + jobs_seconds;
+  parts.held_seconds = plan.chunks > 1 ? parts.total_seconds : around + unfed;
+  return parts;
 }
 
 }  // namespace optimsm::fpga

@@ -48,9 +48,9 @@ class Timeline {
   std::deque<double> ends_;  // of the latest jobs, which hold the report slots
 };
 
-/// Adds to `jobs_seconds`, the timelines of the slowest card's chunks, what comes before, between
-/// and after them. `parts` gives the table's conversion and upload.
-double call_seconds(const GroupInfo& group, const Plan& plan, unsigned threads,
-                    const CardForecast& parts, double jobs_seconds);
+/// Completes the forecast. It adds to `jobs_seconds`, the timelines of the slowest card's chunks,
+/// what comes before, between and after them.
+CardForecast with_totals(const GroupInfo& group, const Plan& plan, unsigned threads,
+                         CardForecast parts, double jobs_seconds);
 
 }  // namespace optimsm::fpga

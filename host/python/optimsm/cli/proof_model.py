@@ -1,0 +1,60 @@
+"""The modelled time of a proof on cards, with the host's work overlapped as the prover does it."""
+
+from collections.abc import Mapping
+from math import log2
+from typing import NamedTuple
+
+
+class _CurveRates(NamedTuple):
+    blinding: float
+    verifying: float
+    g2_point: float
+    """For each point of b2 with its table, if the cards leave that sum to the CPU."""
+
+
+# All of the host's rates, in seconds of one thread of a Xeon at 2.6 GHz with AVX-512 IFMA. To
+# measure them again, read `stats["stages"]` of a prover on `cpu` with `threads=1`. Two circuits
+# whose terms are not in proportion to their domains give the two rates of the quotient.
+_TERM = 40e-9
+"""The quotient's time for each term of the matrices."""
+_ROW_LEVEL = 35e-9
+"""And for each row of the domain, times log2 of their number."""
+_VALUE = 8e-9
+"""To check a value of the witness, and to copy it for a card."""
+_BY_CURVE = {
+    "bn254": _CurveRates(blinding=0.5e-3, verifying=0.9e-3, g2_point=3.5e-6),
+    "bls12-381": _CurveRates(blinding=1.0e-3, verifying=1.5e-3, g2_point=7e-6),
+}
+_AFTER_H = 0.45
+"""The share of verifying that needs the sum h."""
+
+
+class Circuit(NamedTuple):
+    """What the host's time depends on."""
+
+    curve: str
+    variables: int
+    domain: int
+    terms: int
+
+
+def host_stages(circuit: Circuit, threads: int) -> dict[str, float]:
+    """The seconds of each stage that the CPU may have, taken to gain from every thread."""
+    rates = _BY_CURVE[circuit.curve]
+    quotient = circuit.terms * _TERM + circuit.domain * log2(max(circuit.domain, 2)) * _ROW_LEVEL
+    return {
+        "witness": circuit.variables * _VALUE,
+        "quotient": quotient / threads,
+        "b2": circuit.variables * rates.g2_point / threads,
+        "blinding": rates.blinding,
+        "verifying": rates.verifying,
+    }
+
+
+def total_seconds(host: Mapping[str, float], cards: Mapping[str, float]) -> float:
+    """The time of a proof, from the seconds of `host_stages` and of the sums that cards have."""
+    of_witness = sum(seconds for name, seconds in cards.items() if name != "h")
+    h_ends = max(host["quotient"], of_witness) + cards["h"]
+    cpu_is_free = host["quotient"] + (0 if "b2" in cards else host["b2"])
+    drafted = max(cpu_is_free, of_witness) + host["blinding"] + (1 - _AFTER_H) * host["verifying"]
+    return host["witness"] + max(h_ends, drafted) + _AFTER_H * host["verifying"]
