@@ -13,8 +13,10 @@
 
 #include "backends/fpga/card_model.hpp"
 #include "backends/fpga/pace.hpp"
+#include "backends/fpga/rack.hpp"
 #include "backends/fpga/report.hpp"
 #include "backends/fpga/scalar_banks.hpp"
+#include "backends/plugin.hpp"
 
 namespace optimsm::fpga {
 
@@ -28,6 +30,50 @@ inline Clock::time_point later(Clock::time_point time, double seconds) {
 inline void call_driver(unsigned calls) {
   const auto end = later(Clock::now(), calls * protocol::kAssumedDriverCallMicroseconds * 1e-6);
   while (Clock::now() < end) continue;
+}
+
+/// Takes the time of an upload.
+inline void transfer(std::size_t bytes) {
+  call_driver(1);
+  std::this_thread::sleep_until(
+      later(Clock::now(), static_cast<double>(bytes) / pace::kPcieBytesPerSecond));
+}
+
+/// Jobs that take their cycles one after another.
+class PacedJobs {
+ public:
+  void start(double cycles) {
+    const Clock::time_point now = Clock::now();
+    ends_.push_back(
+        later(ends_.empty() ? now : std::max(now, ends_.back()), cycles / pace::kClockHz));
+  }
+
+  bool wait(std::chrono::milliseconds patience) {
+    std::this_thread::sleep_until(std::min(ends_.front(), Clock::now() + patience));
+    if (Clock::now() < ends_.front()) return false;
+    ends_.pop_front();
+    return true;
+  }
+
+ private:
+  std::deque<Clock::time_point> ends_;  // of those under way
+};
+
+inline std::unique_ptr<Rack> simulated_rack(const Design& design) {
+  const std::string curve = design.curve.name;
+  std::unique_ptr<Rack> rack;
+  Plugin("optimsm_sim_" + curve + "_" + design.profile.name, "`make bench` builds it")
+      .function<decltype(optimsm_find_cards)>("optimsm_find_cards")(
+          {curve, design.profile.name, {}}, rack);
+  return rack;
+}
+
+inline void set_field(std::span<std::byte> report, protocol::Field where, std::uint32_t value) {
+  for (unsigned bit = 0; bit < where.width; ++bit) {
+    std::byte& byte = report[(where.offset + bit) / 8];
+    const std::byte mask = std::byte{1} << (where.offset + bit) % 8;
+    byte = (value >> bit & 1U) != 0 ? byte | mask : byte & ~mask;
+  }
 }
 
 inline std::size_t report_place(const protocol::Job& job) {
@@ -62,17 +108,12 @@ class PacedBuffer final : public CardBuffer {
       : pages_(std::move(pages)), is_paced_(is_paced) {}
 
   [[nodiscard]] std::span<std::byte> host() override { return pages_->as<std::byte>(); }
-  void upload(std::size_t /*offset*/, std::size_t bytes) override { transfer(bytes); }
+  void upload(std::size_t /*offset*/, std::size_t bytes) override {
+    if (is_paced_) transfer(bytes);
+  }
   void download(std::size_t /*offset*/, std::size_t /*bytes*/) override { call_driver(1); }
 
  private:
-  void transfer(std::size_t bytes) const {
-    if (!is_paced_) return;
-    call_driver(1);
-    std::this_thread::sleep_until(
-        later(Clock::now(), static_cast<double>(bytes) / pace::kPcieBytesPerSecond));
-  }
-
   std::shared_ptr<ZeroPages> pages_;
   bool is_paced_;
 };
@@ -108,18 +149,11 @@ class PacedCard final : public Card {
                   .job_cycles({job.stride, job.iterations, {}}, {job.offset, job.window},
                               pass.within({0, job.iterations}),
                               std::uint64_t{job.tiles} * protocol::kTilePoints, job.aggregate != 0);
-    const Clock::time_point now = Clock::now();
-    ends_.push_back(
-        later(ends_.empty() ? now : std::max(now, ends_.back()), cycles / pace::kClockHz));
+    under_way_.start(cycles);
     answer(job, buffers);
   }
 
-  bool wait(std::chrono::milliseconds patience) override {
-    std::this_thread::sleep_until(std::min(ends_.front(), Clock::now() + patience));
-    if (Clock::now() < ends_.front()) return false;
-    ends_.pop_front();
-    return true;
-  }
+  bool wait(std::chrono::milliseconds patience) override { return under_way_.wait(patience); }
 
   /// Before each call. The scalars' checksums are worked out in the first, which is not timed.
   void rewind() { jobs_ = 0; }
@@ -136,19 +170,11 @@ class PacedCard final : public Card {
       of_scalars = checksums_[jobs_++];
     }
     const std::uint32_t rows = job.tiles * std::popcount(job.plane_mask) * protocol::kTileRows;
-    set(protocol::report::kTag, job.tag);
-    set(protocol::report::kRows, rows * card_parts(curve_));
-    set(protocol::report::kScalarChecksum, of_scalars);
-    set(protocol::report::kTableChecksum, rows * protocol::kLanes * infinity_fold_);
+    set_field(report_, protocol::report::kTag, job.tag);
+    set_field(report_, protocol::report::kRows, rows * card_parts(curve_));
+    set_field(report_, protocol::report::kScalarChecksum, of_scalars);
+    set_field(report_, protocol::report::kTableChecksum, rows * protocol::kLanes * infinity_fold_);
     std::ranges::copy(report_, &buffers[kResultPort]->host()[report_place(job)]);
-  }
-
-  void set(protocol::Field field, std::uint32_t value) {
-    for (unsigned bit = 0; bit < field.width; ++bit) {
-      std::byte& byte = report_[(field.offset + bit) / 8];
-      const std::byte mask = std::byte{1} << (field.offset + bit) % 8;
-      byte = (value >> bit & 1U) != 0 ? byte | mask : byte & ~mask;
-    }
   }
 
   CardInfo info_{.name = "paced card",
@@ -160,9 +186,9 @@ class PacedCard final : public Card {
   std::vector<std::byte> report_;
   Checksum infinity_fold_;
   std::shared_ptr<ZeroPages> lane_;
-  std::deque<Clock::time_point> ends_;  // of the jobs under way
-  std::vector<Checksum> checksums_;     // of the scalars of each job of a call
-  std::size_t jobs_ = 0;                // of this call
+  PacedJobs under_way_;
+  std::vector<Checksum> checksums_;  // of the scalars of each job of a call
+  std::size_t jobs_ = 0;             // of this call
 };
 
 }  // namespace optimsm::fpga

@@ -9,8 +9,6 @@
 #include <random>
 
 #include "backends/fpga/card_device.hpp"
-#include "backends/fpga/rack.hpp"
-#include "backends/plugin.hpp"
 #include "engine/engine.hpp"
 #include "paced_card.hpp"
 
@@ -54,13 +52,9 @@ std::vector<std::byte> real_report(const Group& group, const Design& design) {
   std::vector<Limb> points(protocol::kTilePoints * info.point_limbs());
   group.progression(one, one, points, {1, progress});
 
-  const std::string curve = design.curve.name;
-  std::unique_ptr<Rack> rack;
-  Plugin("optimsm_sim_" + curve + "_" + design.profile.name, "`make bench` builds it")
-      .function<decltype(optimsm_find_cards)>("optimsm_find_cards")(
-          {curve, design.profile.name, {}}, rack);
   std::span<const std::byte> report;
-  CardDevice device(0, std::make_unique<TappedCard>(rack->open(0), report), design);
+  CardDevice device(0, std::make_unique<TappedCard>(simulated_rack(design)->open(0), report),
+                    design);
 
   PlanRequest request;
   request.points = protocol::kTilePoints;
