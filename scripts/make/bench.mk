@@ -14,6 +14,7 @@ BENCH_NEEDS = venv host \
   $(call for_sections,sizes kinds activity cards budgets simulator proofs whole,build) \
   $(call for_sections,g2-sizes,$(call sim_plugin,sim_bls12-381_default)) \
   $(call for_sections,whole,$(BENCH)/whole) \
+  $(call for_sections,proofs,$(BENCH)/replaying/liboptimsm_xrt.so) \
   $(call for_sections,bn254-sizes bn254-kinds bn254-cards,$(call sim_plugin,sim_bn254_default)) \
   $(call for_sections,conversion,$(BENCH)/conversion) \
   $(call for_sections,peers avx2 bn254 g2 bindings,$(BENCH_PEERS)) \
@@ -37,6 +38,11 @@ $(BENCH)/vectors $(BENCH)/conversion $(BENCH)/whole: $(BENCH)/%: scripts/bench/%
     $(BUILD)/host/.installed
 	@mkdir -p $(@D)
 	$(CXX) -std=c++20 -pthread -O2 -fno-tree-slp-vectorize $(HOST_INCLUDES) $< $(LINK_LIBRARY) -o $@
+
+$(BENCH)/replaying/liboptimsm_xrt.so: $(addprefix scripts/bench/,replaying_card.cpp paced_card.hpp) \
+    $(BUILD)/host/.installed
+	@mkdir -p $(@D)
+	$(CXX) -std=c++20 -pthread -O2 -shared -fPIC $(HOST_INCLUDES) $< $(LINK_LIBRARY) -o $@
 
 $(BENCH)/c-caller: scripts/bench/caller.c | host
 	@mkdir -p $(@D)
