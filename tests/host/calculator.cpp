@@ -106,6 +106,7 @@ void templated_operation(std::string_view name, const Operands& operands) {
     if (root) print(root->to_integer());
   }
   for (const Batch<C>* batch : usable_batches<C>()) {
+    if (name == "codes") std::cout << batch->name() << ' ';
     const std::string prefix = std::string(batch->name()) + ".";
     if (name.starts_with(prefix)) batch_operation(*batch, name.substr(prefix.size()), operands);
   }

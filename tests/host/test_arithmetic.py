@@ -1,7 +1,9 @@
 """The C++ fields and groups against Python's integers, through calculator.cpp."""
 
+import os
 import random
 import subprocess
+import sys
 import tomllib
 from itertools import product
 from pathlib import Path
@@ -16,11 +18,22 @@ from reference import CURVES, G2, GROUPS, Pair
 each_curve = pytest.mark.parametrize("curve", CURVES.values(), ids=CURVES)
 each_field = pytest.mark.parametrize("field", ["p", "r"])
 
+VECTOR_CODES = ["scalar", "avx2", "avx512f", "avx512ifma"]
+
+
+def with_vector_code(value):
+    return os.environ | {"OPTIMSM_VECTOR_CODE": value}
+
+
+def processor_runs(code):
+    return code == "scalar" or code in Path("/proc/cpuinfo").read_text().split()
+
 
 @pytest.fixture(scope="module", params=["plain", pytest.param("asan", marks=pytest.mark.full)])
 def ask(root, request):
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
-    with subprocess.Popen([build(root, "calculator", request.param)], **pipes) as process:
+    program = build(root, "calculator", request.param)
+    with subprocess.Popen([program], env=with_vector_code(""), **pipes) as process:
 
         def exchange(curve, operation, *operands):
             words = (f"{operand:x}" for operand in operands)
@@ -206,7 +219,7 @@ class Batches:
 @pytest.fixture
 def batch(ask, request):
     curve, code = request.param
-    if code != "scalar" and code not in Path("/proc/cpuinfo").read_text().split():
+    if not processor_runs(code):
         pytest.skip(f"the processor's hardware has no {code}")
     return Batches(ask, curve, code)
 
@@ -254,3 +267,28 @@ def test_batched_products_and_powers(batch):
         if not batch.in_g2:  # whose roots are taken in F_p
             exponent = p // 4 if count < 10 else count
             assert batch("raise", exponent, values) == [pow(v, exponent, p) for v in values]
+
+
+@pytest.mark.parametrize(
+    ("value", "count"), [*zip(VECTOR_CODES, (1, 2, 3, 4), strict=True), ("", 4)]
+)
+def test_the_environment_bounds_the_vector_code(root, value, count):
+    codes = subprocess.check_output(
+        [build(root, "calculator")], input="bls12-381 codes", env=with_vector_code(value), text=True
+    )
+    assert codes.split() == list(filter(processor_runs, VECTOR_CODES[:count]))
+
+
+def test_an_unknown_vector_code_is_refused_with_the_known_ones():
+    program = (
+        "import optimsm.workloads as w, optimsm; optimsm.Engine(w.Bases('bn254').points(1), 'cpu')"
+    )
+    result = subprocess.run(
+        [sys.executable, "-c", program],
+        env=with_vector_code("AVX2"),
+        capture_output=True,
+        text=True,
+        check=False,
+    )
+    message = "OPTIMSM_VECTOR_CODE is 'AVX2': choose from scalar, avx2, avx512f, avx512ifma"
+    assert f"InputError: {message}" in result.stderr

@@ -7,24 +7,21 @@
 
 #include "curve/batch_in.hpp"
 #include "field/one_lane.hpp"
-#include "support/secret.hpp"
-
-#ifdef OPTIMSM_X86_64
 #include "field/vector/instruction_sets.hpp"
-#endif
+#include "support/secret.hpp"
 
 namespace optimsm {
 
 template <class C>
 inline constexpr BatchIn<C, OneLane<typename C::Coordinate>> kScalarBatch("scalar");
 
-/// What this processor can run for the group `C`, with the scalar code first.
+/// What this process may run for the group `C`, with the scalar code first.
 template <class C>
 std::vector<const Batch<C>*> usable_batches() {
   std::vector<const Batch<C>*> batches{&kScalarBatch<C>};
 #ifdef OPTIMSM_X86_64
   const auto consider = [&]<class Set>(Set) {
-    if (Set::present()) batches.push_back(&vector_batch<C, Set>());
+    if (is_usable<Set>()) batches.push_back(&vector_batch<C, Set>());
   };
   std::apply([&](auto... sets) { (consider(sets), ...); }, typename C::InstructionSets{});
 #endif

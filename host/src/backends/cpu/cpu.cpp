@@ -6,6 +6,7 @@
 
 #include "backends/cpu/msm.hpp"
 #include "backends/cpu/schedule.hpp"
+#include "field/vector/instruction_sets.hpp"
 
 namespace optimsm {
 namespace {
@@ -73,6 +74,7 @@ class Cpu final : public Device {
 }  // namespace
 
 Devices open_cpu(const Group& /*group*/, const BackendOptions& options) {
+  allowed_vector_codes();  // refuses a bad value now, also if no sum is long enough for vectors
   return {{std::make_shared<Cpu>(options.threads)}, {}, {}};
 }
 
