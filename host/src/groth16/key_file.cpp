@@ -156,7 +156,6 @@ void KeyFile::find_arrays() {
       key.terms.count > kMostOfAnything) {
     refuse("the saved key is corrupt: its parts do not belong together");
   }
-  key.protocol = iden3::ProvingKey::Protocol::kGroth16;
   key.variables = key.a.count;
   key.public_values = key.ic.count - 1;
   key.domain = key.h.count;

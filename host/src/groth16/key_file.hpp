@@ -73,7 +73,7 @@ class KeyFile {
 
   std::shared_ptr<const InputFile> file_;
   KeyHeader stored_{};
-  iden3::Groth16Key header_{};
+  iden3::Groth16Key header_{{nullptr, iden3::ProvingKey::Protocol::kGroth16, 0, 0, 0}};
   std::array<std::shared_ptr<const TableFile>, kSets> tables_;
 };
 

@@ -114,7 +114,7 @@ def _write_key(
 
 def _write_table(file: PointFile, options: Options, output: _native.AtomicFile) -> dict[str, float]:
     threads = thread_count(options.threads)
-    shape = _native.shape_for_file(file.curve.name, file.size, options.native())
+    shape = _shape(file.curve, file.size, options)
     points = file.read(threads)
     start = time.perf_counter()
     with stage("Precomputing") as report:
@@ -122,3 +122,8 @@ def _write_table(file: PointFile, options: Options, output: _native.AtomicFile) 
     with stage("Writing the table") as report:
         _native.write_table(table, output, report)
     return {"load": points._seconds, "precompute": time.perf_counter() - start}
+
+
+def _shape(curve: Curve, size: int, options: Options) -> _native.Shape:
+    """The table's planned shape. With no backend named, cards can run its window too."""
+    return _native.shape_for_file(curve.name, size, options.native())

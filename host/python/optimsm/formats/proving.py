@@ -13,17 +13,17 @@ from .source import Source, StandardInput
 
 def is_saved_key(source: Source) -> bool:
     """Whether the file begins as a whole key with its tables does."""
-    return source.read(0, len(_native.KEY_MAGIC)) == _native.KEY_MAGIC
+    return _begins(source, _native.KEY_MAGIC)
 
 
 def is_key(source: Source) -> bool:
     """Whether the file begins as a zkey or a saved key does."""
-    return source.read(0, 4) == b"zkey" or is_saved_key(source)
+    return _begins(source, b"zkey") or is_saved_key(source)
 
 
 def is_wtns(source: Source) -> bool:
     """Whether the file begins as a wtns does."""
-    return source.read(0, 4) == b"wtns"
+    return _begins(source, b"wtns")
 
 
 def open_saved_key(source: Source) -> _native.KeyFile:
@@ -53,6 +53,10 @@ def check_witness(path: str | os.PathLike[str]) -> None:
         return
     with impostors.reading(source := Source.of(path), impostors.WTNS):
         _native.Witness(source)
+
+
+def _begins(source: Source, signature: bytes) -> bool:
+    return source.read(0, len(signature)) == signature
 
 
 def _is_pipe(path: str | os.PathLike[str]) -> bool:
