@@ -47,11 +47,12 @@ target_compile_definitions(optimsm PRIVATE OPTIMSM_VERSION="${PROJECT_VERSION}")
 target_compile_options(optimsm PRIVATE -fno-semantic-interposition -fno-tree-slp-vectorize
                        $<$<CONFIG:Release>:-O2>)
 # Most of a small file's time to compile goes to the standard headers, so each folder of src is
-# compiled as one file. Its files must not use the same name for two things.
+# compiled as one file. Its files must not use the same name for two things. The sources in a folder
+# `vector` stay apart, since each compiles the same templates for another instruction set.
 set_target_properties(optimsm PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
 foreach(source IN LISTS sources)
   file(RELATIVE_PATH path "${PROJECT_SOURCE_DIR}" "${source}")
-  if(path MATCHES "^src/([^/]+)/")
+  if(NOT path MATCHES "/vector/" AND path MATCHES "^src/([^/]+)/")
     set_property(SOURCE "${source}" PROPERTY UNITY_GROUP ${CMAKE_MATCH_1})
   endif()
 endforeach()

@@ -11,15 +11,16 @@ asan_FLAGS := -O1 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all -DO
   -D_GLIBCXX_ASSERTIONS
 tsan_FLAGS := -O1 -g1 -fsanitize=thread
 
-# As in the library's own build, each folder of host/src is compiled as one file.
+# As in the library's own build, each folder of host/src is compiled as one file, but for its
+# vector code.
 HOST_FOLDERS := $(patsubst host/src/%/,%,$(wildcard host/src/*/))
 SANITIZED_SOURCES = $(HOST_FOLDERS:%=$(HOST_TESTS)/folders/%.cpp) \
-  $(wildcard $(HOST_BUILD)/generated/*.cpp)
+  $(wildcard host/src/*/vector/*.cpp $(HOST_BUILD)/generated/*.cpp)
 
 # Adding or removing a source touches its folder.
 .SECONDEXPANSION:
 $(HOST_FOLDERS:%=$(HOST_TESTS)/folders/%.cpp): $(HOST_TESTS)/folders/%.cpp: \
-    $$(shell find host/src/$$* -name plugin -prune -o -type d -print)
+    $$(shell find host/src/$$* '(' -name plugin -o -name vector ')' -prune -o -type d -print)
 	@mkdir -p $(@D)
 	@find $^ -maxdepth 1 -name '*.cpp' | sort | sed 's|host/src/\(.*\)|#include "\1"|' >$@
 

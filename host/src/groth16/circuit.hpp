@@ -9,6 +9,9 @@
 
 namespace optimsm::groth16 {
 
+/// Some of the matrices: the lowest bit for A, and the next for B.
+using Matrices = std::uint8_t;
+
 /// The matrices A and B of a zkey. It has no C, whose rows are taken to be the products of theirs.
 class Circuit {
  public:
@@ -23,6 +26,9 @@ class Circuit {
 
   /// Hands over the terms as a zkey's records, some at a time, which read_circuit() reads again.
   virtual void write_terms(const std::function<void(std::span<const std::byte>)>& write) const = 0;
+
+  /// Adds to each variable's element the matrices that have a term in its column.
+  virtual void mark_columns(std::span<Matrices> columns) const = 0;
 };
 
 /// Throws InputError if the key's field has no roots of unity for its domain.

@@ -11,9 +11,6 @@
 namespace optimsm::groth16 {
 namespace {
 
-/// A bit for A, and one for B.
-using Matrices = std::uint8_t;
-
 /// Those whose columns make the points of a section. None make those of h.
 Matrices matrices_of(std::string_view section) {
   constexpr Matrices kA = 1;
@@ -70,7 +67,7 @@ std::vector<Matrices> used_columns(const iden3::Input& zkey, const iden3::Groth1
 }  // namespace
 
 void refuse_holes(const iden3::Input& zkey, const iden3::Groth16Key& key,
-                  std::span<const Stretch> stretches, Progress& progress) {
+                  std::span<const Stretch> stretches, Progress& progress, const Circuit* circuit) {
   const std::span alpha = std::span(key.fixed_g1).first(key.group->info().point_bytes());
   if (lacks_contribution(*key.group, alpha)) return;
 
@@ -78,6 +75,11 @@ void refuse_holes(const iden3::Input& zkey, const iden3::Groth16Key& key,
   each_infinity(key, stretches, progress, [&](const Stretch& stretch, auto, auto variable) {
     if (const Matrices matrices = matrices_of(stretch.section)) columns[variable] |= matrices;
   });
+  if (circuit != nullptr) {
+    std::vector<Matrices> with_terms(columns.size());
+    circuit->mark_columns(with_terms);
+    std::ranges::transform(columns, with_terms, columns.begin(), std::bit_and());
+  }
   if (std::ranges::any_of(columns, std::identity())) {
     with_g2(key.group->curve(), [&]<class C>(C) {
       columns = used_columns<Field<typename C::Scalar>>(zkey, key, columns, progress);

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cstring>
 #include <string>
+#include <vector>
 
 #include "field/field.hpp"
 #include "formats/iden3.hpp"
@@ -22,6 +23,14 @@ struct Term {
 
   [[nodiscard]] bool is_blank() const {
     return (matrix | row | variable) == 0 && coefficient.is_zero();
+  }
+
+  void append_to(std::vector<std::byte>& records) const {
+    const std::array place{matrix, row, variable};
+    for (const auto bytes : {std::as_bytes(std::span<const std::uint32_t>(place)),
+                             std::as_bytes(std::span<const Limb>(coefficient.limbs))}) {
+      records.insert(records.end(), bytes.begin(), bytes.end());
+    }
   }
 };
 
