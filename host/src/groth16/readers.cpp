@@ -58,7 +58,7 @@ class Zkey {
     key.h = set("h", *header_.group, header_.h);
     key.circuit = read_circuit(input_, header_, progress);
     key.check();
-    refuse_holes(input_, header_, sets, progress);
+    refuse_holes(input_, header_, sets, progress, key.circuit.get());
     file_.check_unchanged();
     return key;
   }
