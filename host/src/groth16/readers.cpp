@@ -53,7 +53,7 @@ Key read_whole_zkey(const InputFile& file, Validation validation, Workers worker
   }
   key.circuit = read_circuit(input, header, workers.progress);
   key.check();
-  refuse_holes(input, header, sets, workers.progress);
+  refuse_holes(input, header, sets, workers.progress, key.circuit.get());
   return key;
 }
 
