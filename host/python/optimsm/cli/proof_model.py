@@ -9,23 +9,23 @@ class _CurveRates(NamedTuple):
     blinding: float
     verifying: float
     g2_point: float
-    """For each point of b2 with its table, if the cards leave that sum to the CPU."""
+    """For each point of b2 with its table, if the cards leave that sum to the CPU. Estimated."""
 
 
 # All of the host's rates, in seconds of one thread of a Xeon at 2.6 GHz with AVX-512 IFMA. To
 # measure them again, read `stats["stages"]` of a prover on `cpu` with `threads=1`. Two circuits
 # whose terms are not in proportion to their domains give the two rates of the quotient.
-_TERM = 40e-9
+_TERM = 20e-9
 """The quotient's time for each term of the matrices."""
-_ROW_LEVEL = 35e-9
+_ROW_LEVEL = 14e-9
 """And for each row of the domain, times log2 of their number."""
 _VALUE = 8e-9
-"""To check a value of the witness, and to copy it for a card."""
+"""To check a value of the witness, and to copy it for a card. Estimated."""
 _BY_CURVE = {
-    "bn254": _CurveRates(blinding=0.5e-3, verifying=0.9e-3, g2_point=3.5e-6),
-    "bls12-381": _CurveRates(blinding=1.0e-3, verifying=1.5e-3, g2_point=7e-6),
+    "bn254": _CurveRates(blinding=0.43e-3, verifying=1.1e-3, g2_point=3.5e-6),
+    "bls12-381": _CurveRates(blinding=0.82e-3, verifying=1.6e-3, g2_point=7e-6),
 }
-_AFTER_H = 0.45
+_AFTER_H = 0.5
 """The share of verifying that needs the sum h."""
 
 
