@@ -38,9 +38,9 @@ def measure(inputs: Inputs) -> Times:
     for title, recipe in CIRCUITS.items():
         files = circuits.prepared(*recipe)
         for size, (copies, turns) in SIZES.items():
+            command = inputs.work / "quotient", files.zkey, files.wtns
             counts = map(str, (copies, threads, turns))
-            arguments = files.zkey, files.wtns, *counts, *codes
-            times[f"{title}, {size}"] = best_times(inputs.work / "quotient", *arguments)
+            times[f"{title}, {size}"] = best_times(*command, *counts, *codes)
     return times
 
 
