@@ -10,7 +10,7 @@ from .proofs import CIRCUITS
 from .section import Inputs, Section, milliseconds, table
 
 VECTOR_CODES = "avx2", "avx512f", "avx512ifma"
-SIZES = {"2^16": (1, 10), "2^20": (16, 3)}
+SIZES = {"2^16": (1, 10), "2^20": (16, 2)}
 """How many copies of a circuit fill that domain, and how many turns the codes take on it."""
 
 Times = dict[str, dict[str, float]]
