@@ -224,7 +224,8 @@ namespace optimsm {{
 
 template <class C, class Set>
 const Batch<C>& vector_batch() {{
-  static constexpr BatchIn<C, Lanes<typename Set::Unit, typename C::Coordinate>> kBatch(Set::kName);
+  using Prime = Lanes<typename Set::Unit, Field<typename C::Base>>;
+  static constexpr BatchIn<C, Prime> kBatch(Set::kName);
   return kBatch;
 }}
 

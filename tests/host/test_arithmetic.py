@@ -180,6 +180,9 @@ def batch_codes():
 each_batch = pytest.mark.parametrize(("ask", "batch"), list(batch_codes()), indirect=True)
 
 
+DIGIT_BITS = (30, 48, 52, 64)
+
+
 class Batches:
     """Gives plain field elements to one implementation of Batch, and takes them back."""
 
@@ -202,18 +205,21 @@ class Batches:
         return [result * self.unit % p for result in results]
 
     def awkward(self, count):
-        """Elements whose stored digits, of 48, 52 or 64 bits, are often all zeros or all ones."""
+        """Elements whose stored digits, of any code's width, are often all zeros or all ones."""
         p, rng = self.curve.p, random.Random(count)
 
         def stored():
-            bits = rng.choice([48, 52, 64])
-            digits = (rng.choice([0, 1, 2**bits - 1, rng.getrandbits(bits)]) for _ in range(16))
+            bits = rng.choice(DIGIT_BITS)
+            digits = (rng.choice([0, 1, 2**bits - 1, rng.getrandbits(bits)]) for _ in range(26))
             value = sum(digit << bits * i for i, digit in enumerate(digits))
             top = 2 ** (p.bit_length() - 1)
             return rng.choice([0, 1, p - 1, top - 1, value % top, -value % p, rng.randrange(p)])
 
-        elements = (Pair(stored(), stored()) if self.in_g2 else stored() for _ in range(count))
-        return [element * self.unit % p for element in elements]
+        return [self.element(stored) for _ in range(count)]
+
+    def element(self, stored):
+        """The element each of whose parts lies in memory as what `stored()` gives."""
+        return (Pair(stored(), stored()) if self.in_g2 else stored()) * self.unit % self.curve.p
 
 
 @pytest.fixture
@@ -238,6 +244,43 @@ def test_batched_additions(batch):
         ]
         sums = [value for chord in chords for value in curve.add(*chord)]
         assert batch("add", 0, [v for first, second in chords for v in first + second]) == sums
+
+
+@each_batch
+def test_batched_additions_whose_sums_are_near_a_multiple_of_p(batch):
+    """There the leading digits cannot tell the vector code which multiple to take off."""
+    p, rng = batch.curve.p, random.Random(0)
+    # The weights of the two leading digits of each width.
+    units = [1 << (p.bit_length() // bits - i) * bits for bits in DIGIT_BITS for i in (0, 1)]
+
+    def near_zero():
+        unit = rng.choice(units)
+        return (rng.randint(-4, 4) * unit + rng.choice([-1, 0, 1, rng.randrange(unit)])) % p
+
+    def anywhere():
+        return rng.choice([near_zero(), rng.randrange(p)])
+
+    chords, sums = [], []
+    while len(sums) < 1000:
+        x3, y3, x1 = batch.element(near_zero), batch.element(near_zero), batch.element(anywhere)
+        slope = batch.element(lambda: rng.choice([0, anywhere()]))
+        x2, y1 = (slope * slope - x1 - x3) % p, (slope * (x1 - x3) - y3) % p
+        if x2 != x1:
+            chords += [x1, y1, x2, (y1 + slope * (x2 - x1)) % p]
+            sums += [x3, y3]
+    assert batch("add", 0, chords) == sums
+
+
+@each_batch
+def test_batched_products_of_the_fullest_digits(batch):
+    """They bring the sums of a product's columns nearest to overflowing."""
+    p = batch.curve.p
+    ones = [2 ** (p.bit_length() - short) - 1 for short in (1, 2, 8)]
+    values = [batch.element(lambda stored=stored: stored) for stored in (*ones, p - 1, p - ones[2])]
+    for factor in values:
+        assert batch("multiply", batch.stored(factor), values) == [v * factor % p for v in values]
+    if not batch.in_g2:
+        assert batch("raise", 16, values) == [pow(value, 16, p) for value in values]
 
 
 @each_batch

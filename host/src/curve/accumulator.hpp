@@ -34,7 +34,7 @@ class Accumulator {
     wipe(held_.span().first(slots));
     wipe(chords_.span().first(chords));
     wipe(slots_.span().first(chords));
-    wipe(scratch_.span().first(longest_batch_ + Batch<C>::kSpareScratch));
+    wipe(scratch_.span().first(used_scratch_));
   }
 
   static void prefetch(const Affine<C>& point) {
@@ -50,7 +50,7 @@ class Accumulator {
   /// Adds `point`, which is not infinity, or its negative.
   [[gnu::always_inline]] void add(std::uint32_t slot, const Affine<C>& point,
                                   bool negative = false) {
-    arrive(slot, point, negative);
+    arrive(slot, point, [&](Affine<C>& place) { place.set_signed(point, negative); });
     while (pending_ == kBatch) flush();
   }
 
@@ -60,7 +60,8 @@ class Accumulator {
     progress_.advance(0);
     longest_batch_ = std::max(longest_batch_, pending_);
     const std::span<Chord<C>> batch = chords_.span().first(std::exchange(pending_, 0));
-    fastest_batch<C>(batch.size()).add(batch, scratch_.span());
+    const std::span written = fastest_batch<C>(batch.size()).add(batch, scratch_.span());
+    used_scratch_ = std::max(used_scratch_, written.size());
     for (const auto& [index, run, rise] : tangents_) {
       Affine<C>& sum = batch[index].second;
       sum.x.set_sum(sum.x, run);
@@ -71,7 +72,8 @@ class Accumulator {
     // A sum that arrives starts at most one new addition, which overwrites one that is finished.
     for (std::size_t i = 0; i < batch.size(); ++i) {
       if (i + kLookAhead < batch.size()) prefetch(slots_[i + kLookAhead]);
-      arrive(slots_[i], batch[i].second, false);
+      const Affine<C>& sum = batch[i].second;
+      arrive(slots_[i], sum, [&](Affine<C>& place) { place = sum; });
     }
   }
 
@@ -116,15 +118,16 @@ class Accumulator {
     return ((full_[slot / kLimbBits] ^= bit) & bit) == 0;
   }
 
-  [[gnu::always_inline]] void arrive(std::uint32_t slot, const Affine<C>& point, bool negative) {
+  /// put(place) writes the point, or its negative.
+  [[gnu::always_inline]] void arrive(std::uint32_t slot, const Affine<C>& point, const auto& put) {
     Affine<C>& held = held_[slot];
     if (!toggle(slot)) {
-      held.set_signed(point, negative);
+      put(held);
       return;
     }
     Chord<C>& chord = chords_[pending_];
     chord.first = held;
-    chord.second.set_signed(point, negative);
+    put(chord.second);
     if (point.x != held.x || make_tangent(chord)) [[likely]]
       slots_[pending_++] = slot;
   }
@@ -149,6 +152,7 @@ class Accumulator {
   std::size_t longest_batch_ = 0;
   SecretVector<Tangent> tangents_;
   Buffer<typename Batch<C>::Scratch> scratch_{kBatch + Batch<C>::kSpareScratch};
+  std::size_t used_scratch_ = 0;
   Progress& progress_;
 };
 

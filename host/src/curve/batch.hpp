@@ -22,7 +22,7 @@ class Batch {
 
   /// Room for what add() keeps of one chord across the inversion.
   struct alignas(64) Scratch {
-    std::array<std::byte, 8 * sizeof(Fp)> bytes;
+    std::array<std::byte, 12 * sizeof(Fp)> bytes;
   };
 
   /// add() needs a Scratch for each chord, and this many more.
@@ -31,8 +31,8 @@ class Batch {
   [[nodiscard]] virtual std::string_view name() const = 0;
 
   /// Replaces each chord's second point by the sum of the two. That takes six multiplications
-  /// each, and one inversion in all.
-  virtual void add(std::span<Chord<C>> chords, std::span<Scratch> scratch) const = 0;
+  /// each, and one inversion in all. Returns the part of `scratch` that it has written.
+  virtual std::span<Scratch> add(std::span<Chord<C>> chords, std::span<Scratch> scratch) const = 0;
 
   /// Multiplies each point by 2^doublings.
   virtual void shift(std::span<Jacobian<C>* const> points, unsigned doublings) const = 0;

@@ -13,7 +13,7 @@
 namespace optimsm {
 
 template <class C>
-inline constexpr BatchIn<C, OneLane<typename C::Coordinate>> kScalarBatch("scalar");
+inline constexpr BatchIn<C, OneLane<Field<typename C::Base>>> kScalarBatch("scalar");
 
 /// What this process may run for the group `C`, with the scalar code first.
 template <class C>
@@ -29,18 +29,24 @@ std::vector<const Batch<C>*> usable_batches() {
 }
 
 /// Times them in turns, on additions. Which one wins differs among processors with the same flags.
+///
+/// A Xeon throttles its vector units for up to a millisecond while it wakes them, so the widest
+/// code gets many more turns before it counts as beaten.
 template <class C>
 const Batch<C>& race(const std::vector<const Batch<C>*>& batches) {
   using Clock = std::chrono::steady_clock;
   constexpr std::size_t kChords = 96;
-  constexpr unsigned kTurns = 4;
+  constexpr unsigned kLeastTurns = 4;
+  constexpr unsigned kMostTurns = 200;
+  constexpr std::chrono::milliseconds kPatience(1);  // of the winner's time
   const Affine<C> point = Affine<C>::generator();
   const Chord<C> chord{point, {point.x + C::Coordinate::one(), point.x}};
   std::vector<typename Batch<C>::Scratch> scratch(kChords + Batch<C>::kSpareScratch);
 
   const Batch<C>* winner = batches.front();
   auto best = Clock::duration::max();
-  for (unsigned turn = 0; turn < kTurns && batches.size() > 1; ++turn) {
+  for (unsigned turn = 0; turn < kMostTurns && batches.size() > 1; ++turn) {
+    if (turn >= kLeastTurns && (winner == batches.back() || turn * best > kPatience)) break;
     for (const Batch<C>* batch : batches) {
       std::vector chords(kChords, chord);
       const auto start = Clock::now();
@@ -54,7 +60,7 @@ const Batch<C>& race(const std::vector<const Batch<C>*>& batches) {
   return *winner;
 }
 
-/// The fastest code for that many values. A process holds its race once, in under a millisecond.
+/// The fastest code for that many values. A process holds its race once.
 template <class C>
 const Batch<C>& fastest_batch(std::size_t values) {
   constexpr std::size_t kLeastForLanes = 4;

@@ -57,6 +57,9 @@ struct Unreduced {
     multiply_montgomery(limbs, a.limbs, b.limbs, P::kModulus);
   }
 
+  /// The product times a constant, for where that cancels. Only lanes gain by it.
+  void set_scaled_product(const Unreduced& a, const Unreduced& b) { set_product(a, b); }
+
   void set_square(const Unreduced& a) { set_product(a, a); }
 
   void set_sum(const Field<P>& a, const Field<P>& b) { add(limbs, a.limbs, b.limbs); }
@@ -122,7 +125,15 @@ struct Field : Unreduced<P> {
     set_wrapped_difference(product, P::kModulus.value);
   }
 
+  void set_scaled_product(const Unreduced<P>& a, const Unreduced<P>& b) { set_product(a, b); }
   void set_square(const Unreduced<P>& a) { set_product(a, a); }
+
+  /// `a`, less up to two reduced values, which are not the object itself.
+  template <class... Less>
+  [[gnu::noinline]] void set_reduced(const Unreduced<P>& a, const Less&... less) {
+    set_wrapped_difference(a.limbs, P::kModulus.value);
+    (set_wrapped_difference(limbs, less.limbs), ...);
+  }
 
   /// a b + c d, where no factor exceeds p.
   [[gnu::noinline]] void set_dot(const Unreduced<P>& a, const Unreduced<P>& b,

@@ -27,10 +27,6 @@ struct Avx512ifma::Unit : Registers512 {
     return _mm512_madd52lo_epu64(Operand{}, operand(value), broadcast(digit));
   }
 
-  OPTIMSM_INLINE static Vector signed_carry(Vector value) {
-    return signed_shift(value, kDigitBits);
-  }
-
   /// A sum of up to kMostDigits products, which is high() * 2^52 + low().
   struct Column {
     Operand lower;

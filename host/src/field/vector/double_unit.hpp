@@ -32,10 +32,6 @@ struct DoubleUnit : Registers {
     return operand(value * digit & ((Limb{1} << kDigitBits) - 1));
   }
 
-  OPTIMSM_INLINE static Vector signed_carry(Vector value) {
-    return Registers::signed_shift(value, kDigitBits);
-  }
-
   /// A sum of up to kMostDigits products, which is high() * 2^48 + low(). Each product is rounded
   /// into `multiples`, and a second multiply-add recovers the error, of at most 2^47.
   struct Column {

@@ -36,7 +36,7 @@ inline std::span<const std::string_view> allowed_vector_codes() {
 struct Avx2 {
   struct Unit;
   static constexpr std::string_view kName = "avx2";
-  static bool present() { return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma"); }
+  static bool present() { return __builtin_cpu_supports("avx2"); }
 };
 
 struct Avx512f {

@@ -8,16 +8,10 @@ namespace optimsm {
 struct Registers256 {
   static constexpr std::size_t kWidth = 4;
   using Vector [[gnu::vector_size(32)]] = Limb;
-  using Doubles [[gnu::vector_size(32)]] = double;
+  using Signed [[gnu::vector_size(32)]] = std::int64_t;
 
-  OPTIMSM_INLINE static Doubles multiply_add(Doubles a, Doubles b, Doubles c) {
-    return _mm256_fmadd_pd(a, b, c);
-  }
-
-  /// AVX2 has no arithmetic shift of 64 bits.
-  OPTIMSM_INLINE static Vector signed_shift(Vector value, unsigned bits) {
-    constexpr Limb kSign = Limb{1} << (kLimbBits - 1);
-    return ((value + kSign) >> bits) - (kSign >> bits);
+  OPTIMSM_INLINE static bool all_negative(Vector value) {
+    return _mm256_movemask_pd(__m256d(value)) == (1 << kWidth) - 1;
   }
 
   /// Reads the limbs `first` and `first + 1` of each place.

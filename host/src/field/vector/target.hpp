@@ -22,6 +22,7 @@
 
 #define OPTIMSM_INLINE [[gnu::always_inline]] inline
 #define OPTIMSM_UNROLL OPTIMSM_PRAGMA(GCC unroll 32)
+#define OPTIMSM_ROLL OPTIMSM_PRAGMA(GCC unroll 1)
 
 namespace optimsm {
 
@@ -35,7 +36,17 @@ constexpr Limbs<kCount> split_digits(std::span<const Limb> value) {
   return digits;
 }
 
-/// LaneDigits::kRows, from the digits of p.
+/// The digits of a multiple of p, each of which has borrowed `borrow` from the one above.
+template <unsigned kBits, std::size_t N>
+constexpr Limbs<N> offset_digits(const Limbs<N>& p, int multiple, Limb borrow) {
+  Limbs<N> digits{};
+  for (std::size_t i = 0; i < N; ++i) {
+    digits[i] = multiple * p[i] + (i + 1 < N ? borrow << kBits : 0) - (i > 0 ? borrow : 0);
+  }
+  return digits;
+}
+
+/// LaneSums::kRows, from the digits of p.
 template <class Digit, unsigned kBits, std::size_t N>
 constexpr auto reduction_rows(const Limbs<N>& p, Limb negated_inverse) {
   constexpr Limb kMask = (Limb{1} << kBits) - 1;
@@ -60,6 +71,14 @@ template <class T>
 OPTIMSM_INLINE const T* opaque(const T* constants) {
   asm("" : "+r"(constants));
   return constants;
+}
+
+/// The same anew at each call, so that values are read where they are used. Read once for a whole
+/// loop, they would not fit the registers.
+template <class T>
+OPTIMSM_INLINE const T* opaque_again(const T* values) {
+  asm volatile("" : "+r"(values));
+  return values;
 }
 
 /// Two limbs of an element, from `first` on.
