@@ -59,17 +59,32 @@ struct Pass {
   }
 };
 
-/// Also sets the bits of `large`.
+/// Also writes the words of `large`.
 Census take_census(std::span<const Limb> parts, const GroupInfo& curve, std::span<Limb> large) {
-  Census census{.scalars = parts.size() / curve.split_limbs()};
-  for (std::size_t i = 0; i < census.scalars; ++i) {
-    for (unsigned part = 0; part < curve.parts; ++part) {
-      const unsigned bits = bit_length(
-          parts.subspan((i * curve.parts + part) * curve.part_limbs(), curve.part_limbs()));
-      census.total_bits += bits;
-      census.longest = std::max(census.longest, bits);
-      large[i / kStrip] |= Limb{bits > (part == 0 ? kTinyBits : 1)} << i % kStrip;
+  const std::size_t part_limbs = curve.part_limbs();
+  const std::size_t split_limbs = curve.split_limbs();
+  Census census{.scalars = parts.size() / split_limbs};
+  const auto count = [&](unsigned bits) {
+    census.total_bits += bits;
+    census.longest = std::max(census.longest, bits);
+  };
+  for (std::size_t first = 0; first < census.scalars; first += kStrip) {
+    Limb marks = 0;
+    for (std::size_t i = first; i < std::min<std::size_t>(first + kStrip, census.scalars); ++i) {
+      const std::span scalar = parts.subspan(i * split_limbs, split_limbs);
+      Limb beyond = scalar[0] >> kTinyBits;
+      for (std::size_t j = 1; j < split_limbs; ++j) beyond |= scalar[j];
+      if (beyond == 0) {
+        count(std::bit_width(2 * scalar[0] + 1) - 1);  // with no branch on zero
+        continue;
+      }
+      for (std::size_t j = 0; j < split_limbs; j += part_limbs) {
+        const unsigned bits = bit_length(scalar.subspan(j, part_limbs));
+        count(bits);
+        marks |= Limb{bits > (j == 0 ? kTinyBits : 1)} << i % kStrip;
+      }
     }
+    large[first / kStrip] = marks;
   }
   // Scalars that their owner changes after the engine's check must not lead beyond the last plane.
   census.longest = std::min(census.longest, curve.recoded_bits);
@@ -85,7 +100,6 @@ class Wave {
       msms_.push_back({task,
                        Buffer<Limb>(task.size(curve_) * curve_.split_limbs(), Contents::kSecret),
                        Buffer<Limb>(divide_up(task.size(curve_), kStrip), Contents::kSecret)});
-      std::ranges::fill(msms_.back().large.span(), 0);
     }
   }
 
@@ -231,17 +245,21 @@ class Wave {
     const BoothDigit read_digit = reader.digit;
     const Limb* points = reader.points + first * point_limbs;
     const Limb* parts = &msm.parts[first * split_limbs + reader.part * curve_.part_limbs()];
-    const Limb all =
-        ~Limb{0} >> (kStrip - std::min<std::size_t>(kStrip, msm.census.scalars - first));
 
     Entry* next = entries;
-    for (Limb rest = reader.reads_tiny ? all : msm.large[first / kStrip]; rest != 0;
-         rest &= rest - 1) {
-      const unsigned i = std::countr_zero(rest);
-      const std::int32_t digit = read_digit(parts + i * split_limbs);
+    const auto read = [&](std::size_t i) {
+      const Limb* part = parts + i * split_limbs;
+      const std::int32_t digit = read_digit.of_magnitude(part);
       const std::uint32_t bucket = std::abs(digit) - first_magnitude;  // wraps below the range
-      *next = {points + i * point_limbs, first_slot + bucket, digit < 0};
+      *next = {points + i * point_limbs, first_slot + bucket,
+               (digit < 0) != BoothDigit::is_negative(part)};
       next += bucket < buckets ? 1 : 0;
+    };
+    if (const Limb large = msm.large[first / kStrip]; reader.reads_tiny || large == ~Limb{0}) {
+      const std::size_t count = std::min<std::size_t>(kStrip, msm.census.scalars - first);
+      for (std::size_t i = 0; i < count; ++i) read(i);
+    } else {
+      for (Limb rest = large; rest != 0; rest &= rest - 1) read(std::countr_zero(rest));
     }
     return next - entries;
   }
