@@ -4,6 +4,8 @@ import argparse
 import json
 import os
 import sys
+from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import get_context
 from pathlib import Path
 from typing import Any
 
@@ -41,17 +43,41 @@ SECTIONS: dict[str, Section] = {
     for name, section in module.SECTIONS.items()
 }
 
+VECTOR_CODE = "OPTIMSM_VECTOR_CODE"
+VECTOR_CODES = {
+    "scalar": "scalar code",
+    "avx2": "AVX2",
+    "avx512f": "AVX-512F",
+    "avx512ifma": "AVX-512 IFMA",
+}
+"""The values of that variable, the narrowest first, and their names in the report."""
 
-def instruction_set() -> str:
-    """The name of the best vector instructions that the CPU backend finds on this processor."""
+
+def processor_codes() -> list[str]:
+    """Those of VECTOR_CODES that this processor can run."""
     flags = Path("/proc/cpuinfo").read_text(encoding="utf-8").split()
-    names = {"avx512ifma": "AVX-512 IFMA", "avx512f": "AVX-512F", "avx2": "AVX2"}
-    return next((name for flag, name in names.items() if flag in flags), "no AVX2")
+    return [code for code in VECTOR_CODES if code in (*flags, "scalar")]
 
 
-def host() -> str:
-    """The processor, its instruction set, and how many of its threads this process may use."""
-    return f"{len(os.sched_getaffinity(0))} threads of {processor()} with {instruction_set()}"
+def host(bound: str | None) -> str:
+    """The processor, its instruction set, and how many of its threads this process may use.
+
+    It says so if `bound`, a value of OPTIMSM_VECTOR_CODE, keeps us from that instruction set.
+    """
+    *narrower, best = processor_codes()
+    text = f"{len(os.sched_getaffinity(0))} threads of {processor()} with {VECTOR_CODES[best]}"
+    return f"{text}, our code held to {VECTOR_CODES[bound]}" if bound in narrower else text
+
+
+def measure(section: Section, inputs: Inputs) -> dict[str, Any]:
+    """A section's data, with the host that it was measured on."""
+    if not section.vector_code:
+        return {"host": host(os.environ.get(VECTOR_CODE)), "data": section.measure(inputs)}
+    # A process keeps the code that it chose first, so this takes a new one.
+    setting = VECTOR_CODE, section.vector_code
+    with ProcessPoolExecutor(1, get_context("spawn"), os.putenv, setting) as process:
+        data = process.submit(section.measure, inputs).result()
+    return {"host": host(section.vector_code), "data": data}
 
 
 def draw(section: Section, data: Any, path: Path) -> None:
@@ -103,11 +129,11 @@ def main() -> None:
     for name in arguments.sections or SECTIONS:
         kept = inputs.work / f"{name}.json"
         if not (arguments.reuse and kept.exists()):
-            if (needed := SECTIONS[name].instruction_set) not in (None, instruction_set()):
+            if (needed := SECTIONS[name].vector_code) not in (None, *processor_codes()):
                 print(f"skipping {name}, which is for a processor with {needed}", file=sys.stderr)
                 continue
             print(f"measuring {name}", file=sys.stderr)
-            record = {"host": host(), "data": SECTIONS[name].measure(inputs)}
+            record = measure(SECTIONS[name], inputs)
             kept.write_text(json.dumps(record, indent=1), encoding="utf-8")
         text = write(arguments.report, name, json.loads(kept.read_text(encoding="utf-8")))
         print(text, flush=True)

@@ -1,7 +1,8 @@
 """The CPU backend beside other libraries, and how its costs compare."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
+from itertools import product
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -15,7 +16,7 @@ from optimsm.benchmark import peak_memory, restart_peak, timed
 
 from . import peers
 from .race import Entrant, encoded, ours, race
-from .section import BASES, CURVE, KIND_TITLES, Inputs, Section, against, bars, milliseconds, table
+from .section import CURVE, KIND_TITLES, Inputs, Section, against, bars, milliseconds, table
 
 MODES = {"with a table": True, "without a table": False}
 """Whether our engine precomputes a table, by the words that head its column."""
@@ -29,8 +30,11 @@ KINDS = {
 TURNS = {12: 30, 16: 7, 18: 3, 20: 2}
 """KINDS and TURNS go by log2 of the size."""
 
-OVER_PEERS = (2, 1.75)
-"""The least time of the fastest peer over ours, in each of MODES. At 2^20, nine tenths of it."""
+Targets = Mapping[int, Sequence[float | None]]
+"""By log2 of the size, the least time of the fastest peer over ours, in each of MODES."""
+
+OVER_PEERS: Targets = dict.fromkeys(KINDS, (2, 1.75)) | {20: (1.8, 1.575)}
+OVER_PEERS_WITH_AVX2: Targets = {16: (2, None)}
 
 Engines = dict[str, optimsm.Engine]
 
@@ -134,14 +138,14 @@ def measure(curve: str, inputs: Inputs) -> dict[str, Any]:
     return data
 
 
-def measure_races(inputs: Inputs) -> list[dict[str, Any]]:
-    """The races that `measure` runs on BLS12-381, without the costs."""
-    races: list[dict[str, Any]] = []
-    for log_size in KINDS:
-        points = BASES.points(2**log_size)
+def measure_races(inputs: Inputs) -> dict[str, list[dict[str, Any]]]:
+    """By curve, the races that `measure` runs, but for the largest, which takes minutes."""
+    races: dict[str, list[dict[str, Any]]] = {CURVE: [], "bn254": []}
+    for curve, log_size in product(races, sorted(KINDS)[:-1]):
+        points = workloads.Bases(curve).points(2**log_size)
         with TemporaryDirectory() as folder:
             peers.write_points(points, file := Path(folder, "points"))
-            races += against_others(log_size, engines(points), file, inputs)
+            races[curve] += against_others(log_size, engines(points), file, inputs)
     return races
 
 
@@ -167,16 +171,14 @@ COSTS: dict[str, tuple[str, Sequence[float | None]]] = {
 """What each figure is, and its target in each of MODES. Only a speed's target is a lower bound."""
 
 
-def tabulate_races(races: list[dict[str, Any]], has_targets: bool = False) -> str:
+def tabulate_races(curve: str, races: list[dict[str, Any]], targets: Targets) -> str:
     """A table of every contender's times, and one of our speed over the fastest peer."""
 
     def speeds(entry: dict[str, Any]) -> Iterator[str]:
-        leeway = 0.9 if entry["size"] == 20 else 1
-        for ratio, target in zip(ratios(entry), OVER_PEERS, strict=True):
-            yield against(ratio, leeway * target if has_targets else None)
+        return map(against, ratios(entry), targets.get(entry["size"], [None] * len(MODES)))
 
     text = table(
-        ["milliseconds", *races[0]["seconds"]],
+        [f"{curve}, milliseconds", *races[0]["seconds"]],
         ([title(entry), *map(milliseconds, entry["seconds"].values())] for entry in races),
     )
     if ratios(races[0]):
@@ -195,7 +197,13 @@ def tabulate(data: dict[str, Any]) -> str:
             for value, target in zip(data[key], targets, strict=True)
         ]
         costs.append([what, *cells])
-    return tabulate_races(data["races"], has_targets) + table(["", *MODES], costs)
+    races = tabulate_races(data["curve"], data["races"], OVER_PEERS if has_targets else {})
+    return races + table(["", *MODES], costs)
+
+
+def tabulate_avx2(races: dict[str, list[dict[str, Any]]]) -> str:
+    """The tables of each curve's races."""
+    return "".join(tabulate_races(*each, OVER_PEERS_WITH_AVX2) for each in races.items())
 
 
 def plot(data: dict[str, Any], panels: Sequence[Axes]) -> None:
@@ -213,6 +221,6 @@ def plot(data: dict[str, Any], panels: Sequence[Axes]) -> None:
 
 SECTIONS = {
     "peers": Section("Measured on {host}", partial(measure, CURVE), tabulate, plot),
-    "avx2": Section("Measured on {host}", measure_races, tabulate_races, instruction_set="AVX2"),
+    "avx2": Section("Measured on {host}", measure_races, tabulate_avx2, vector_code="avx2"),
     "bn254": Section("Measured on {host}", partial(measure, "bn254"), tabulate),
 }

@@ -47,8 +47,8 @@ class Section:
     plot: Callable[[Any, Sequence[Axes]], None] | None = None
     panels: int = 1
     height: float = 3.8
-    instruction_set: str | None = None
-    """If given, the section is measured only on a processor whose best vector code this is."""
+    vector_code: str | None = None
+    """If given, the OPTIMSM_VECTOR_CODE that it is measured under. The processor must have it."""
 
 
 def against(value: float, bound: float | None, *, at_most: bool = False) -> str:

@@ -43,6 +43,11 @@ void take_turn(const Batch<C>& batch) {
   places.reserve(points.size());
   for (Jacobian<C>& each : points) places.push_back(&(each = {next(), next(), next()}));
 
+  // A Xeon throttles its vector units while it wakes them.
+  constexpr double kWaking = 1.5e6;
+  for (double spent = 0; spent < kWaking;)
+    spent += nanoseconds(1, [&] { batch.add(chords, scratch); });
+
   std::cout << C::kInfo.name << ' ' << batch.name() << ' '
             << nanoseconds(kChords, [&] { batch.add(chords, scratch); }) << ' '
             << nanoseconds(kValues * kDoublings, [&] { batch.shift(places, kDoublings); }) << ' '
