@@ -89,7 +89,8 @@ class SparseMatrices {
     /// `stored` is not zero.
     std::uint32_t number(const Fr& stored) {
       Known& known = known_[stored.limbs[0] % kSlots];
-      if (known.stored != stored) {
+      // A predicate keeps this from calling memcmp(), which would take a quarter of the reading.
+      if (!std::ranges::equal(known.stored.limbs, stored.limbs, std::equal_to())) {
         known = {stored, count_};
         table_[count_++] = Coefficient<P>::of(stored);
       }

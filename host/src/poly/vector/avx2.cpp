@@ -2,24 +2,19 @@
 #include "poly/vector/vector_kernels.hpp"
 
 #ifdef OPTIMSM_X86_64
-#include "field/vector/target.hpp"
+#include "field/vector/avx2.hpp"
 
 OPTIMSM_BEGIN_TARGET("avx2")
 
-#include "field/vector/registers_256.hpp"
 #include "poly/kernels_in.hpp"
 #include "poly/vector/lane_math.hpp"
 #include "poly/vector/narrow_unit.hpp"
 
 namespace optimsm::poly {
 
-struct Words256 : Registers256 {
+struct Words256 : Avx2::Unit {
   OPTIMSM_INLINE static Vector repeat(std::uint32_t word) {
     return Vector(_mm256_set1_epi32(static_cast<int>(word)));
-  }
-
-  OPTIMSM_INLINE static Vector multiply(Vector a, Vector b) {
-    return Vector(_mm256_mul_epu32(__m256i(a), __m256i(b)));
   }
 };
 

@@ -3,7 +3,7 @@
 // Arithmetic that puts off its carries and reductions. This is compiled for one instruction set:
 // see field/vector/target.hpp for how to include it.
 
-#include "field/vector/lanes.hpp"
+#include "field/vector/column_products.hpp"
 
 namespace optimsm::poly {
 
@@ -18,7 +18,7 @@ inline constexpr bool kIgnoresExcess = false;
 /// takes any value that is made of up to kRoom fresh ones by cross() and subtract().
 template <class Unit, class P>
 struct LaneMath {
-  using Math = LaneDigits<Unit, P>;
+  using Math = ColumnProducts<Unit, P>;
   using Vector = typename Unit::Vector;
   using Operand = typename Unit::Operand;
   using Column = typename Unit::Column;

@@ -5,6 +5,8 @@
 namespace optimsm::poly {
 
 /// Multiplies digits of 29 bits into whole products, so a column needs no high half.
+/// A bit fewer than Avx2::Unit has leaves room to add up five columns before their carries.
+///
 /// `Registers::multiply` takes the low 32 bits of each lane, and `repeat` fills them.
 template <class Registers>
 struct NarrowUnit : Registers {
@@ -20,10 +22,6 @@ struct NarrowUnit : Registers {
 
   OPTIMSM_INLINE static Operand low_product(Vector value, Limb digit) {
     return Registers::multiply(value, broadcast(digit)) & ((Limb{1} << kDigitBits) - 1);
-  }
-
-  OPTIMSM_INLINE static Vector signed_carry(Vector value) {
-    return Registers::signed_shift(value, kDigitBits);
   }
 
   struct Column {
