@@ -1,7 +1,9 @@
 """The C++ fields and groups against Python's integers, through calculator.cpp."""
 
+import os
 import random
 import subprocess
+import sys
 import tomllib
 from itertools import product
 from pathlib import Path
@@ -16,11 +18,22 @@ from reference import CURVES, G2, GROUPS, Pair
 each_curve = pytest.mark.parametrize("curve", CURVES.values(), ids=CURVES)
 each_field = pytest.mark.parametrize("field", ["p", "r"])
 
+VECTOR_CODES = ["scalar", "avx2", "avx512f", "avx512ifma"]
+
+
+def with_vector_code(value):
+    return os.environ | {"OPTIMSM_VECTOR_CODE": value}
+
+
+def processor_runs(code):
+    return code == "scalar" or code in Path("/proc/cpuinfo").read_text().split()
+
 
 @pytest.fixture(scope="module", params=["plain", pytest.param("asan", marks=pytest.mark.full)])
 def ask(root, request):
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
-    with subprocess.Popen([build(root, "calculator", request.param)], **pipes) as process:
+    program = build(root, "calculator", request.param)
+    with subprocess.Popen([program], env=with_vector_code(""), **pipes) as process:
 
         def exchange(curve, operation, *operands):
             words = (f"{operand:x}" for operand in operands)
@@ -167,6 +180,9 @@ def batch_codes():
 each_batch = pytest.mark.parametrize(("ask", "batch"), list(batch_codes()), indirect=True)
 
 
+DIGIT_BITS = (30, 48, 52, 64)
+
+
 class Batches:
     """Gives plain field elements to one implementation of Batch, and takes them back."""
 
@@ -189,24 +205,27 @@ class Batches:
         return [result * self.unit % p for result in results]
 
     def awkward(self, count):
-        """Elements whose stored digits, of 48, 52 or 64 bits, are often all zeros or all ones."""
+        """Elements whose stored digits, of any code's width, are often all zeros or all ones."""
         p, rng = self.curve.p, random.Random(count)
 
         def stored():
-            bits = rng.choice([48, 52, 64])
-            digits = (rng.choice([0, 1, 2**bits - 1, rng.getrandbits(bits)]) for _ in range(16))
+            bits = rng.choice(DIGIT_BITS)
+            digits = (rng.choice([0, 1, 2**bits - 1, rng.getrandbits(bits)]) for _ in range(26))
             value = sum(digit << bits * i for i, digit in enumerate(digits))
             top = 2 ** (p.bit_length() - 1)
             return rng.choice([0, 1, p - 1, top - 1, value % top, -value % p, rng.randrange(p)])
 
-        elements = (Pair(stored(), stored()) if self.in_g2 else stored() for _ in range(count))
-        return [element * self.unit % p for element in elements]
+        return [self.element(stored) for _ in range(count)]
+
+    def element(self, stored):
+        """The element each of whose parts lies in memory as what `stored()` gives."""
+        return (Pair(stored(), stored()) if self.in_g2 else stored()) * self.unit % self.curve.p
 
 
 @pytest.fixture
 def batch(ask, request):
     curve, code = request.param
-    if code != "scalar" and code not in Path("/proc/cpuinfo").read_text().split():
+    if not processor_runs(code):
         pytest.skip(f"the processor's hardware has no {code}")
     return Batches(ask, curve, code)
 
@@ -225,6 +244,43 @@ def test_batched_additions(batch):
         ]
         sums = [value for chord in chords for value in curve.add(*chord)]
         assert batch("add", 0, [v for first, second in chords for v in first + second]) == sums
+
+
+@each_batch
+def test_batched_additions_whose_sums_are_near_a_multiple_of_p(batch):
+    """There the leading digits cannot tell the vector code which multiple to take off."""
+    p, rng = batch.curve.p, random.Random(0)
+    # The weights of the two leading digits of each width.
+    units = [1 << (p.bit_length() // bits - i) * bits for bits in DIGIT_BITS for i in (0, 1)]
+
+    def near_zero():
+        unit = rng.choice(units)
+        return (rng.randint(-4, 4) * unit + rng.choice([-1, 0, 1, rng.randrange(unit)])) % p
+
+    def anywhere():
+        return rng.choice([near_zero(), rng.randrange(p)])
+
+    chords, sums = [], []
+    while len(sums) < 1000:
+        x3, y3, x1 = batch.element(near_zero), batch.element(near_zero), batch.element(anywhere)
+        slope = batch.element(lambda: rng.choice([0, anywhere()]))
+        x2, y1 = (slope * slope - x1 - x3) % p, (slope * (x1 - x3) - y3) % p
+        if x2 != x1:
+            chords += [x1, y1, x2, (y1 + slope * (x2 - x1)) % p]
+            sums += [x3, y3]
+    assert batch("add", 0, chords) == sums
+
+
+@each_batch
+def test_batched_products_of_the_fullest_digits(batch):
+    """They bring the sums of a product's columns nearest to overflowing."""
+    p = batch.curve.p
+    ones = [2 ** (p.bit_length() - short) - 1 for short in (1, 2, 8)]
+    values = [batch.element(lambda stored=stored: stored) for stored in (*ones, p - 1, p - ones[2])]
+    for factor in values:
+        assert batch("multiply", batch.stored(factor), values) == [v * factor % p for v in values]
+    if not batch.in_g2:
+        assert batch("raise", 16, values) == [pow(value, 16, p) for value in values]
 
 
 @each_batch
@@ -254,3 +310,28 @@ def test_batched_products_and_powers(batch):
         if not batch.in_g2:  # whose roots are taken in F_p
             exponent = p // 4 if count < 10 else count
             assert batch("raise", exponent, values) == [pow(v, exponent, p) for v in values]
+
+
+@pytest.mark.parametrize(
+    ("value", "count"), [*zip(VECTOR_CODES, (1, 2, 3, 4), strict=True), ("", 4)]
+)
+def test_the_environment_bounds_the_vector_code(root, value, count):
+    codes = subprocess.check_output(
+        [build(root, "calculator")], input="bls12-381 codes", env=with_vector_code(value), text=True
+    )
+    assert codes.split() == list(filter(processor_runs, VECTOR_CODES[:count]))
+
+
+def test_an_unknown_vector_code_is_refused_with_the_known_ones():
+    program = (
+        "import optimsm.workloads as w, optimsm; optimsm.Engine(w.Bases('bn254').points(1), 'cpu')"
+    )
+    result = subprocess.run(
+        [sys.executable, "-c", program],
+        env=with_vector_code("AVX2"),
+        capture_output=True,
+        text=True,
+        check=False,
+    )
+    message = "OPTIMSM_VECTOR_CODE is 'AVX2': choose from scalar, avx2, avx512f, avx512ifma"
+    assert f"InputError: {message}" in result.stderr

@@ -17,6 +17,7 @@ MAX_POINTS: int
 MAX_THREADS: int
 PROFILES: tuple[str, ...]
 TABLE_MAGIC: bytes
+KEY_MAGIC: bytes
 
 def default_threads() -> int: ...
 
@@ -155,6 +156,7 @@ class TableFile:
     version: int
     is_checked: bool
     origin: Origin
+    extent: tuple[int, int]
     def __init__(self, path: bytes, /) -> None: ...
     def __len__(self) -> int: ...
     def load(
@@ -171,9 +173,10 @@ class TableFile:
 
 class Output(Enum):
     table = 0
-    proof = 1
-    other = 2
-    recognised = 3
+    saved_key = 1
+    proof = 2
+    other = 3
+    recognised = 4
 
 def check_replaceable(path: bytes, kind: Output, public_values: int, advice: str, /) -> None: ...
 
@@ -184,6 +187,7 @@ class AtomicFile:
     def commit(self) -> None: ...
 
 def write_table(bases: Bases, file: AtomicFile, report: Report, /) -> None: ...
+def shape_for_file(curve: str, count: int, options: Options, /) -> Shape: ...
 def precompute(bases: Bases, shape: Shape, threads: int, report: Report, /) -> Bases: ...
 
 SPLITS: tuple[str, ...]
@@ -216,11 +220,25 @@ class Plan:
     table_bytes: int
     held_bytes: int
 
+class SetPlan:
+    name: str
+    group: str
+    backend: str
+    points: int
+    plan: Plan
+
+class KeyPlan:
+    terms: int
+    sets: list[SetPlan]
+    warnings: list[str]
+
 class Forecast:
     cycles: int
     clock_mhz: float
     host_bytes: int
+    bank_bytes: int
     total_seconds: float
+    held_seconds: float
     upload_seconds: float
     table_upload_seconds: float
     conversion_seconds: float
@@ -252,6 +270,7 @@ CARD_MEMORY: int
 
 def survey_cards(curve: str, options: Options, /) -> list[CardStatus]: ...
 def plan(curve: str, count: int, options: Options, /) -> Plan: ...
+def plan_key(path: bytes, options: Options, /) -> KeyPlan: ...
 def card_windows(curve: str, profile: str, /) -> tuple[int, int] | None: ...
 def forecast(curve: str, plan: Plan, profile: str, threads: int, /) -> Forecast: ...
 def forecast_for(
@@ -298,7 +317,16 @@ class Key:
     variables: int
     public_values: int
     domain: int
-    def __init__(self, zkey: bytes, validate: bool, threads: int, report: Report, /) -> None: ...
+    def __init__(self, path: bytes, validate: bool, threads: int, report: Report, /) -> None: ...
+
+class KeyFile:
+    version: int
+    header: ProvingKey
+    tables: dict[str, TableFile]
+    def __init__(self, path: bytes, /) -> None: ...
+    def verify(self, threads: int, report: Report, /) -> None: ...
+
+def precompute_key(key: Key, options: Options, file: AtomicFile, report: Report, /) -> None: ...
 
 class Prover:
     backend: str
@@ -309,8 +337,9 @@ class Prover:
     def prove(
         self, witness: ReadableBuffer, name: bytes, report: Report, /
     ) -> tuple[str, str, list[Stage], list[str]]: ...
+    def save(self, file: AtomicFile, report: Report, /) -> None: ...
 
 class Verifier:
     curve: str
-    def __init__(self, zkey_or_parts: bytes | list[Bases], threads: int, /) -> None: ...
+    def __init__(self, path_or_parts: bytes | list[Bases], threads: int, /) -> None: ...
     def objection(self, proof: bytes, values: bytes, width: int, /) -> str | None: ...

@@ -15,6 +15,9 @@
 
 namespace optimsm {
 
+/// What an engine asks of the planner for so many bare points.
+PlanRequest make_request(std::uint64_t points, const Traits& traits, const EngineOptions& options);
+
 /// The plan that an engine would make for `count` points. A backend that has a model is not opened.
 Plan plan_for(const Group& group, std::uint64_t count, const EngineOptions& options,
               Progress& progress);
@@ -25,6 +28,9 @@ std::uint64_t least_memory(const OpenBackend& opened, const Group& group, std::u
 
 /// Options for an engine with no table, on the backend that others are checked against.
 EngineOptions reference_options(unsigned threads);
+
+/// The end of the message of an error that takes the place of a result with these warnings.
+std::string before_that(std::span<const std::string> warnings);
 
 /// Calls check(i) for each MSM of a batch, and names the one that it throws an InputError for.
 template <class Check>

@@ -11,9 +11,36 @@ from . import impostors
 from .source import Source, StandardInput
 
 
+def is_saved_key(source: Source) -> bool:
+    """Whether the file begins as a whole key with its tables does."""
+    return _begins(source, _native.KEY_MAGIC)
+
+
+def is_key(source: Source) -> bool:
+    """Whether the file begins as a zkey or a saved key does."""
+    return _begins(source, b"zkey") or is_saved_key(source)
+
+
+def is_wtns(source: Source) -> bool:
+    """Whether the file begins as a wtns does."""
+    return _begins(source, b"wtns")
+
+
+def open_saved_key(source: Source) -> _native.KeyFile:
+    """Reads a saved key's headers, and none of its points."""
+    if source.path is None:
+        raise InputError("a saved key must be a regular file")
+    return _native.KeyFile(path_bytes(source.name))
+
+
 def check_key(source: Source) -> _native.ProvingKey:
-    """The header of a zkey that the library can open. Of any other file it says what that is."""
-    with impostors.reading(source, impostors.ZKEY):
+    """The header of a zkey or a saved key that the library can open.
+
+    Of any other file it says what that is.
+    """
+    with impostors.reading(source, impostors.ZKEY, [impostors.SAVED_KEY]):
+        if is_saved_key(source):
+            return open_saved_key(source).header
         header = _native.ProvingKey(source)
         if source.path is None:
             raise InputError("a zkey must be a regular file")
@@ -26,6 +53,10 @@ def check_witness(path: str | os.PathLike[str]) -> None:
         return
     with impostors.reading(source := Source.of(path), impostors.WTNS):
         _native.Witness(source)
+
+
+def _begins(source: Source, signature: bytes) -> bool:
+    return source.read(0, len(signature)) == signature
 
 
 def _is_pipe(path: str | os.PathLike[str]) -> bool:
