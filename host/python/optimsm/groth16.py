@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, Self, TypeAlias, Unpack, cast
 from . import _native
 from .arguments import path_bytes, thread_count
 from .curves import find_curve
-from .errors import InputError, warn
+from .errors import Error, InputError, warn
 from .formats import impostors
 from .formats.proving import check_key, is_saved_key, is_wtns
 from .formats.source import Source, StandardInput
@@ -54,7 +54,7 @@ class Groth16:
         return prover
 
     def _start(self, zkey: str | os.PathLike[str], options: Options, validate: bool) -> None:
-        path = path_bytes(zkey)
+        self._path, self._threads = path_bytes(zkey), thread_count(options.threads)
         source = Source.of(zkey)
         if not check_key(source).is_provable and is_saved_key(source):
             raise InputError(
@@ -63,8 +63,7 @@ class Groth16:
             )
         self._irreplaceable = [] if source.path is None or is_saved_key(source) else [source.path]
         start = time.perf_counter()
-        with stage("Reading the key") as report:
-            key = _native.Key(path, validate, thread_count(options.threads), report)
+        key = self._read_key(validate)
         loaded = time.perf_counter()
         with stage("Preparing the tables") as report:
             prover = _native.Prover(key, options.native(), report)
@@ -80,6 +79,10 @@ class Groth16:
         }
         for message in prover.warnings:
             warn(message)
+
+    def _read_key(self, validate: bool) -> _native.Key:
+        with stage("Reading the key") as report:
+            return _native.Key(self._path, validate, self._threads, report)
 
     @property
     def curve(self) -> str:
@@ -133,7 +136,7 @@ class Groth16:
             raise InputError("the prover is closed")
         return prover
 
-    def _documents(self, witness: Witness) -> tuple[str, str]:
+    def _documents(self, witness: Witness, validate_on_failure: bool = False) -> tuple[str, str]:
         prover = self._open_prover()
         start = time.perf_counter()
         if source := _as_file(witness):
@@ -146,8 +149,14 @@ class Groth16:
             values = as_scalars(given, self._curve, wanted=wanted)._limbs
         name = source.name if source and isinstance(witness, str | os.PathLike) else "the witness"
         read = time.perf_counter()
-        with stage(f"Proving on {prover.backend}") as report:
-            proof, public, stages, warnings = prover.prove(values, os.fsencode(name), report)
+        try:
+            with stage(f"Proving on {prover.backend}") as report:
+                proof, public, stages, warnings = prover.prove(values, os.fsencode(name), report)
+        except Error:
+            # A point outside its subgroup can also make a sound device disagree with the CPU.
+            if validate_on_failure:
+                self._read_key(validate=True)
+            raise
         seconds = {"witness": read - start, "proof": time.perf_counter() - read}
         self._stats = self._stats | {
             "seconds": self._stats["seconds"] | seconds,

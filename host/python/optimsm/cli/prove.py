@@ -46,6 +46,7 @@ def command(
 
     The arguments are those of `snarkjs groth16 prove`, and the outputs are proof.json and
     public.json by default. The proof is verified first, and nothing is written if it is invalid.
+    ZKEY may also be a key that `optimsm precompute` has saved.
     """
     # On every backend, a table takes longer to build than it saves in one proof.
     options = flags.options(**backend, precompute=False)
@@ -61,8 +62,9 @@ def command(
         for path in paths
         if path not in streams or same_file(path, zkey) or same_file(path, wtns)
     }
-    with Groth16._of(zkey, options, validate=not no_validate) as prover:
-        proof, public = prover._documents(wtns)
+    # A proof that verifies needs no check of the key's subgroups. One that fails does, to say why.
+    with Groth16._of(zkey, options, validate=False) as prover:
+        proof, public = prover._documents(wtns, validate_on_failure=not no_validate)
 
     # A pipe's reader would take its first closing for the end.
     joined = {proof_path: proof + public}
