@@ -118,6 +118,7 @@ void run(const std::vector<std::string>& arguments) {
     one_after_another(prover, witnesses);
   }
   std::vector<std::string> lists;
+  lists.reserve(cards.size());
   for (const OpenCard& card : cards) lists.push_back("[" + joined(card.uploads, ", ") + "]");
   std::cout << "[" << joined(lists, ", ") << "]\n";
 }

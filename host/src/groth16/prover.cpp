@@ -122,12 +122,15 @@ Proof Prover::compute(const Assignment& assignment, Progress& progress) {
 
   const std::shared_future<void> of_witness =
       start([&] { run(g2_is_apart ? std::vector{kA, kB1, kC} : std::vector{kA, kB1, kC, kB2}); });
-  if (!assignment.h) {
-    const double seconds = seconds_of(
-        [&] { quotient = key_.circuit->quotient(witness.values, {threads_, progress}); });
+  if (assignment.h) {
+    tasks[kH] = {*assignment.h};
+  } else {
+    const double seconds = seconds_of([&] {
+      tasks[kH] = {
+          quotient.emplace(key_.circuit->quotient(witness.values, {threads_, progress})).limbs};
+    });
     proof.stages.push_back({"quotient", cpu, seconds});
   }
-  tasks[kH] = {quotient ? quotient->limbs : *assignment.h};
   std::future<void> of_quotient = start([&] {
     of_witness.get();
     run({kH});
