@@ -4,13 +4,13 @@ import argparse
 import json
 import os
 import sys
-from concurrent.futures import ProcessPoolExecutor
-from multiprocessing import get_context
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from matplotlib.figure import Figure
 
+from optimsm.arguments import thread_count
 from optimsm.benchmark import processor
 
 from . import (
@@ -23,10 +23,14 @@ from . import (
     conversion,
     g2,
     kernels,
+    keys,
     kzg,
     proofs,
+    quotient,
     ratios,
+    stages,
     sweeps,
+    vector_codes,
     vectors,
     verifying,
     whole,
@@ -38,25 +42,10 @@ SECTIONS: dict[str, Section] = {
     name: section
     for module in (
         *(card, card_groups, card_bn254, whole, conversion, ratios, g2, vectors, kzg, sweeps),
-        *(proofs, verifying, bindings, cluster, kernels, area),
+        *(proofs, stages, quotient, keys, verifying, bindings, cluster, kernels, area),
     )
     for name, section in module.SECTIONS.items()
 }
-
-VECTOR_CODE = "OPTIMSM_VECTOR_CODE"
-VECTOR_CODES = {
-    "scalar": "scalar code",
-    "avx2": "AVX2",
-    "avx512f": "AVX-512F",
-    "avx512ifma": "AVX-512 IFMA",
-}
-"""The values of that variable, the narrowest first, and their names in the report."""
-
-
-def processor_codes() -> list[str]:
-    """Those of VECTOR_CODES that this processor can run."""
-    flags = Path("/proc/cpuinfo").read_text(encoding="utf-8").split()
-    return [code for code in VECTOR_CODES if code in (*flags, "scalar")]
 
 
 def host(bound: str | None) -> str:
@@ -64,20 +53,18 @@ def host(bound: str | None) -> str:
 
     It says so if `bound`, a value of OPTIMSM_VECTOR_CODE, keeps us from that instruction set.
     """
-    *narrower, best = processor_codes()
-    text = f"{len(os.sched_getaffinity(0))} threads of {processor()} with {VECTOR_CODES[best]}"
-    return f"{text}, our code held to {VECTOR_CODES[bound]}" if bound in narrower else text
+    *narrower, best = vector_codes.present()
+    text = f"{thread_count(None)} threads of {processor()} with {vector_codes.NAMES[best]}"
+    return f"{text}, our code held to {vector_codes.NAMES[bound]}" if bound in narrower else text
 
 
 def measure(section: Section, inputs: Inputs) -> dict[str, Any]:
     """A section's data, with the host that it was measured on."""
-    if not section.vector_code:
-        return {"host": host(os.environ.get(VECTOR_CODE)), "data": section.measure(inputs)}
-    # A process keeps the code that it chose first, so this takes a new one.
-    setting = VECTOR_CODE, section.vector_code
-    with ProcessPoolExecutor(1, get_context("spawn"), os.putenv, setting) as process:
-        data = process.submit(section.measure, inputs).result()
-    return {"host": host(section.vector_code), "data": data}
+    if code := section.vector_code:
+        data = vector_codes.under(code, partial(section.measure, inputs))
+    else:
+        code, data = os.environ.get(vector_codes.VARIABLE), section.measure(inputs)
+    return {"host": host(code), "data": data}
 
 
 def draw(section: Section, data: Any, path: Path) -> None:
@@ -118,18 +105,19 @@ def main() -> None:
     parser.add_argument("sections", nargs="*", help=f"of {', '.join(SECTIONS)}; all by default")
     parser.add_argument("--kzg-setup", type=Path, help="Ethereum's trusted_setup.txt, for ckzg")
     parser.add_argument("--witness", type=Path, help="a .wtns over BLS12-381's scalars")
+    parser.add_argument("--rapidsnark", type=Path, help="its installed program, bin/prover")
     parser.add_argument("--reuse", action="store_true", help="keep figures measured before")
     parser.add_argument("--report", type=Path, default=REPORT)
     arguments = parser.parse_args()
     if unknown := set(arguments.sections) - set(SECTIONS):
         parser.error(f"there is no section {min(unknown)}: choose from {', '.join(SECTIONS)}")
 
-    inputs = Inputs(arguments.work, arguments.kzg_setup, arguments.witness)
+    inputs = Inputs(arguments.work, arguments.kzg_setup, arguments.witness, arguments.rapidsnark)
     inputs.work.mkdir(parents=True, exist_ok=True)
     for name in arguments.sections or SECTIONS:
         kept = inputs.work / f"{name}.json"
         if not (arguments.reuse and kept.exists()):
-            if (needed := SECTIONS[name].vector_code) not in (None, *processor_codes()):
+            if (needed := SECTIONS[name].vector_code) not in (None, *vector_codes.present()):
                 print(f"skipping {name}, which is for a processor with {needed}", file=sys.stderr)
                 continue
             print(f"measuring {name}", file=sys.stderr)

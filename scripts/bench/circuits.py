@@ -17,6 +17,13 @@ SNARKJS = BUILD / "snarkjs/node_modules/.bin/snarkjs"
 CIRCOM = BUILD / "circom/node_modules/.bin/circom2"
 BN254 = CURVES["bn254"]
 
+CIRCUITS = {
+    "SHA-256": ("hash", "Sha256(512)", 512, 2),
+    "Poseidon": ("dense", "Dense(120)", 2, 2**250),
+}
+"""The arguments of `prepared` for each. Both have a domain of 2^16."""
+TENTH = "tenth", "Dense(12)", 2, 2**250
+
 
 class Files(NamedTuple):
     """What a prover and a verifier need."""

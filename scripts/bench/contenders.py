@@ -18,6 +18,7 @@ from typing import NamedTuple, TypeAlias
 import optimsm
 from optimsm.benchmark import timed
 
+from . import vector_codes
 from .circuits import SNARKJS, Files
 from .section import Inputs
 
@@ -39,7 +40,7 @@ class Prover(NamedTuple):
 
 def ours(vector_code: str) -> Prover:
     """Our prover, with no wider instructions than those."""
-    limited: Command = ["env", f"OPTIMSM_VECTOR_CODE={vector_code}"]
+    limited: Command = ["env", f"{vector_codes.VARIABLE}={vector_code}"]
     program = Path(sys.executable).with_name("optimsm")
     compileall.compile_dir(Path(optimsm.__file__).parent, quiet=1)  # as pip does when it installs
     return Prover(

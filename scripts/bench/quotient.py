@@ -1,15 +1,14 @@
 """The quotient of a Groth16 proof on BN254, with each code that the processor can run."""
 
-import os
 import subprocess
 from collections import defaultdict
 from pathlib import Path
 
-from . import circuits
-from .proofs import CIRCUITS
+from optimsm.arguments import thread_count
+
+from . import circuits, vector_codes
 from .section import Inputs, Section, milliseconds, table
 
-VECTOR_CODES = "avx2", "avx512f", "avx512ifma"
 SIZES = {"2^16": (1, 10), "2^20": (16, 2)}
 """How many copies of a circuit fill that domain, and how many turns the codes take on it."""
 
@@ -32,21 +31,19 @@ def best_times(*command: str | Path) -> dict[str, float]:
 
 def measure(inputs: Inputs) -> Times:
     """Times each circuit at each size, on all the threads that this process may use."""
-    flags = Path("/proc/cpuinfo").read_text(encoding="utf-8").split()
-    codes = ["scalar", *(code for code in VECTOR_CODES if code in flags)]
-    threads, times = len(os.sched_getaffinity(0)), {}
-    for title, recipe in CIRCUITS.items():
+    times = {}
+    for title, recipe in circuits.CIRCUITS.items():
         files = circuits.prepared(*recipe)
         for size, (copies, turns) in SIZES.items():
             command = inputs.work / "quotient", files.zkey, files.wtns
-            counts = map(str, (copies, threads, turns))
-            times[f"{title}, {size}"] = best_times(*command, *counts, *codes)
+            arguments = [str(copies), str(thread_count(None)), str(turns), *vector_codes.present()]
+            times[f"{title}, {size}"] = best_times(*command, *arguments)
     return times
 
 
 def tabulate(times: Times) -> str:
     """A table with a row for each circuit and size, and a column for each code."""
-    codes = next(iter(times.values()))
+    codes = map(vector_codes.NAMES.__getitem__, next(iter(times.values())))
     rows = ([title, *map(milliseconds, row.values())] for title, row in times.items())
     return table(["the quotient, milliseconds", *codes], rows)
 

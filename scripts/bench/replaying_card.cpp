@@ -1,4 +1,4 @@
-// A plugin in the place of XRT's, for proof_on_card.py. Its one card simulates each job the first
+// A plugin in the place of XRT's, for stages.py. Its one card simulates each job the first
 // time. When the job comes again it gives the same report at once, and takes the job's cycles by
 // the wall clock. The driver's checksums refuse that report for any other scalars.
 

@@ -29,11 +29,12 @@ KIND_TITLES = {
 
 @dataclass(frozen=True)
 class Inputs:
-    """The folder of the programs that make built, and the public files that the user has."""
+    """The folder of the programs that make built, and the files that the user has."""
 
     work: Path
     kzg_setup: Path | None
     witness: Path | None
+    rapidsnark: Path | None
 
 
 @dataclass(frozen=True)
@@ -51,13 +52,14 @@ class Section:
     """If given, the OPTIMSM_VECTOR_CODE that it is measured under. The processor must have it."""
 
 
-def against(value: float, bound: float | None, *, at_most: bool = False) -> str:
+def against(value: float, bound: float | None, *, at_most: bool = False, decimals: int = 2) -> str:
     """A figure beside its target, if it has one."""
+    figure = f"{value:,.{decimals}f}"
     if bound is None:
-        return f"{value:,.2f}"
+        return figure
     met = value <= bound if at_most else value >= bound
     target = f"target {'≤' if at_most else '≥'} {bound:.4g}"
-    return f"{value:,.2f} ({target}{'' if met else f', {MISSED}'})"
+    return f"{figure} ({target}{'' if met else f', {MISSED}'})"
 
 
 def without_targets(text: str) -> str:
