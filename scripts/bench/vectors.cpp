@@ -65,6 +65,9 @@ void measure(C /*group*/) {
 }  // namespace
 }  // namespace optimsm
 
-int main() {
+int main() try {
   std::apply([](auto... groups) { (optimsm::measure(groups), ...); }, optimsm::Groups{});
+} catch (const std::exception& error) {
+  std::cerr << error.what() << '\n';
+  return 1;
 }

@@ -130,9 +130,10 @@ class BatchIn final : public Batch<C> {
  private:
   /// The same coordinate of neighbouring chords.
   struct Coordinates {
+    static constexpr std::size_t kStride = sizeof(Chord<C>) / sizeof(Fp);
     Fp* first;
 
-    Fp* operator[](std::size_t lane) const { return first + lane * sizeof(Chord<C>) / sizeof(Fp); }
+    Fp* operator[](std::size_t lane) const { return first + lane * kStride; }
   };
 
   /// One chord in each lane.
