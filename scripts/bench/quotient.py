@@ -10,7 +10,7 @@ from .proofs import CIRCUITS
 from .section import Inputs, Section, milliseconds, table
 
 VECTOR_CODES = "avx2", "avx512f", "avx512ifma"
-SIZES = {"2^16": (1, 10), "2^20": (16, 3)}
+SIZES = {"2^16": (1, 10), "2^20": (16, 2)}
 """How many copies of a circuit fill that domain, and how many turns the codes take on it."""
 
 Times = dict[str, dict[str, float]]
@@ -38,9 +38,9 @@ def measure(inputs: Inputs) -> Times:
     for title, recipe in CIRCUITS.items():
         files = circuits.prepared(*recipe)
         for size, (copies, turns) in SIZES.items():
+            command = inputs.work / "quotient", files.zkey, files.wtns
             counts = map(str, (copies, threads, turns))
-            arguments = files.zkey, files.wtns, *counts, *codes
-            times[f"{title}, {size}"] = best_times(inputs.work / "quotient", *arguments)
+            times[f"{title}, {size}"] = best_times(*command, *counts, *codes)
     return times
 
 
