@@ -69,7 +69,6 @@ void use_circuit(std::span<const std::string> words, std::span<const std::byte> 
   key.terms = {key.variables * width, (input.size() - key.variables * width) / stride};
   const auto circuit = groth16::read_circuit(iden3::Input::of(input), key, workers.progress);
   if (words[0] == "terms") {
-    std::cout << circuit->terms() << '\n';
     circuit->write_terms(print);
   } else {
     print(std::as_bytes(circuit->quotient(limbs_of(input.first(key.terms.offset)), workers).limbs));

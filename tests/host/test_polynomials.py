@@ -232,8 +232,7 @@ def test_a_circuit_gives_back_its_terms_but_for_the_zeros(program, name):
     witness, terms = circuit(r, 512)
     data = encoded(r, witness) + b"".join(records(r, terms))
     want = sorted(records(r, [term for term in terms if term[-1]]))
+    assert len(want) < len(terms)
     for code in program.codes:
-        output = program.run(code, "terms", name, 512, 1, len(witness), data=data).stdout
-        number, _, got = output.partition(b"\n")
-        assert int(number) == len(want) < len(terms)
+        got = program.run(code, "terms", name, 512, 1, len(witness), data=data).stdout
         assert sorted(got[i : i + 44] for i in range(0, len(got), 44)) == want

@@ -74,6 +74,18 @@ def test_the_memory_is_divided_as_a_prover_divides_it(cli, inputs, tmp_path, opt
     assert plan["modelled"] == ("total_seconds" in plan) == (options["backend"] == "sim")
 
 
+def test_public_values_take_room_in_the_table_c_and_no_additions(cli, tmp_path):
+    circuit, witness = trapdoor.chain(BN, 880, 700)
+    (zkey := tmp_path / "circuit.zkey").write_bytes(trapdoor.zkey(BN, circuit, multiples))
+    (wtns := tmp_path / "witness.wtns").write_bytes(trapdoor.wtns(BN, witness))
+    plan = cli("plan", "--key", zkey, "--scalars", wtns, "--memory=1500KiB", "--json").json
+    assert shapes(plan)["c"]["planes"] >= shapes(plan)["a"]["planes"]
+    with Groth16(zkey, "sim", memory="1500KiB") as prover:
+        prover.prove(wtns)
+    simulated = prover.stats["stages"]["c"]["cycles"]
+    assert plan["stages"]["c"]["cycles"] == pytest.approx(simulated, rel=0.03)
+
+
 def test_a_saved_key_keeps_its_own_planes(cli, inputs, tmp_path):
     saved = tmp_path / "circuit.table"
     assert cli("precompute", inputs[0], "-o", saved, "--backend=fpga", "--window=15").status == 0
@@ -115,7 +127,8 @@ def test_only_the_header_is_read_and_the_stages_overlap(cli, huge_key):
         return cli("plan", "--key", huge_key, *flags, "--json").json
 
     one, four, fast_host = plan(), plan("--devices", 4), plan("--threads", 512)
-    assert 7 << 30 < one["table_bytes"] <= 14 << 30 and one["host_bytes"] > one["table_bytes"]
+    assert 7 << 30 < one["table_bytes"] <= 14 << 30
+    assert one["host_bytes"] > one["table_bytes"] + 5 * 32 * 2**24  # a witness, h, and a, b and c
     assert four["cycles"] < one["cycles"] / 3
     for each in (one, fast_host):
         seconds = {name: stage["seconds"] for name, stage in each["stages"].items()}

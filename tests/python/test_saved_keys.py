@@ -213,6 +213,12 @@ def test_a_key_with_no_matrices_verifies_but_makes_no_proof(cli, stored, refusal
     assert optimsm.verify(stored(bare), public, proof)
     again = cli("precompute", stored(bare), "-o", tmp_path / "again", "--json").json
     assert again["matrices"] is False
+    assert "quotient" not in cli("plan", "--key", stored(bare), "--json").json["stages"]
+
+
+def test_no_flag_lets_a_hole_into_a_whole_key(cli, stored, tmp_path):
+    line = cli("precompute", stored(ZKEY), "-o", tmp_path / "saved", "--allow-infinity").refusal()
+    assert "--allow-infinity needs --section" in line
 
 
 def test_the_verifier_reads_no_table_and_no_term(stored):
@@ -236,11 +242,23 @@ def test_a_flipped_bit_anywhere_is_refused(cli, stored, refusal):
     for position in (*fields, *range(128, len(WHOLE), 61), len(WHOLE) - 1):
         damaged = bytearray(WHOLE)
         damaged[position] ^= 1 << position % 8
-        line = refusal(damaged, precompute=position % 2 == 0)
+        line = refusal(damaged)
         assert any(cause in line for cause in ("checksum", "version", "is not a")), position
     for end in borders:
         damaged = WHOLE[: end - 110] + bytes([WHOLE[end - 110] ^ 1]) + WHOLE[end - 109 :]
         assert "checksum" in cli("inspect", stored(damaged)).refusal()
+
+
+def test_a_prover_with_no_tables_reads_only_their_first_planes(stored, refusal):
+    def flipped(plane):
+        damaged = bytearray(WHOLE)
+        damaged[128 + len(split(WHOLE)[0]) + 64 + plane * 64 * len(WITNESS)] ^= 1
+        return damaged
+
+    assert "plane 0" in refusal(flipped(0), precompute=False)
+    assert "plane 1" in refusal(flipped(1))
+    proof, public = Groth16(stored(flipped(1)), "cpu", precompute=False).prove(WITNESS)
+    assert optimsm.verify(KEY_OF_VERSION_1, public, proof)
 
 
 def test_a_wrong_length_and_a_hole_are_refused(refusal):

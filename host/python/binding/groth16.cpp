@@ -131,6 +131,12 @@ void bind_groth16(py::module_& module) {
              });
            })
       .def("prove", prove)
+      .def("check_subgroups",
+           [](const Prover& prover, Report report) {
+             watched(report, [&](Progress& progress) {
+               prover.key().check_subgroups({prover.threads(), progress});
+             });
+           })
       .def("save", [](const Prover& prover, AtomicFile& file, Report report) {
         watched(report, [&](Progress& progress) { write_key(prover, file, progress); });
       });

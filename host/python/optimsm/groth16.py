@@ -54,7 +54,7 @@ class Groth16:
         return prover
 
     def _start(self, zkey: str | os.PathLike[str], options: Options, validate: bool) -> None:
-        self._path, self._threads = path_bytes(zkey), thread_count(options.threads)
+        path = path_bytes(zkey)
         source = Source.of(zkey)
         if not check_key(source).is_provable and is_saved_key(source):
             raise InputError(
@@ -63,7 +63,8 @@ class Groth16:
             )
         self._irreplaceable = [] if source.path is None or is_saved_key(source) else [source.path]
         start = time.perf_counter()
-        key = self._read_key(validate)
+        with stage("Reading the key") as report:
+            key = _native.Key(path, validate, thread_count(options.threads), report)
         loaded = time.perf_counter()
         with stage("Preparing the tables") as report:
             prover = _native.Prover(key, options.native(), report)
@@ -79,10 +80,6 @@ class Groth16:
         }
         for message in prover.warnings:
             warn(message)
-
-    def _read_key(self, validate: bool) -> _native.Key:
-        with stage("Reading the key") as report:
-            return _native.Key(self._path, validate, self._threads, report)
 
     @property
     def curve(self) -> str:
@@ -155,7 +152,8 @@ class Groth16:
         except Error:
             # A point outside its subgroup can also make a sound device disagree with the CPU.
             if validate_on_failure:
-                self._read_key(validate=True)
+                with stage("Checking the key") as report:
+                    prover.check_subgroups(report)
             raise
         seconds = {"witness": read - start, "proof": time.perf_counter() - read}
         self._stats = self._stats | {

@@ -114,10 +114,19 @@ where
     ///
     /// One that is read-only, or may be a key of another format, a setup or a witness, is an error.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
-        let path = c_path(path.as_ref())?;
-        // SAFETY: the prover is open, and the path outlives the call.
+        self.save_to(path.as_ref(), None)
+    }
+
+    /// Like [`Self::save`], but stops soon after `cancel` is triggered, and then writes no file.
+    pub fn save_cancellable(&self, path: impl AsRef<Path>, cancel: &Cancel) -> Result<()> {
+        self.save_to(path.as_ref(), Some(cancel))
+    }
+
+    fn save_to(&self, path: &Path, cancel: Option<&Cancel>) -> Result<()> {
+        let path = c_path(path)?;
+        // SAFETY: the prover is open, and the path and the token outlive the call.
         checked(&self.warn, |message| unsafe {
-            ffi::optimsm_groth16_save(self.raw, path.as_ptr(), ptr::null_mut(), message)
+            ffi::optimsm_groth16_save(self.raw, path.as_ptr(), Cancel::raw(cancel), message)
         })
     }
 
@@ -216,16 +225,15 @@ where
         });
         let synthesis = circuit.generate_constraints(system.clone()).map(|()| system.finalize());
         let mut system = system.borrow_mut().ok_or(SynthesisError::MissingCS)?;
-        let matrices = synthesis.and_then(|()| system.to_matrices());
         let values = &mut system.assignments;
         let witness =
             Zeroizing::new([&values.instance_assignment[..], &values.witness_assignment].concat());
         values.witness_assignment.zeroize();
 
-        let matrices = matrices?;
+        synthesis?;
         let proof = if let Some(points) = self.quotient_len {
             let h = Zeroizing::new(Q::witness_map_from_matrices::<_, GeneralEvaluationDomain<_>>(
-                &matrices[R1CS_PREDICATE_LABEL],
+                &system.to_matrices()?[R1CS_PREDICATE_LABEL],
                 system.num_instance_variables(),
                 system.num_constraints(),
                 &witness,

@@ -218,6 +218,9 @@ fn a_cancelled_prover_stays_usable() {
     assert!(prover.prove_cancellable(NINE, &mut test_rng(), &cancel).is_ok());
     cancel.trigger();
     assert_eq!(prover.prove_cancellable(NINE, &mut test_rng(), &cancel), Err(Error::Cancelled));
+    let path = Path::new(env!("CARGO_TARGET_TMPDIR")).join("cancelled.table");
+    assert_eq!(prover.save_cancellable(&path, &cancel), Err(Error::Cancelled));
+    assert!(!path.exists());
     assert!(prover.prove(NINE, &mut test_rng()).is_ok());
     assert_eq!(Prover::new(&key, &options).err(), Some(Error::Cancelled));
 }

@@ -38,8 +38,6 @@ class CircuitOf final : public Circuit {
     return h;
   }
 
-  [[nodiscard]] std::uint64_t terms() const override { return matrices_.terms(); }
-
   void write_terms(const std::function<void(std::span<const std::byte>)>& write) const override {
     constexpr std::size_t kPieceBytes = 1 << 18;
     std::vector<std::byte> piece;

@@ -21,10 +21,8 @@ class Circuit {
   [[nodiscard]] virtual LimbBuffer quotient(std::span<const Limb> witness,
                                             Workers workers) const = 0;
 
-  /// How many records write_terms() gives. The zkey's terms that are zero are not among them.
-  [[nodiscard]] virtual std::uint64_t terms() const = 0;
-
   /// Hands over the terms as a zkey's records, some at a time, which read_circuit() reads again.
+  /// The zkey's terms that are zero are not among them.
   virtual void write_terms(const std::function<void(std::span<const std::byte>)>& write) const = 0;
 
   /// Adds to each variable's element the matrices that have a term in its column.

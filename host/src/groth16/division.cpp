@@ -41,8 +41,9 @@ struct Home {
     if (set == kC) own.lead = sizes[kA].points - points;
     // Each card then has the same part of the witness in all four sums, and no other card has it.
     if (set != kH && opened.type->traits.keeps_scalars && !own.split) own.split = Split::kPoints;
+    const std::uint64_t held = make_request(points, opened.type->traits, own).points;
     tenants.push_back({set, own, least_memory(opened, group, points, own, progress),
-                       points * limits.point_bytes.value_or(group.info().point_bytes()) + 1});
+                       held * limits.point_bytes.value_or(group.info().point_bytes())});
     least += tenants.back().least;
   }
 

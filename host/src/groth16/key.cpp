@@ -58,10 +58,6 @@ void VerifyingKey::check() const {
 const Points& Key::operator[](Set set) const { return this->*kMembers[set]; }
 Points& Key::operator[](Set set) { return this->*kMembers[set]; }
 
-bool Key::is_checked() const {
-  return std::ranges::all_of(kSections, [&](Set set) { return (*this)[set].is_checked; });
-}
-
 VerifyingKey Key::verifying_key() const {
   return {fixed_g1.only(0), fixed_g2.only(0), gamma, fixed_g2.only(1), ic};
 }
@@ -80,6 +76,17 @@ void Key::check() const {
   require_finite(fixed_g1, "alpha, beta or delta");
   require_finite(fixed_g2, "beta or delta");
   verifying_key().check();
+}
+
+void Key::check_subgroups(Workers workers) const {
+  for (const Set set : kSections) {
+    const Points& points = (*this)[set];
+    if (points.is_checked) continue;
+    blaming(name + ": section " + std::string(kSetNames[set]), [&] {
+      const std::optional<Rejection> bad = points.group->check_subgroup(points.limbs, workers);
+      if (bad) throw RejectedValue("point", *bad);
+    });
+  }
 }
 
 void Key::check_quotient(bool is_given) const {

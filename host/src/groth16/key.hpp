@@ -17,7 +17,7 @@ enum Set : std::uint8_t { kH, kB2, kA, kB1, kC, kSets };
 
 inline constexpr std::array<std::string_view, kSets> kSetNames{"h", "b2", "a", "b1", "c"};
 
-/// The order in which files have them.
+/// The order in which files and a proof's stages have them.
 inline constexpr std::array<Set, kSets> kSections{kA, kB1, kB2, kC, kH};
 
 /// Whether α, in memory form, is the generator. Such a setup has had no contribution, and its keys
@@ -56,14 +56,14 @@ struct Key {
   [[nodiscard]] const Points& operator[](Set set) const;
   [[nodiscard]] Points& operator[](Set set);
 
-  /// Whether all five sets are known to lie in their subgroups.
-  [[nodiscard]] bool is_checked() const;
-
   [[nodiscard]] std::uint64_t public_values() const { return a.size() - c.size() - 1; }
   [[nodiscard]] VerifyingKey verifying_key() const;
 
   /// Throws InputError unless the parts belong together.
   void check() const;
+
+  /// Checks those of the five sets that were read unchecked. Throws InputError at a bad point.
+  void check_subgroups(Workers workers) const;
 
   /// Throws InputError unless the caller gives the quotient exactly if the key cannot compute it.
   void check_quotient(bool is_given) const;

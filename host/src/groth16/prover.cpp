@@ -15,8 +15,6 @@
 namespace optimsm::groth16 {
 namespace {
 
-constexpr std::array kInStages{kA, kB1, kB2, kC, kH};
-
 double seconds_of(const std::function<void()>& work) {
   const auto start = std::chrono::steady_clock::now();
   work();
@@ -100,15 +98,17 @@ Proof Prover::compute(const Assignment& assignment, Progress& progress) {
     const std::size_t limbs = tables_[set].bases().table.size() * key_.a.group->info().scalar_limbs;
     tasks[set] = {witness.values.last(limbs), 0, &witness};
   }
-  for (const Set set : kInStages) progress.expect(tables_[set].bases().table.size());
+  for (const Set set : kSections) progress.expect(tables_[set].bases().table.size());
   std::array<Result, kSets> results;
   Sums sums;
   const auto run = [&](const std::vector<Set>& sets) {
-    const Turn turn = turn_for(sets.front(), progress);
+    Turn turn;
+    const double waited = seconds_of([&] { turn = turn_for(sets.front(), progress); });
     for (const Set set : sets) {
       results[set] = sum(set, tasks[set], progress);
       sums[set] = results[set].outcome.sum;
     }
+    results[sets.front()].stage.seconds += waited;
   };
   const auto start = [&](const std::function<void()>& work) {
     return std::async(backend().traits.has_devices ? std::launch::async | std::launch::deferred
@@ -143,7 +143,7 @@ Proof Prover::compute(const Assignment& assignment, Progress& progress) {
       seconds_of([&] { check = begin_check(proof.points, witness.values, progress); });
   of_quotient.get();
 
-  for (const Set set : kInStages) {
+  for (const Set set : kSections) {
     proof.stages.push_back(results[set].stage);
     for (const std::string& warning : results[set].outcome.warnings) {
       if (std::ranges::count(proof.warnings, warning) == 0) proof.warnings.push_back(warning);
@@ -209,7 +209,7 @@ void Prover::blame(Sums sums, const Tasks& tasks, const std::string& witness_nam
                    Progress& progress) {
   std::vector<std::string> faults;
   std::set<std::string> suspects;
-  for (const Set set : kInStages) {
+  for (const Set set : kSections) {
     if (!tables_[set].backend().traits.has_devices) continue;
     const Points& points = tables_[set].bases().table.planes.front();
     Engine cpu(Bases::bare(points), reference_options(threads_), progress);

@@ -8,8 +8,9 @@ namespace {
 Bases bases_of(const Key& key, Set set, const OpenBackend& opened, const EngineOptions& options,
                Progress& progress) {
   Bases bases = Bases::bare(key[set]);
-  if (const std::shared_ptr<const TableFile>& file = key.saved[set]) {
-    const Shape shape = useful_shape(*file, opened, options, progress);
+  const std::shared_ptr<const TableFile>& file = key.saved[set];
+  const Shape shape = file ? useful_shape(*file, opened, options, progress) : Shape{};
+  if (shape != Shape{}) {
     bases.table = file->later_planes(key[set], 0, shape, {options.threads, progress});
   }
   return bases;

@@ -12,8 +12,6 @@ namespace optimsm::poly {
 struct Tiling {
   std::size_t rows, columns, lanes;
 
-  [[nodiscard]] std::size_t tiles() const { return columns / lanes; }
-
   [[nodiscard]] std::size_t rank(std::size_t index) const {
     const std::size_t lane = index & (lanes - 1);
     const std::size_t row = index >> std::countr_zero(columns);

@@ -10,6 +10,7 @@ from ..formats.proving import check_key
 from ..formats.reading import load_scalars
 from ..formats.source import Source
 from ..options import BACKENDS, Options
+from ..pages import copy_of
 from ..scalars import Scalars
 from ..stats import Plan
 from . import proof_model, terminal
@@ -33,7 +34,8 @@ def describe(
     planned = _native.plan_key(path_bytes(path), options.native())
     for message in planned.warnings:
         warn(message)
-    circuit = proof_model.Circuit(header.curve, header.a.count, header.h.count, planned.terms)
+    terms = planned.terms if header.is_provable else None
+    circuit = proof_model.Circuit(header.curve, header.a.count, header.h.count, terms)
     witness = None if witness_path is None else _witness(witness_path, witness_format, circuit)
 
     sets = {each.name: each for each in planned.sets}
@@ -92,7 +94,11 @@ def _on_cards(
     def forecast(each: _native.SetPlan) -> _native.Forecast:
         if witness is None or each.name == "h":
             return _native.forecast(each.group, each.plan, profile, threads)
-        return _native.forecast_for(each.group, each.plan, profile, threads, witness._limbs)
+        # The public values meet points at infinity in c, and cost as little there as zeros.
+        values = copy_of(witness._limbs.cast("B"))
+        public = (circuit.variables - each.points) * len(values) // circuit.variables
+        values[:public] = bytes(public)
+        return _native.forecast_for(each.group, each.plan, profile, threads, values)
 
     on_cards = {
         name: forecast(each)
@@ -117,6 +123,7 @@ def _on_cards(
     host_bytes = max(each.bank_bytes for each in on_cards.values())
     host_bytes += sum(each.host_bytes - each.bank_bytes for each in on_cards.values())
     host_bytes += sum(each.plan.held_bytes for each in sets.values() if each.backend == "cpu")
+    host_bytes += proof_model.host_bytes(circuit)
     return {
         "stages": stages,
         "cycles": sum(each.cycles for each in on_cards.values()),
@@ -134,10 +141,11 @@ def _stage(stage: dict[str, Any]) -> str:
 
 def _modelled_rows(figures: dict[str, Any], threads: int) -> _Rows:
     cycles, total = figures["cycles"], duration(figures["total_seconds"])
+    host = f"{counted(threads, 'thread')} with {proof_model.INSTRUCTION_SET}"
     rows = [
         *((name, _stage(each)) for name, each in figures["stages"].items()),
         ("cycles", f"{cycles:,}, or {terminal.at_clock(cycles, figures['clock_mhz'], True)}"),
-        ("total", f"{total} for a proof, with the host's work on {counted(threads, 'thread')}"),
-        ("host", f"{terminal.size(figures['host_bytes'])} of memory for tables and buffers"),
+        ("total", f"{total} for a proof, with the host's work on {host}"),
+        ("host", f"{terminal.size(figures['host_bytes'])} of memory for the key and a proof"),
     ]
     return [(label, f"{text}, modelled") for label, text in rows]

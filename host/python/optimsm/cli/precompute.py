@@ -8,7 +8,7 @@ import click
 from .. import _native
 from ..arguments import path_bytes, thread_count
 from ..curves import Curve, find_curve
-from ..errors import blaming
+from ..errors import InputError, blaming
 from ..formats import impostors
 from ..formats.entry import check_curve
 from ..formats.point_file import PointFile
@@ -65,6 +65,10 @@ def command(
     options = flags.options(**backend)
     source = Source.of(points_path)
     is_whole_key = section is None and count is None and _is_groth16(source, points_format)
+    if is_whole_key and allow_infinity:
+        raise InputError(
+            "--allow-infinity needs --section, since no prover takes a key with a hole"
+        )
     kind = _native.Output.saved_key if is_whole_key else _native.Output.table
     table_file = destinations.file(output, kind, force, points_path)
     if is_whole_key:
