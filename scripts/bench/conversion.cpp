@@ -56,7 +56,7 @@ void measure(const Group& group) {
   const Share whole = share(plan, 0);
   const Range tiles{0, whole.tiles()};
   AbsentCard card;
-  ResidentTable table(card, {{}, {{&group, points, nullptr}}}, whole, tiles.size());
+  ResidentTable table(card, {{}, {{&group, points, nullptr}}}, 0, whole, tiles.size());
   table.load(tiles, {1, progress});
   const Checksum expected = table.checksum_of(tiles, 1);
 

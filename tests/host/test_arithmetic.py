@@ -284,6 +284,23 @@ def test_batched_products_of_the_fullest_digits(batch):
 
 
 @each_batch
+def test_batched_products_of_nearly_full_digits(batch):
+    """Unlike the fullest, their products have large low digits, which the reduction multiplies."""
+    p, rng = batch.curve.p, random.Random(0)
+    bits, digit = p.bit_length(), 30
+
+    def nearly_full(shift=0):
+        dents = sum(rng.getrandbits(20) << digit * i for i in range((bits - 2) // digit))
+        return ((2 ** (bits - 1) - 1 << shift) - dents) >> shift
+
+    # AVX2 shifts one factor by the bits that its digits have beyond the limbs.
+    excess = -(64 * -(-bits // 64)) % digit
+    values = [batch.element(nearly_full) for _ in range(300)]
+    for factor in (batch.element(lambda: nearly_full(excess)) for _ in range(4)):
+        assert batch("multiply", batch.stored(factor), values) == [v * factor % p for v in values]
+
+
+@each_batch
 def test_batched_doublings(batch):
     curve, p = batch.curve, batch.curve.p
     for count in COUNTS:

@@ -162,6 +162,12 @@ def test_a_witness_leaves_no_number_that_another_does_not(
         assert child.new_numbers(np.concatenate(known[:-1])) == 0
 
 
+@pytest.mark.parametrize("code", ["scalar", "avx2"])
+def test_narrower_code_leaves_no_number_either(c_caller, monkeypatch, code):
+    monkeypatch.setenv("OPTIMSM_VECTOR_CODE", code)
+    test_a_witness_leaves_no_number_that_another_does_not(c_caller, "cpu", "bn254", 2000, 1, 0)
+
+
 def secrets_of_a_proof(zkey):
     """The private values, and the sums in G1 that the witness has before they are blinded."""
     _, witness = groth16(BN)

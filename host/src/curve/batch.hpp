@@ -30,7 +30,7 @@ class Batch {
 
   [[nodiscard]] virtual std::string_view name() const = 0;
 
-  /// Replaces each chord's second point by the sum of the two. That takes six multiplications
+  /// Replaces each chord's second point by the sum of the two. In G1 that takes six products
   /// each, and one inversion in all. Returns the part of `scratch` that it has written.
   virtual std::span<Scratch> add(std::span<Chord<C>> chords, std::span<Scratch> scratch) const = 0;
 
