@@ -8,7 +8,7 @@ import compileall
 import json
 import subprocess
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from functools import partial
 from pathlib import Path
@@ -108,7 +108,7 @@ def verify(files: Files, proof: Path) -> None:
     subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
 
 
-def race(files: Files, provers: dict[str, Prove]) -> dict[str, float]:
+def race(files: Files, provers: Mapping[str, Prove]) -> dict[str, float]:
     """Each prover's best time of TURNS. Its last proof is verified."""
     with TemporaryDirectory() as folder:
         proofs = {name: Path(folder, f"{index}.json") for index, name in enumerate(provers)}

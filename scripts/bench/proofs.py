@@ -67,7 +67,7 @@ def plot(data: dict[str, Any], panels: Sequence[Axes]) -> None:
     """Draws our speed over the fastest other prover of each race."""
     (axes,) = panels
     races = [times for *_, times in data["races"]]
-    speeds = {
+    speeds: dict[str, Sequence[float]] = {
         code: [min(times[peer] for peer in data["peers"]) / times[code] for times in races]
         for code in data["ours"]
     }

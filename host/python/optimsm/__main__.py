@@ -1,5 +1,17 @@
-"""`python -m optimsm`."""
+"""The program `optimsm`, which is also `python -m optimsm`."""
 
-from .cli import main
+import gc
 
-main(prog_name="optimsm")
+
+def run() -> None:
+    """Runs the command line. Looking for garbage among its imports would take 12 ms (measured)."""
+    gc.disable()
+    from .cli import main
+
+    gc.freeze()
+    gc.enable()
+    main(prog_name="optimsm")
+
+
+if __name__ == "__main__":
+    run()

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <vector>
 
+#include "engine/encodings.hpp"
+
 namespace optimsm::groth16 {
 namespace {
 
