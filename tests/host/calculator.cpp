@@ -88,6 +88,12 @@ void batch_operation(const Batch<C>& batch, std::string_view name, const Operand
     batch.shift(addresses(points), static_cast<unsigned>(operands[0][0]));
     values.clear();
     for (const auto& [x, y, z] : points) values.insert(values.end(), {x, y, z});
+  } else if (name == "sides") {
+    std::vector<Affine<C>> points;
+    for (auto v = values.begin(); v != values.end(); v += 2) points.push_back({v[0], v[1]});
+    batch.subtract_sides(points);
+    values.clear();
+    for (const Affine<C>& point : points) values.push_back(point.y);
   } else if (name == "multiply") {
     batch.multiply(addresses(values), element(operands[0]));
   } else if (name == "raise") {

@@ -318,6 +318,16 @@ def test_batched_doublings(batch):
 
 
 @each_batch
+def test_batched_equations(batch):
+    curve = batch.curve
+    for count in COUNTS:
+        values = [*batch.awkward(2 * count), *curve.generator]
+        points = zip(values[::2], values[1::2], strict=True)
+        sides = [(y * y - (x * x + curve.a) * x - curve.b) % curve.p for x, y in points]
+        assert batch("sides", 0, values) == sides
+
+
+@each_batch
 def test_batched_products_and_powers(batch):
     p = batch.curve.p
     for count in COUNTS:

@@ -250,6 +250,22 @@ def test_a_damaged_key_is_refused(inputs, refusal, number, change, cause):
     assert f"{zkey}: " in (line := refusal(zkey, wtns)) and cause in line
 
 
+def test_the_first_bad_point_of_a_long_section_is_named(tmp_path):
+    """Points are checked some at a time, and those at infinity are left out."""
+    from bench.circuits import multiples
+
+    whole = trapdoor.zkey(BN, trapdoor.chain(BN, 150)[0], multiples)
+    off_curve, too_large = (b"\7" * 8, "is not on the curve"), (b"\xff" * 32, "has a coordinate")
+    zkey = tmp_path / "circuit.zkey"
+    for index in (3, 63, 64, 65, 66, 130, 150):
+        for (data, cause), (later, _) in ((off_curve, too_large), (too_large, off_curve)):
+            zkey.write_bytes(whole)
+            damage(zkey, 5, put(64 * index, data))
+            damage(zkey, 5, put(64 * (index + 1), later))
+            with pytest.raises(InputError, match=f"section a: point {index} {cause}"):
+                Groth16(zkey, "cpu")
+
+
 @pytest.mark.parametrize(
     ("number", "change", "cause"),
     [

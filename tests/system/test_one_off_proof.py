@@ -32,7 +32,7 @@ def test_a_key_is_checked_for_its_subgroups_only_if_the_proof_fails(cli, tmp_pat
     sections = files.sections(trapdoor.zkey(BN, circuit))
     stray = files.encode(files.BN_G2, files.point_off_the_subgroup(files.BN_G2), "montgomery")
     sections[7] = sections[7][: -len(stray)] + stray
-    zkey, wtns, proof, public = (tmp_path / name for name in ("zkey", "wtns", "proof", "public"))
+    zkey, wtns, proof, public = (tmp_path / name for name in ("a.zkey", "wtns", "proof", "public"))
     zkey.write_bytes(files.container(b"zkey", 1, sections))
     cause = f"{zkey}: section b2: point 3 is not in the prime-order subgroup"
 

@@ -37,6 +37,9 @@ class Batch {
   /// Multiplies each point by 2^doublings.
   virtual void shift(std::span<Jacobian<C>* const> points, unsigned doublings) const = 0;
 
+  /// Replaces each y by the left side of the curve's equation less its right side.
+  virtual void subtract_sides(std::span<Affine<C>> points) const = 0;
+
   virtual void multiply(std::span<Fp* const> values, Fp factor) const = 0;
   virtual void raise(std::span<Fp> values, std::span<const Limb> exponent) const = 0;
 

@@ -103,6 +103,25 @@ class BatchIn final : public Batch<C> {
     }
   }
 
+  void subtract_sides(std::span<Affine<C>> points) const override {
+    [[maybe_unused]] const typename Prime::Mode mode;
+    const L a = broadcast(Fp::from_montgomery(C::kA));
+    const L b = broadcast(Fp::from_montgomery(C::kB));
+    for (std::size_t i = 0; i < points.size(); i += kWidth) {
+      const Places ys = places(points, i, [](Affine<C>& point) { return &point.y; });
+      L x, y, cubic;
+      x.load(places(points, i, [](Affine<C>& point) { return &point.x; }));
+      y.load(ys);
+      cubic.set_square(x);
+      if constexpr (!all_zero(C::kA)) cubic.set_sum(cubic, a);
+      cubic.set_product(cubic, x);
+      Factor square;
+      square.set_square(y);
+      y.set_reduced(square, cubic, b);
+      y.store(ys);
+    }
+  }
+
   void multiply(std::span<Fp* const> values, Fp factor) const override {
     [[maybe_unused]] const typename Prime::Mode mode;
     const L factors = broadcast(factor);

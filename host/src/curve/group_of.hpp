@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "curve/codec.hpp"
+#include "curve/equation.hpp"
 #include "curve/fastest_batch.hpp"
 #include "curve/first_rejection.hpp"
 #include "curve/point.hpp"
@@ -127,18 +128,7 @@ class GroupOf final : public Group {
   }
 
   [[nodiscard]] std::optional<Rejection> check_curve(std::span<const Limb> points) const override {
-    using Base = Field<typename C::Base>;
-    constexpr std::size_t kElements = kPointLimbs / Base::kLimbs;
-    for (std::size_t i = 0; i < points.size() / kPointLimbs; ++i) {
-      for (std::size_t element = i * kElements; element < (i + 1) * kElements; ++element) {
-        if (Base::in_range(load_limbs<Base::kLimbs>(points, element))) continue;
-        return Rejection{i, Fault::kCoordinateRange};
-      }
-      const auto point = Affine<C>::load(points, i);
-      if (!point.is_infinity() && !point.satisfies_equation())
-        return Rejection{i, Fault::kOffCurve};
-    }
-    return std::nullopt;
+    return check_equation<C>(points);
   }
 
   [[nodiscard]] std::optional<Rejection> check_subgroup(std::span<const Limb> points,

@@ -119,10 +119,11 @@ def _on_cards(
         elif name in host:
             stages[name] = {"backend": "cpu", "seconds": host[name]}
 
+    apart = [each for name, each in sets.items() if name not in on_cards]
     # A card's keys share its buffers for scalars.
     host_bytes = max(each.bank_bytes for each in on_cards.values())
     host_bytes += sum(each.host_bytes - each.bank_bytes for each in on_cards.values())
-    host_bytes += sum(each.plan.held_bytes for each in sets.values() if each.backend == "cpu")
+    host_bytes += sum(s.plan.held_bytes * BACKENDS[s.backend].host_copies for s in apart)
     host_bytes += proof_model.host_bytes(circuit)
     return {
         "stages": stages,

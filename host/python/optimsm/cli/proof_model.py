@@ -17,7 +17,7 @@ class _CurveRates(NamedTuple):
 # All of the host's rates, in seconds of one thread of a Xeon at 2.6 GHz with that code. To
 # measure them again, read `stats["stages"]` of a prover on `cpu` with `threads=1`. Two circuits
 # whose terms are not in proportion to their domains give the two rates of the quotient.
-_TERM = 20e-9
+_TERM = 10e-9
 """The quotient's time for each term of the matrices."""
 _ROW_LEVEL = 14e-9
 """And for each row of the domain, times log2 of their number."""
