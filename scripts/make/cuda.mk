@@ -44,7 +44,7 @@ $(CUOBJDUMP): | venv
 # The emulator under sanitizers, for tests/cuda. Its test loads it into Python.
 $(BUILD)/cuda-asan/%.o: % | host
 	@mkdir -p $(@D)
-	$(HOST_TEST_CXX) $(asan_FLAGS) -fPIC -fvisibility=hidden $(EMU_INCLUDES) -x c++ -c $< -o $@
+	$(HOST_TEST_CXX) $(asan_FLAGS) -fPIC -fvisibility=hidden $(EMU_INCLUDES) -MT $@ -x c++ -c $< -o $@
 
 $(BUILD)/cuda-asan/liboptimsm_cuda-emu.so: $(EMU_SOURCES:%=$(BUILD)/cuda-asan/%.o)
 	$(CXX) -shared -pthread $(asan_FLAGS) $^ -L$(HOST_LIB_DIR) -loptimsm -o $@

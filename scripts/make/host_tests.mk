@@ -35,7 +35,7 @@ $(HOST_TESTS)/plain/%: tests/host/%.cpp | host
 define sanitizer_rules
 $(HOST_TESTS)/$1/%.o: % | host
 	@mkdir -p $$(@D)
-	$(HOST_TEST_CXX) $($1_FLAGS) -c $$< -o $$@
+	$(HOST_TEST_CXX) $($1_FLAGS) -MT $$@ -c $$< -o $$@
 
 $(HOST_PROGRAMS:%=$(HOST_TESTS)/$1/%): $(HOST_TESTS)/$1/%: $(HOST_TESTS)/$1/tests/host/%.cpp.o \
     $(SANITIZED_SOURCES:%=$(HOST_TESTS)/$1/%.o)
