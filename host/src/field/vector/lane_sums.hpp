@@ -84,6 +84,28 @@ struct LaneSums {
     return Unit::all_negative(Vector(leading(result) - kLead));
   }
 
+  /// From memory form. places[lane] is the address of that lane's element.
+  template <class Places>
+  OPTIMSM_INLINE static void load(Digits& out, const Places& places) {
+    std::array<Vector, P::kLimbs> limbs;
+    OPTIMSM_UNROLL for (std::size_t i = 0; i < P::kLimbs; i += 2) {
+      const std::size_t first = std::min(i, P::kLimbs - 2);
+      Unit::gather(limbs[first], limbs[first + 1], places, first);
+    }
+    convert<kLimbBits, kBits>(out, limbs);
+  }
+
+  template <class Places>
+  OPTIMSM_INLINE static void store(const Places& places, const Digits& value) {
+    std::array<Vector, P::kLimbs> limbs;
+    convert<kBits, kLimbBits>(limbs, value);
+    OPTIMSM_UNROLL for (std::size_t i = 0; i < P::kLimbs; i += 2) {
+      const std::size_t first = std::min(i, P::kLimbs - 2);
+      Unit::scatter(limbs[first], limbs[first + 1], places, first);
+    }
+  }
+
+ private:
   /// From base 2^kFrom to base 2^kTo.
   template <unsigned kFrom, unsigned kTo, std::size_t N, std::size_t M>
   OPTIMSM_INLINE static void convert(std::array<Vector, N>& out, const std::array<Vector, M>& in) {
@@ -97,7 +119,6 @@ struct LaneSums {
     }
   }
 
- private:
   using Signed = typename Unit::Signed;
 
   static constexpr Limbs<kCount> kTwice = offset_digits<kBits>(kModulus, 2, 0);

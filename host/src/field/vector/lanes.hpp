@@ -61,24 +61,14 @@ struct Lanes<Unit, Field<P>> : UnreducedLanes<Unit, P> {
   /// places[lane] is the address of that lane's element.
   template <class Places = std::array<Field<P>*, kWidth>>
   [[gnu::noinline]] void load(const Places& places) {
-    std::array<typename Unit::Vector, P::kLimbs> limbs;
-    OPTIMSM_UNROLL for (std::size_t i = 0; i < P::kLimbs; i += 2) {
-      const std::size_t first = std::min(i, P::kLimbs - 2);
-      Unit::gather(limbs[first], limbs[first + 1], places, first);
-    }
-    Math::template convert<kLimbBits, Math::kBits>(digits, limbs);
+    Math::load(digits, places);
   }
 
   /// Lanes with the same place must have the same value.
   template <class Places = std::array<Field<P>*, kWidth>>
   [[gnu::noinline]] void store(const Places& places) const {
     const Places where = places;  // which the stores cannot change
-    std::array<typename Unit::Vector, P::kLimbs> limbs;
-    Math::template convert<Math::kBits, kLimbBits>(limbs, digits);
-    OPTIMSM_UNROLL for (std::size_t i = 0; i < P::kLimbs; i += 2) {
-      const std::size_t first = std::min(i, P::kLimbs - 2);
-      Unit::scatter(limbs[first], limbs[first + 1], where, first);
-    }
+    Math::store(where, digits);
   }
 
   [[gnu::noinline]] void set_reduced(const Loose& a) { Math::wrap(digits, a.digits, {}, -1); }

@@ -74,23 +74,11 @@ struct LaneMath {
   /// B^kCount, which product() divides by.
   static Fr radix() { return Fr::from_integer({2}).power(Limbs<1>{kCount * kBits}); }
 
-  OPTIMSM_INLINE static void load(Value& out, const Elements& places) {
-    std::array<Vector, P::kLimbs> limbs;
-    OPTIMSM_UNROLL for (std::size_t i = 0; i < P::kLimbs; i += 2) {
-      const std::size_t first = std::min(i, P::kLimbs - 2);
-      Unit::gather(limbs[first], limbs[first + 1], places, first);
-    }
-    Math::template convert<kLimbBits, kBits>(out, limbs);
-  }
+  OPTIMSM_INLINE static void load(Value& out, const Elements& places) { Math::load(out, places); }
 
   /// `value` is carried, and below 2p.
   OPTIMSM_INLINE static void store(const Elements& places, const Value& value) {
-    std::array<Vector, P::kLimbs> limbs;
-    Math::template convert<kBits, kLimbBits>(limbs, value);
-    OPTIMSM_UNROLL for (std::size_t i = 0; i < P::kLimbs; i += 2) {
-      const std::size_t first = std::min(i, P::kLimbs - 2);
-      Unit::scatter(limbs[first], limbs[first + 1], places, first);
-    }
+    Math::store(places, value);
   }
 
   /// For a plain assignment, GCC goes through the stack with a string instruction.
