@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <array>
 #include <optional>
-#include <vector>
 
 #include "curve/first_rejection.hpp"
 #include "support/parallel.hpp"
@@ -15,16 +14,11 @@ namespace {
 template <class Check>
 void each_run(std::size_t scalars, Workers workers, const Check& check) {
   constexpr std::size_t kRun = std::size_t{1} << 16;
-  std::vector<std::optional<Rejection>> faults(divide_up(scalars, kRun));
-  run_jobs(faults.size(), workers.threads, [&](std::size_t run) {
-    faults[run] = check(run * kRun, std::min(kRun, scalars - run * kRun));
+  const auto bad = first_rejection(scalars, kRun, workers.threads, [&](auto begin, auto end) {
     workers.progress.advance(0);
+    return check(begin, end - begin);
   });
-  for (std::size_t run = 0; run < faults.size(); ++run) {
-    if (const std::optional<Rejection> bad = faults[run]) {
-      throw RejectedValue("scalar", {run * kRun + bad->index, bad->fault});
-    }
-  }
+  if (bad) throw RejectedValue("scalar", *bad);
 }
 
 }  // namespace
