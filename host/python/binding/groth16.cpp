@@ -98,12 +98,17 @@ void bind_groth16(py::module_& module) {
       .def_readonly("cycles", &Stage::cycles)
       .def_readonly("clock_mhz", &Stage::clock_mhz);
 
+  py::class_<DeviceHealth>(module, "DeviceHealth")
+      .def_readonly("working", &DeviceHealth::working)
+      .def_readonly("failures", &DeviceHealth::failures);
+
   py::class_<Key>(module, "Key")
       .def(py::init([](Name path, bool validate, unsigned threads, Report report) {
         return watched(report, [&](Progress& progress) {
           return read_key(path, to_validation(validate), {threads, progress});
         });
       }))
+      .def_property("name", nullptr, [](Key& key, Name name) { key.name = name; })
       .def_property_readonly("curve", [](const Key& key) { return key.a.group->info().name; })
       .def_property_readonly("variables", [](const Key& key) { return key.a.size(); })
       .def_property_readonly("public_values", &Key::public_values)
@@ -117,6 +122,7 @@ void bind_groth16(py::module_& module) {
       }))
       .def_property_readonly("backend", [](const Prover& prover) { return prover.backend().name; })
       .def_property_readonly("warnings", &Prover::warnings)
+      .def("health", [](const Prover& prover) { return prover.tables().health(); })
       .def("read_witness",
            [](const Prover& prover, Name path) {
              return watched(py::none(), [&](Progress& progress) {

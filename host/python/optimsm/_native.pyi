@@ -313,6 +313,7 @@ class Stage:
     clock_mhz: float
 
 class Key:
+    name: str
     curve: str
     variables: int
     public_values: int
@@ -328,10 +329,15 @@ class KeyFile:
 
 def precompute_key(key: Key, options: Options, file: AtomicFile, report: Report, /) -> None: ...
 
+class DeviceHealth:
+    working: int
+    failures: list[str]
+
 class Prover:
     backend: str
     warnings: list[str]
     def __init__(self, key: Key, options: Options, report: Report, /) -> None: ...
+    def health(self) -> DeviceHealth: ...
     def read_witness(self, wtns: bytes, /) -> Limbs: ...
     def decode_witness(self, wtns: ReadableBuffer, /) -> Limbs: ...
     def prove(

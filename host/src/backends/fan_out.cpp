@@ -104,6 +104,26 @@ std::vector<Outcome> FanOut::run(std::span<const Task> tasks, Progress& progress
   return outcomes;
 }
 
+DeviceHealth FanOut::health() const {
+  const std::scoped_lock lock(dismissal_);
+  DeviceHealth health{0, failures_};
+  for (const Member& member : members_) {
+    if (const std::optional<std::string> failure = member.device->failure()) {
+      health.failures.push_back(*failure);
+    } else {
+      ++health.working;
+    }
+  }
+  return health;
+}
+
+std::vector<std::shared_ptr<Device>> FanOut::devices() const {
+  const std::scoped_lock lock(dismissal_);
+  std::vector<std::shared_ptr<Device>> devices(members_.size());
+  std::ranges::transform(members_, devices.begin(), &Member::device);
+  return devices;
+}
+
 Plan FanOut::place(Progress& progress) {
   placed_ = false;
   Plan plan;
@@ -202,14 +222,18 @@ bool FanOut::all_work() const {
 }
 
 void FanOut::dismiss_failed() {
-  for (Member& member : members_) {
-    if (const std::optional<std::string> failure = member.device->failure()) {
-      failures_.push_back(*failure);
-      unload(member);
-      member.device.reset();
+  std::vector<Member> dismissed;
+  {
+    const std::scoped_lock lock(dismissal_);
+    for (Member& member : members_) {
+      if (const std::optional<std::string> failure = member.device->failure()) {
+        failures_.push_back(*failure);
+        dismissed.push_back(std::move(member));
+      }
     }
+    std::erase_if(members_, [](const Member& member) { return !member.device; });
   }
-  std::erase_if(members_, [](const Member& member) { return !member.device; });
+  for (Member& member : dismissed) unload(member);
   if (members_.empty()) throw none_left(failures_, traits_.device);
 }
 

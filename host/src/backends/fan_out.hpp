@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <memory>
+#include <mutex>
 #include <span>
 #include <string>
 #include <vector>
@@ -16,6 +17,12 @@ struct Outcome {
   std::vector<CardCounters> cards;    // one a device, if the backend counts cycles
   double clock_mhz = 0;               // likewise
   std::vector<std::string> warnings;  // such as a failed device whose share was redone
+};
+
+/// How a key's devices stand.
+struct DeviceHealth {
+  unsigned working = 0;
+  std::vector<std::string> failures;  // each other device's name, and why it is not used
 };
 
 /// One key on several devices, which other keys may use too. When a device fails, the key is
@@ -48,6 +55,10 @@ class FanOut {
 
   /// The outcome of an MSM that needs no device.
   [[nodiscard]] const Outcome& idle() const { return idle_; }
+
+  /// Any thread may ask these two, also during a call, and neither waits for a device.
+  [[nodiscard]] DeviceHealth health() const;
+  [[nodiscard]] std::vector<std::shared_ptr<Device>> devices() const;
 
  private:
   struct Member {
@@ -84,7 +95,8 @@ class FanOut {
   const Traits& traits_;
   const Group& group_;
   unsigned threads_;
-  std::vector<Member> members_;  // those that work, in the order of the plan's places
+  mutable std::mutex dismissal_;  // held to change the next two, or to read them out of turn
+  std::vector<Member> members_;   // those that work, in the order of the plan's places
   std::vector<std::string> failures_;
   std::size_t failures_reported_;  // whoever opened the devices reports those from before
   Outcome idle_;

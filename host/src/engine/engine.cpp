@@ -165,6 +165,27 @@ void Engine::verify(std::span<const Task> tasks, std::span<const Outcome> outcom
   }
 }
 
+std::vector<std::string> Engine::retire_wrong_devices(const Task& task, const Sum& right,
+                                                      Progress& progress) {
+  const Table& table = bases_.table;
+  PlanRequest request = make_request(table.size(), backend_->traits, options_);
+  request.last_resort = true;
+  std::vector<std::string> retired;
+  for (const std::shared_ptr<Device>& device : devices_->devices()) {
+    try {
+      FanOut alone({backend_, {{device}, {}, {}}}, table.group(), options_.threads);
+      alone.load(table, request, progress);
+      if (same_point(table.group(), alone.run({&task, 1}, progress).front().sum, right)) continue;
+    } catch (const DeviceError&) {
+      continue;  // it has no room, or has been retired for another fault
+    }
+    const Turn turn = take_turn(device->turn(), progress);
+    device->use([] { throw DeviceError("it gives wrong sums"); });
+    retired.push_back(device->info().name);
+  }
+  return retired;
+}
+
 std::future<std::vector<Outcome>> Engine::submit(std::vector<Task> tasks, Progress& progress) {
   // Where the system allows no more threads, the work is deferred to get().
   return std::async(std::launch::async | std::launch::deferred,

@@ -74,6 +74,12 @@ class Engine {
   /// The bases with all their planes, to be saved. Those that only devices have are computed again.
   [[nodiscard]] Bases table(Progress& progress) const;
 
+  /// Has each device compute the task alone, and retires those whose sum is not `right`. Gives
+  /// their names. A device with no room for the trial passes it.
+  std::vector<std::string> retire_wrong_devices(const Task& task, const Sum& right,
+                                                Progress& progress);
+
+  [[nodiscard]] DeviceHealth health() const { return devices_->health(); }
   [[nodiscard]] const Bases& bases() const { return bases_; }
   [[nodiscard]] unsigned threads() const { return options_.threads; }
   [[nodiscard]] const Plan& plan() const { return plan_; }

@@ -207,8 +207,7 @@ bool Prover::passes(const std::optional<pairing::Product>& begun, const Sum& c) 
 
 void Prover::blame(Sums sums, const Tasks& tasks, const std::string& witness_name,
                    Progress& progress) {
-  std::vector<std::string> faults;
-  std::set<std::string> suspects;
+  std::vector<Set> wrong;
   for (const Set set : kSections) {
     if (!tables_[set].backend().traits.has_devices) continue;
     const Points& points = tables_[set].bases().table.planes.front();
@@ -216,17 +215,13 @@ void Prover::blame(Sums sums, const Tasks& tasks, const std::string& witness_nam
     const Sum right = cpu.run({&tasks[set], 1}, progress).front().sum;
     if (same_point(*points.group, sums[set], right)) continue;
     sums[set] = right;
-    faults.emplace_back(kSetNames[set]);
-    suspects.insert(tables_.devices(set).begin(), tables_.devices(set).end());
+    wrong.push_back(set);
   }
   const Group& g1 = *key_.a.group;
   const ProofPoints proof = blinded(sums);
   const Sum c = g1.add(proof.c, sums[kH]);
   const std::optional<pairing::Product> check = begin_check(proof, tasks[kA].scalars, progress);
-  if (!faults.empty() && passes(check, c)) {
-    throw DeviceError(joined(suspects, " or ") + " gave a wrong sum for " + joined(faults, ", ") +
-                      ": the proof does not verify, and with the CPU's sums it does");
-  }
+  if (!wrong.empty() && passes(check, c)) blame_devices(wrong, sums, tasks, progress);
 
   const std::string lead = "the proof does not verify: ";
   if (!check || !g1.contains(c)) {
@@ -242,6 +237,22 @@ void Prover::blame(Sums sums, const Tasks& tasks, const std::string& witness_nam
   }
   throw InputError(lead + witness_name + " does not satisfy the circuit of " + key_.name +
                    ", or is for another build of it, or the key is damaged");
+}
+
+void Prover::blame_devices(std::span<const Set> wrong, const Sums& right, const Tasks& tasks,
+                           Progress& progress) {
+  std::vector<std::string> sections;
+  std::set<std::string> suspects;
+  std::set<std::string> culprits;
+  for (const Set set : wrong) {
+    sections.emplace_back(kSetNames[set]);
+    suspects.insert(tables_.devices(set).begin(), tables_.devices(set).end());
+    const std::vector retired = tables_[set].retire_wrong_devices(tasks[set], right[set], progress);
+    culprits.insert(retired.begin(), retired.end());
+  }
+  throw DeviceError((culprits.empty() ? joined(suspects, " or ") : joined(culprits, " and ")) +
+                    " gave a wrong sum for " + joined(sections, ", ") +
+                    ": the proof does not verify, and with the CPU's sums it does");
 }
 
 }  // namespace optimsm::groth16

@@ -44,6 +44,7 @@ class Prover {
 
   /// A proof that has been verified, since an invalid one would tell of the witness. Throws
   /// InputError if the witness or the key gives none, and DeviceError if only the CPU's sums do.
+  /// A device that repeats its wrong sum is then retired, so that the next proof does without it.
   Proof prove(const Assignment& assignment, Progress& progress);
 
   /// Throws InputError unless a witness has so many values.
@@ -88,6 +89,10 @@ class Prover {
   /// Finds out why these sums gave an invalid proof.
   [[noreturn]] void blame(Sums sums, const Tasks& tasks, const std::string& witness_name,
                           Progress& progress);
+
+  /// Finds out which devices gave other sums than these for the `wrong` sets.
+  [[noreturn]] void blame_devices(std::span<const Set> wrong, const Sums& right, const Tasks& tasks,
+                                  Progress& progress);
 
   Key key_;
   unsigned threads_;

@@ -62,6 +62,16 @@ Tables::Tables(const Key& key, const EngineOptions& options, Progress& progress)
                     load, progress);
 }
 
+DeviceHealth Tables::health() const {
+  DeviceHealth whole = engines_[kA]->health();
+  const DeviceHealth in_g2 = engines_[kB2]->health();
+  if (in_g2.working == 0) whole.working = 0;
+  if (&engines_[kB2]->backend() != &engines_[kA]->backend()) {
+    whole.failures.insert(whole.failures.end(), in_g2.failures.begin(), in_g2.failures.end());
+  }
+  return whole;
+}
+
 std::array<Shape, kSets> shapes_for_file(const Key& key, const EngineOptions& options,
                                          Progress& progress) {
   std::array<Shape, kSets> shapes;

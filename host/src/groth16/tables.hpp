@@ -23,6 +23,9 @@ class Tables {
   /// Their names, for a message.
   [[nodiscard]] const std::vector<std::string>& devices(Set set) const { return devices_[set]; }
 
+  /// It counts the devices that sum G1, or none if any set has lost its last. It does not wait.
+  [[nodiscard]] DeviceHealth health() const;
+
   [[nodiscard]] const std::vector<std::string>& warnings() const { return warnings_; }
 
  private:
