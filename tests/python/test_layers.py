@@ -13,6 +13,7 @@ LAYERS = [
     "points scalars workloads",
     "formats",
     "options stats outputs cards runner matching cluster engine groth16 verifier benchmark",
+    "server",
     "cli __main__",
 ]
 LEVELS = {name: level for level, names in enumerate(LAYERS) for name in names.split()}

@@ -3,7 +3,7 @@
 import json
 import os
 import time
-from typing import TYPE_CHECKING, Any, Self, TypeAlias, Unpack, cast
+from typing import TYPE_CHECKING, Any, NamedTuple, Self, TypeAlias, Unpack, cast
 
 from . import _native
 from .arguments import path_bytes, thread_count
@@ -13,13 +13,21 @@ from .formats import impostors
 from .formats.proving import check_key, is_saved_key, is_wtns
 from .formats.source import Source, StandardInput
 from .options import EngineArguments, Options
-from .progress import stage
+from .progress import Report, stage
 from .sequences import view_of
 
 if TYPE_CHECKING:
     from .scalars import ScalarsLike
 
 Witness: TypeAlias = "str | os.PathLike[str] | ScalarsLike"
+
+
+class Documents(NamedTuple):
+    """A proof and its public values, as snarkjs has them in JSON, and how the proof was made."""
+
+    proof: dict[str, Any]
+    public: list[str]
+    stages: list[_native.Stage]
 
 
 class Groth16:
@@ -48,12 +56,15 @@ class Groth16:
         self._start(zkey, checked, bool(validate))
 
     @classmethod
-    def _of(cls, zkey: str, options: Options, validate: bool) -> Self:
+    def _of(cls, zkey: str, options: Options, validate: bool, alias: str = "") -> Self:
+        """An `alias` takes the place of the key's path in the errors of proofs."""
         prover = cls.__new__(cls)
-        prover._start(zkey, options, validate)
+        prover._start(zkey, options, validate, alias)
         return prover
 
-    def _start(self, zkey: str | os.PathLike[str], options: Options, validate: bool) -> None:
+    def _start(
+        self, zkey: str | os.PathLike[str], options: Options, validate: bool, alias: str = ""
+    ) -> None:
         path = path_bytes(zkey)
         source = Source.of(zkey)
         if not check_key(source).is_provable and is_saved_key(source):
@@ -65,6 +76,8 @@ class Groth16:
         start = time.perf_counter()
         with stage("Reading the key") as report:
             key = _native.Key(path, validate, thread_count(options.threads), report)
+        if alias:
+            key.name = alias
         loaded = time.perf_counter()
         with stage("Preparing the tables") as report:
             prover = _native.Prover(key, options.native(), report)
@@ -132,6 +145,16 @@ class Groth16:
         if (prover := self._prover) is None:
             raise InputError("the prover is closed")
         return prover
+
+    def _health(self) -> _native.DeviceHealth:
+        return self._open_prover().health()
+
+    def _prove_wtns(self, wtns: Source, report: Report) -> Documents:
+        """Keeps no stats and gives no warning. What `report` raises cancels the proof."""
+        prover = self._open_prover()
+        with _read(prover, wtns, by_name=False) as values:
+            proof, public, stages, _ = prover.prove(values, os.fsencode(wtns.name), report)
+        return Documents(json.loads(proof), json.loads(public), stages)
 
     def _documents(self, witness: Witness, validate_on_failure: bool = False) -> tuple[str, str]:
         prover = self._open_prover()

@@ -18,7 +18,7 @@ from ..errors import DeviceError, InputError
 from . import flags, streams, terminal
 
 COMMANDS = (
-    *("msm", "prove", "verify", "precompute", "inspect"),
+    *("msm", "prove", "verify", "serve", "precompute", "inspect"),
     *("plan", "devices", "selftest", "gen", "bench"),
 )
 """Each is `command` in the module of its name, which is imported only when it is needed."""

@@ -26,6 +26,13 @@ def is_wtns(source: Source) -> bool:
     return _begins(source, b"wtns")
 
 
+def wtns_bytes(values: int) -> int:
+    """The length of the wtns that snarkjs and circom write, on both curves of a prover."""
+    headers, scalar = 3 * 12, 32
+    width_prime_and_count = 4 + scalar + 4
+    return headers + width_prime_and_count + values * scalar
+
+
 def open_saved_key(source: Source) -> _native.KeyFile:
     """Reads a saved key's headers, and none of its points."""
     if source.path is None:

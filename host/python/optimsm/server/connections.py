@@ -1,0 +1,96 @@
+"""Ending connections: not before a client has its reply, and not never."""
+
+import asyncio
+from typing import Any
+
+import anyio
+from h11 import IDLE
+from starlette.datastructures import Headers, MutableHeaders
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+from uvicorn.protocols.http.h11_impl import H11Protocol
+
+from . import log
+from .limits import PATIENCE
+
+_SILENCE = 2
+"""Seconds after which a refused client is taken to have stopped sending."""
+
+
+class Connection(H11Protocol):
+    """uvicorn's connection, which alone would wait for ever for a request or for a reader."""
+
+    _alarm: asyncio.TimerHandle | None = None
+
+    def connection_made(self, transport: Any) -> None:
+        super().connection_made(transport)
+        self._set_alarm()
+
+    def on_response_complete(self) -> None:
+        self._set_alarm()
+        super().on_response_complete()
+
+    def pause_writing(self) -> None:
+        self._set_alarm()
+        super().pause_writing()
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        self._clear_alarm()
+        super().connection_lost(exc)
+
+    def send_400_response(self, msg: str) -> None:
+        """Answers what is not HTTP. In a request's body, that counts as the client's leaving."""
+        if self.conn.our_state is IDLE:
+            log.request(self.client, "-", 400, "not_http")
+            super().send_400_response(msg)
+        else:
+            self.transport.abort()
+
+    def _set_alarm(self) -> None:
+        self._clear_alarm()
+        self._alarm = self.loop.call_later(PATIENCE, self._drop_unless_served)
+
+    def _clear_alarm(self) -> None:
+        if self._alarm:
+            self._alarm.cancel()
+
+    def _drop_unless_served(self) -> None:
+        if self.cycle is None or self.cycle.response_complete or self.flow.write_paused:
+            self.transport.abort()
+
+
+class Lingering:
+    """Middleware that, after a reply to an unread body, discards the body and only then closes.
+
+    Closing at once would reset the connection, and a client that reads only when it has sent
+    everything would never see the reply.
+    """
+
+    def __init__(self, app: ASGIApp) -> None:
+        self._app = app
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        headers = Headers(scope=scope)
+        is_unread = "transfer-encoding" in headers or int(headers.get("content-length", 0)) > 0
+
+        async def noting_the_end() -> Message:
+            nonlocal is_unread
+            message = await receive()
+            is_unread = message.get("more_body", False)
+            return message
+
+        async def holding_the_end(message: Message) -> None:
+            if is_unread and message["type"] == "http.response.start":
+                MutableHeaders(scope=message)["connection"] = "close"
+            elif is_unread:
+                message["more_body"] = True
+            await send(message)
+
+        await self._app(scope, noting_the_end, holding_the_end)
+        if is_unread:
+            with anyio.move_on_after(PATIENCE):
+                while is_unread:
+                    with anyio.move_on_after(_SILENCE) as silence:
+                        await noting_the_end()
+                    if silence.cancelled_caught:
+                        break
+            await send({"type": "http.response.body"})

@@ -1,0 +1,10 @@
+"""How long the server waits for a client."""
+
+PATIENCE = 10
+"""Seconds for a request's headers, for a pause in its body, and for a reply to be read."""
+
+LEAST_RATE = 128 << 10
+"""Bytes a second. A body may fall behind this by `PATIENCE` at most."""
+
+RETRY_AFTER = 1
+"""Seconds after which a client that got a 503 may try again."""
