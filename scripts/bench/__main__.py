@@ -28,6 +28,7 @@ from . import (
     proofs,
     quotient,
     ratios,
+    serving,
     stages,
     sweeps,
     vector_codes,
@@ -42,7 +43,7 @@ SECTIONS: dict[str, Section] = {
     name: section
     for module in (
         *(card, card_groups, card_bn254, whole, conversion, ratios, g2, vectors, kzg, sweeps),
-        *(proofs, stages, quotient, keys, verifying, bindings, cluster, kernels, area),
+        *(proofs, stages, quotient, keys, serving, verifying, bindings, cluster, kernels, area),
     )
     for name, section in module.SECTIONS.items()
 }

@@ -11,10 +11,10 @@ WITNESS ?= $(wildcard ../shared/vectors/witness/sha256.wtns)
 # $(call for_sections,NAMES,FILES) is the files, if any of those sections is to be measured.
 for_sections = $(if $(filter all $1,$(or $(SECTIONS),all)),$2)
 BENCH_NEEDS = venv host \
-  $(call for_sections,sizes kinds activity cards budgets simulator stages whole,build) \
+  $(call for_sections,sizes kinds activity cards budgets simulator stages serving whole,build) \
   $(call for_sections,g2-sizes,$(call sim_plugin,sim_bls12-381_default)) \
   $(call for_sections,whole,$(BENCH)/whole) \
-  $(call for_sections,stages,$(BENCH)/replaying/liboptimsm_xrt.so) \
+  $(call for_sections,stages serving,$(BENCH)/replaying/liboptimsm_xrt.so) \
   $(call for_sections,bn254-sizes bn254-kinds bn254-cards,$(call sim_plugin,sim_bn254_default)) \
   $(call for_sections,conversion,$(BENCH)/conversion) \
   $(call for_sections,peers avx2 bn254 g2 bindings,$(BENCH_PEERS)) \
@@ -22,7 +22,7 @@ BENCH_NEEDS = venv host \
   $(call for_sections,vectors,$(BENCH)/vectors) \
   $(call for_sections,kernels,$(NVCC) $(CUOBJDUMP)) \
   $(call for_sections,quotient,$(BENCH)/quotient) \
-  $(call for_sections,proofs stages quotient keys,$(SNARKJS) $(CIRCOM)) \
+  $(call for_sections,proofs stages quotient keys serving,$(SNARKJS) $(CIRCOM)) \
   $(call for_sections,proofs,$(if $(shell command -v cargo),$(BENCH)/provers/release/rust-provers))
 WITH_LIBRARY = PKG_CONFIG_PATH=$(HOST_LIB_DIR)/pkgconfig LD_LIBRARY_PATH=$(HOST_LIB_DIR)
 LINK_LIBRARY = -L$(HOST_LIB_DIR) -Wl,-rpath,$(HOST_LIB_DIR) -loptimsm

@@ -24,10 +24,6 @@ _EXAMPLES = flags.examples(
 )
 
 
-def _file(flag: str, text: str) -> Any:
-    return click.option(flag, metavar="FILE", callback=flags.input_path, help=text)
-
-
 @click.command("serve", epilog=_EXAMPLES)
 @click.argument("paths", metavar="KEY...", nargs=-1, required=True)
 @click.option(
@@ -54,9 +50,14 @@ def _file(flag: str, text: str) -> Any:
     show_default=True,
     help="Keep N proofs under way at once.",
 )
-@_file("--tls-cert", "The server's certificate chain, in PEM.")
-@_file("--tls-key", "Its private key, in PEM.")
-@_file("--token-file", "Holds the token that clients must send.")
+@click.option("--tls-cert", metavar="FILE", help="The server's certificate chain, in PEM.")
+@click.option("--tls-key", metavar="FILE", help="Its private key, in PEM.")
+@click.option(
+    "--token-file",
+    metavar="FILE",
+    callback=flags.input_path,
+    help="Holds the token that clients must send.",
+)
 @click.option(
     "--allow-unencrypted", is_flag=True, help="Take witnesses without TLS from other machines."
 )
@@ -135,7 +136,10 @@ def _announce(url: str, keys: "dict[str, Key]", as_json: bool) -> None:
     described = [key.described() for key in keys.values()]
     if as_json:
         terminal.show_json({"url": url, "keys": described})
-        return
-    sizes = "{} on {curve}, with the backend {backend}"
-    rows = [(k["name"], sizes.format(counted(k["variables"], "variable"), **k)) for k in described]
-    terminal.show([*rows, ("listening", url)])
+    else:
+        terminal.show([*((key["name"], _summary(key)) for key in described), ("listening", url)])
+
+
+def _summary(key: dict[str, Any]) -> str:
+    variables = counted(key["variables"], "variable")
+    return f"{variables} on {key['curve']}, with the backend {key['backend']}"

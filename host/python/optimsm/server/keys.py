@@ -84,7 +84,7 @@ class Key:
         try:
             return await to_thread.run_sync(
                 self._prover._prove_wtns,
-                Source("the witness", wtns),
+                Source("the body", wtns),
                 lambda _done, _total: from_thread.check_cancelled(),
                 limiter=CapacityLimiter(1),  # only the queue limits the threads
             )

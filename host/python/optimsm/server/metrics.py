@@ -1,6 +1,5 @@
 """What the server tells Prometheus."""
 
-from bisect import bisect_left
 from collections.abc import Callable, Iterable
 from functools import partial
 
@@ -20,11 +19,7 @@ def coarse(seconds: float) -> float:
     A histogram's sum, read before and after a proof, would give that proof's exact times, which
     depend on its witness.
     """
-    return (
-        0.75 * _BOUNDS[bisect_left(_BOUNDS, seconds)]
-        if seconds <= _BOUNDS[-1]
-        else 1.5 * _BOUNDS[-1]
-    )
+    return 0.75 * next((bound for bound in _BOUNDS if seconds <= bound), 2 * _BOUNDS[-1])
 
 
 class Metrics:

@@ -1,14 +1,13 @@
 """The server's requests and replies."""
 
 import time
-from typing import Any
 
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 from starlette.applications import Starlette
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
-from starlette.types import ASGIApp
+from starlette.types import ASGIApp, HTTPExceptionHandler
 
 from ..pages import borrowed
 from . import uploads
@@ -58,7 +57,7 @@ class _Endpoints:
         return Response(generate_latest(self._metrics.registry), media_type=CONTENT_TYPE_LATEST)
 
 
-def _refusing(name: str, cause: str) -> Any:
+def _refusing(name: str, cause: str) -> HTTPExceptionHandler:
     """A handler of another library's exception."""
 
     async def reply(request: Request, error: Exception) -> Response:
@@ -67,9 +66,9 @@ def _refusing(name: str, cause: str) -> Any:
     return reply
 
 
-async def _refuse(request: Request, refusal: Any) -> Response:
-    reply: Response = refusal.reply(request)
-    return reply
+async def _refuse(request: Request, refusal: Exception) -> Response:
+    assert isinstance(refusal, Refusal)
+    return refusal.reply(request)
 
 
 def application(keys: dict[str, Key], queue: Queue, address: Address, token: str | None) -> ASGIApp:

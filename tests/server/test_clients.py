@@ -1,0 +1,80 @@
+"""Clients that are slow or leave, and stopping the server while it has some."""
+
+import select
+import signal
+from contextlib import closing
+
+import pytest
+
+from serving import DEADLINE, Reply, served
+from waiting import eventually
+
+pytestmark = pytest.mark.usefixtures("verifies")
+
+
+def is_answered(connection, seconds):
+    return bool(select.select([connection.sock], [], [], seconds)[0])
+
+
+def test_no_slow_client_stays_for_long(login):
+    with (
+        served(login, "--queue", 1, "--parallel", 1) as server,
+        closing(server.connect()) as silent,
+        closing(server.connect()) as in_its_headers,
+        server.begun(login, sent=100) as stalled,
+        server.begun(login) as trickling,
+    ):
+        in_its_headers.send(b"POST /keys/login/proofs HTTP/1.1\r\nHo")
+        eventually(lambda: server.metric("queue_waiting") == 2)
+        assert server.prove(login).outcome == (503, "queue_full")
+        for byte in login.wtns[:DEADLINE]:
+            if is_answered(trickling, 1):
+                break
+            trickling.send(bytes([byte]))
+        assert Reply.of(trickling).outcome == Reply.of(stalled).outcome == (408, "too_slow")
+        assert silent.sock.recv(1) == in_its_headers.sock.recv(1) == b""
+        assert login.is_proved_by(server.prove(login))
+
+
+def test_a_client_that_leaves_in_its_body_frees_its_place(login):
+    with served(login, "--queue", 0, "--parallel", 1) as server:
+        with server.begun(login, sent=100):
+            eventually(lambda: server.metric("queue_waiting") == 1)
+        eventually(lambda: "499 client_gone" in server.log)
+        assert login.is_proved_by(server.prove(login))
+
+
+@pytest.fixture
+def slow(login):
+    """A server whose proofs take seconds, one at a time."""
+    with served(login, "--parallel", 1, backend="sim") as server:
+        yield server
+
+
+def test_the_proof_of_a_client_that_leaves_is_cancelled(slow, login):
+    with slow.begun(login, sent=None):
+        eventually(lambda: slow.metric("proofs_under_way") == 1)
+        with slow.begun(login, sent=None):
+            eventually(lambda: slow.metric("queue_waiting") == 1)
+        eventually(lambda: slow.metric("queue_waiting") == 0)
+    eventually(lambda: slow.metric("requests_total", error="client_gone") == 2)
+    assert slow.metric("proofs_under_way") == slow.metric("stage_seconds_count") == 0
+    assert login.is_proved_by(slow.prove(login))
+
+
+@pytest.mark.parametrize("how", [signal.SIGTERM, signal.SIGINT])
+def test_a_signal_finishes_the_proof_under_way(slow, login, how):
+    with closing(slow.connect()), slow.begun(login, sent=None) as connection:
+        eventually(lambda: slow.metric("proofs_under_way") == 1)
+        assert slow.stop(how) == 0
+        assert login.is_proved_by(Reply.of(connection))
+    assert slow.log.index("stopping after") < slow.log.index('/proofs" 200')
+
+
+def test_a_second_signal_cancels_it(slow, login):
+    with slow.begun(login, sent=None) as proving, slow.begun(login, sent=100) as sending:
+        eventually(lambda: slow.metric("proofs_under_way") == slow.metric("queue_waiting") == 1)
+        slow.process.terminate()
+        eventually(lambda: "stopping after" in slow.log)
+        assert slow.stop() == 0
+        assert Reply.of(proving).outcome == Reply.of(sending).outcome == (503, "stopping")
