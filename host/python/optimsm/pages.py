@@ -36,10 +36,6 @@ class Pages:
         """A view of all the bytes, for reading and writing."""
         return memoryview(self._mapping)
 
-    def clear(self) -> None:
-        """Gives the pages back to the system now. Any view that is still alive shows zeros."""
-        self._mapping.madvise(mmap.MADV_DONTNEED)
-
     def resize(self, size: int) -> None:
         """Changes the size and keeps the first bytes. No view of them may be alive."""
         with _as_memory_error():
@@ -49,16 +45,6 @@ class Pages:
 def room_for(size: int) -> memoryview:
     """Bytes to fill, of which nothing stays in the process after the last view of them."""
     return memoryview(_native.WipedBytes(size)) if size < _CHEAPER_TO_WIPE else Pages(size).view()
-
-
-@contextmanager
-def borrowed(size: int) -> Iterator[memoryview]:
-    """Bytes to fill, which are gone at the end even if an exception's frames keep a view."""
-    pages = Pages(size)
-    try:
-        yield pages.view()
-    finally:
-        pages.clear()
 
 
 def copy_of(data: memoryview) -> memoryview:

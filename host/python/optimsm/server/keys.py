@@ -14,6 +14,7 @@ from ..groth16 import Documents, Groth16
 from ..options import Options
 from .log import logger
 from .refusals import Refusal
+from .uploads import Inbox
 
 
 class Key:
@@ -21,7 +22,7 @@ class Key:
 
     def __init__(self, name: str, prover: Groth16, logged_failures: set[str]) -> None:
         self.name = name
-        self.witness_bytes = wtns_bytes(prover.stats["variables"])
+        self.inbox = Inbox(wtns_bytes(prover.stats["variables"]))
         self._prover = prover
         self._logged_failures = logged_failures
         self._last_proof_failed = False
@@ -47,7 +48,7 @@ class Key:
         return {
             "name": self.name,
             **{fact: stats[fact] for fact in ("curve", "variables", "public", "domain", "backend")},
-            "witness_bytes": self.witness_bytes,
+            "witness_bytes": wtns_bytes(stats["variables"]),
             "devices": self.working_devices,
             "failures": self.failures,
         }

@@ -9,8 +9,6 @@ from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 from starlette.types import ASGIApp, HTTPExceptionHandler
 
-from ..pages import borrowed
-from . import uploads
 from .access import OPEN_PATH, Access
 from .address import Address
 from .connections import Lingering
@@ -20,6 +18,7 @@ from .queue import Queue
 from .records import Recording
 from .refusals import Refusal
 from .specification import specification
+from .uploads import while_connected
 
 
 class _Endpoints:
@@ -32,15 +31,15 @@ class _Endpoints:
         if (key := self._keys.get(request.path_params["name"])) is None:
             raise Refusal("unknown_key", "there is no key of that name: GET /keys lists them")
         request.state.key = key.name
-        uploads.check_length(int(request.headers.get("content-length", 0)), key.witness_bytes)
+        key.inbox.check_length(int(request.headers.get("content-length", 0)))
         key.require_device()
-        with self._queue.place(key.name) as place, borrowed(key.witness_bytes) as room:
-            wtns = await uploads.receive(request, room)
-            with uploads.while_connected(request):
-                arrived = time.monotonic()
-                await self._queue.turn(place)
-                waited = time.monotonic() - arrived
-                made = await key.prove(wtns)
+        with self._queue.place(key.name) as place:
+            async with key.inbox.received(request) as wtns:
+                with while_connected(request):
+                    arrived = time.monotonic()
+                    await self._queue.turn(place)
+                    waited = time.monotonic() - arrived
+                    made = await key.prove(wtns)
         self._metrics.count_proof(key.name, waited, made.stages)
         return JSONResponse({"proof": made.proof, "public": made.public})
 

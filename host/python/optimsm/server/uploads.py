@@ -1,38 +1,58 @@
 """Receiving a witness from a client that may be slow, send too much, or leave."""
 
 import asyncio
-from collections.abc import Iterator
-from contextlib import contextmanager
+import ctypes
+from collections import deque
+from collections.abc import AsyncIterator, Iterator
+from contextlib import asynccontextmanager, contextmanager
 
 import anyio
 from starlette.requests import ClientDisconnect, Request
 
+from ..pages import Pages
 from .limits import LEAST_RATE, PATIENCE
 from .refusals import Refusal
 
-
-def check_length(length: int, longest: int) -> None:
-    """Refuses a body that has, or will have, more bytes than a witness."""
-    if length > longest:
-        raise Refusal(
-            "too_long",
-            f"a wtns for this key has {longest} bytes, and the body is longer: it is for another "
-            "circuit, or is not the file alone",
-        )
+_SPARE_ROOMS = 2
+"""They are kept because fresh pages take half as long to touch as a body takes to receive."""
 
 
-async def receive(request: Request, room: memoryview) -> memoryview:
-    """Fills the start of `room` with the request's body, and gives that part."""
-    length = 0
-    with anyio.move_on_after(PATIENCE) as pace:
-        async for piece in request.stream():
-            check_length(length + len(piece), len(room))
-            room[length : length + len(piece)] = piece
-            length += len(piece)
-            earned = pace.deadline + len(piece) / LEAST_RATE
-            pace.deadline = min(earned, anyio.current_time() + PATIENCE)
-        return room[:length]
-    raise Refusal("too_slow", f"the body fell {PATIENCE} s behind {LEAST_RATE >> 10} KiB a second")
+class Inbox:
+    """The memory in which the witnesses of one key wait."""
+
+    def __init__(self, witness_bytes: int) -> None:
+        self._size = witness_bytes
+        self._spare: deque[memoryview] = deque(maxlen=_SPARE_ROOMS)
+
+    def check_length(self, length: int) -> None:
+        """Refuses a body that has, or will have, more bytes than a witness."""
+        if length > self._size:
+            raise Refusal(
+                "too_long",
+                f"a wtns for this key has {self._size} bytes, and the body is longer: it is for "
+                "another circuit, or is not the file alone",
+            )
+
+    @asynccontextmanager
+    async def received(self, request: Request) -> AsyncIterator[memoryview]:
+        """The request's body, which is wiped on leaving."""
+        room = self._spare.pop() if self._spare else Pages(self._size).view()
+        length = 0
+        try:
+            with anyio.move_on_after(PATIENCE) as pace:
+                async for piece in request.stream():
+                    self.check_length(length + len(piece))
+                    room[length : length + len(piece)] = piece
+                    length += len(piece)
+                    earned = pace.deadline + len(piece) / LEAST_RATE
+                    pace.deadline = min(earned, anyio.current_time() + PATIENCE)
+            if pace.cancelled_caught:
+                rate = f"{LEAST_RATE >> 10} KiB a second"
+                raise Refusal("too_slow", f"the body fell {PATIENCE} s behind {rate}")
+            yield room[:length]
+        finally:
+            ctypes.memset((ctypes.c_char * self._size).from_buffer(room), 0, length)
+            self._spare.append(room)
 
 
 @contextmanager
