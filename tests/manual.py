@@ -9,18 +9,23 @@ ROOT = Path(__file__).resolve().parents[1]
 PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 _FENCED = re.compile(
-    r"(?P<marker><!-- not run: \S[^\n]* -->\s*)?^ *```(?P<language>\w*)\n(?P<code>.*?)^ *```$",
+    r"(?:(?P<marker><!-- not run: \S[^\n]* -->\s*)|<!-- saved as (?P<file>\S+) -->\s*)?"
+    r"^ *```(?P<language>\w*)\n(?P<code>.*?)^ *```$",
     re.MULTILINE | re.DOTALL,
 )
 
 
 class Block(NamedTuple):
-    """Fenced code. A comment `<!-- not run: REASON -->` before it says why no test runs it."""
+    """Fenced code. A comment `<!-- not run: REASON -->` before it says why no test runs it.
+
+    With `<!-- saved as FILE -->`, the page's samples find it in that file.
+    """
 
     line: int
     language: str
     code: str
     runs: bool
+    file: str | None
 
 
 def blocks(page):
@@ -31,6 +36,7 @@ def blocks(page):
             match["language"],
             textwrap.dedent(match["code"]),
             match["language"] in ("sh", "python") and not match["marker"],
+            match["file"],
         )
         for match in _FENCED.finditer(text)
     ]

@@ -21,6 +21,7 @@ import trapdoor
 
 DEADLINE = 300  # only so that a server that hangs fails its test
 COMMAND = sys.executable, "-m", "optimsm", "serve"
+TOKEN = "0123456789abcdef" * 4
 
 
 class Circuit:

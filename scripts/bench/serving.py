@@ -13,6 +13,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
+from statistics import harmonic_mean
 from tempfile import TemporaryDirectory
 from typing import Any
 from urllib.request import ProxyHandler, build_opener
@@ -25,9 +26,9 @@ from .section import Inputs, Section, against, table
 
 CLIENTS = 8
 THREADS = 2, 4, 8
-TURNS = 5
+TURNS = 9
 LEAST_SHARE = 0.9
-PROOFS_A_TURN = {"cpu": 48, "fpga": 240}
+PROOFS_A_TURN = {"cpu": 24, "fpga": 96}
 BACKENDS = {"cpu": "on the CPU", "fpga": "with a modelled card"}
 
 
@@ -58,7 +59,7 @@ def rate(prove: Callable[[bytes], Any], wtns: bytes, callers: int, proofs: int) 
 
 
 def race(files: circuits.Files, backend: str) -> dict[str, float]:
-    """The best rate of the clients, and the best of any number of threads. They take turns."""
+    """The clients' rate over all turns, and that of the best number of threads."""
     wtns = files.wtns.read_bytes()
     run = partial(rate, wtns=wtns, proofs=PROOFS_A_TURN[backend])
     with server(files.zkey, backend) as ask, optimsm.Groth16(files.zkey, backend) as prover:
@@ -67,10 +68,11 @@ def race(files: circuits.Files, backend: str) -> dict[str, float]:
             contenders.verify(files, proof)
         prover.prove(wtns)
         turns = [
-            (run(ask, callers=CLIENTS), max(run(prover.prove, callers=n) for n in THREADS))
+            [run(ask, callers=CLIENTS), *(run(prover.prove, callers=n) for n in THREADS)]
             for _ in range(TURNS)
         ]
-    return dict(zip(("clients", "threads"), map(max, zip(*turns, strict=True)), strict=True))
+    clients, *threads = map(harmonic_mean, zip(*turns, strict=True))
+    return {"clients": clients, "threads": max(threads)}
 
 
 def measure_alone(work: Path) -> dict[str, Any]:

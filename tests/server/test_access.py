@@ -5,26 +5,11 @@ import socket
 import ssl
 import stat
 import subprocess
-from shutil import which
 from urllib.parse import urlsplit
 
 import pytest
 
-from serving import COMMAND, proofs_of, served
-
-TOKEN = "0123456789abcdef" * 4
-
-
-@pytest.fixture(scope="module")
-def credentials(require, tmp_path_factory):
-    """The flags of TLS and a token, with their files."""
-    require(which("openssl"), "openssl")
-    cert, key, token = map(tmp_path_factory.mktemp("tls").joinpath, ("cert", "key", "token"))
-    request = "req -x509 -newkey rsa:2048 -nodes -subj /CN=test -addext subjectAltName=IP:127.0.0.1"
-    command = "openssl", *request.split(), "-out", cert, "-keyout", key
-    subprocess.run(command, check=True, capture_output=True)
-    token.write_text(f"{TOKEN}\n")
-    return {"--tls-cert": cert, "--tls-key": key, "--token-file": token}
+from serving import COMMAND, TOKEN, proofs_of, served
 
 
 def flags(settings, without=()):

@@ -4,8 +4,10 @@ import os
 import re
 import shlex
 import shutil
+import signal
 import subprocess
 import sys
+from contextlib import suppress
 from pathlib import Path
 
 import click
@@ -50,6 +52,22 @@ def scratch(tmp_path, monkeypatch):
     monkeypatch.chdir(folder)
 
 
+@pytest.fixture
+def bash(monkeypatch):
+    """bash(code) gives its status. What it leaves in the background runs until the test ends."""
+    monkeypatch.setenv("no_proxy", "localhost,127.0.0.1")
+    shells = []
+
+    def run(code):
+        shells.append(subprocess.Popen(["bash", "-euo", "pipefail", "-c", code], process_group=0))
+        return shells[-1].wait()
+
+    yield run
+    for shell in shells:
+        with suppress(ProcessLookupError):
+            os.killpg(shell.pid, signal.SIGKILL)
+
+
 def subcommand(name):
     command = main.get_command(click.Context(main), name)
     assert command, f"there is no command {name}"
@@ -83,20 +101,21 @@ def check_command(line, whole):
     [page for page in PAGES if any(block.runs for block in manual.blocks(page))],
     ids=lambda page: page.name,
 )
-def test_the_samples_run(page, scratch, require):
+def test_the_samples_run(page, scratch, require, bash):
     names = {"__name__": "sample"}
-    for block in filter(lambda block: block.runs, manual.blocks(page)):
+    for block in manual.blocks(page):
+        if block.file:
+            Path(block.file).write_text(block.code)
+        if not block.runs:
+            continue
         if block.language == "python":
             exec(compile("\n" * (block.line - 1) + block.code, page, "exec"), names)
             continue
         if "with-virtual-cards" in block.code:
             require(any(Path("/usr/lib").glob("*/libxrt_hwemu.a")), "Debian 12's libxrt-dev")
-        if "pkg-config" in block.code:
-            require(shutil.which("pkg-config"), "pkg-config")
-        done = subprocess.run(
-            ["bash", "-euo", "pipefail", "-c", block.code], capture_output=True, text=True
-        )
-        assert done.returncode == 0, f"{page.name}:{block.line}\n{done.stdout}{done.stderr}"
+        for tool in re.findall(r"\b(curl|haproxy|node|openssl|pkg-config) ", block.code):
+            require(shutil.which(tool), tool)
+        assert bash(block.code) == 0, f"{page.name}:{block.line}"
 
 
 @each_page

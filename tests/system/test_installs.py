@@ -104,6 +104,7 @@ def test_a_wheel_needs_only_a_compiler_and_takes_sim_from_a_clone(root, install,
     assert proves()
     on_cluster = "optimsm", "msm", *PROVE[2:4], "--section", "a", "--cluster", "127.0.0.1:0"
     assert "[cluster]" in install.run(*on_cluster, status=3)
+    assert "[serve]" in install.run("optimsm", "serve", PROVE[2], status=2)
     assert "make sim" in install.run(*PROVE, "--backend", "sim", status=3)
     assert proves("--backend", "sim", OPTIMSM_PLUGIN_PATH=documented_plugin_path(root))
 
