@@ -89,6 +89,10 @@ class Server:
     def log(self):
         return self._log.read_text()
 
+    @property
+    def descriptors(self):
+        return len(list(Path(f"/proc/{self.process.pid}/fd").iterdir()))
+
     def connect(self):
         """A new connection, to be closed by the caller."""
         if self.url.startswith("unix:"):

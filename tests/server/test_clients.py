@@ -2,7 +2,9 @@
 
 import select
 import signal
-from contextlib import closing
+from contextlib import ExitStack, closing
+from functools import partial
+from resource import RLIMIT_NOFILE, getrlimit, setrlimit
 
 import pytest
 
@@ -42,6 +44,22 @@ def test_a_client_that_leaves_in_its_body_frees_its_place(login):
             eventually(lambda: server.metric("queue_waiting") == 1)
         eventually(lambda: "499 client_gone" in server.log)
         assert login.is_proved_by(server.prove(login))
+
+
+def test_clients_beyond_the_connections_that_it_holds_wait_their_turn(login):
+    """The limit on open files is one that it has to raise."""
+    few_files = partial(setrlimit, RLIMIT_NOFILE, (64, getrlimit(RLIMIT_NOFILE)[1]))
+    with (
+        served(login, "--queue", 1, "--parallel", 1, preexec_fn=few_files) as server,
+        ExitStack() as stack,
+    ):
+        idle = server.descriptors
+        held = [stack.enter_context(closing(server.connect())) for _ in range(2 + 512)]
+        with server.begun(login, sent=None) as last:
+            eventually(lambda: server.descriptors == idle + len(held))
+            assert not is_answered(last, 0.5)
+            held[0].close()
+            assert login.is_proved_by(Reply.of(last))
 
 
 @pytest.fixture

@@ -23,10 +23,6 @@ def memory(server, field="VmRSS"):
     return int(re.search(rf"{field}:\s*(\d+) kB", status)[1]) << 10
 
 
-def descriptors(server):
-    return len(list(Path(f"/proc/{server.process.pid}/fd").iterdir()))
-
-
 def test_ten_thousand_requests_a_tenth_of_them_bad(tmp_path):
     circuits = [Circuit(tmp_path, f"key{n}", CURVES["bn254"], public=n) for n in (1, 2)]
     first, path = circuits[0], proofs_of(circuits[0].name)
@@ -49,10 +45,10 @@ def test_ten_thousand_requests_a_tenth_of_them_bad(tmp_path):
             proofs[circuits[index % 2]].append(server.prove(circuits[index % 2]))
 
     with served(*circuits) as server, ThreadPoolExecutor(8) as clients:
-        idle, sizes = descriptors(server), []
+        idle, sizes = server.descriptors, []
         for start in range(0, 10_000, 1000):
             list(clients.map(request, range(start, start + 1000)))
-            eventually(lambda: descriptors(server) == idle)
+            eventually(lambda: server.descriptors == idle)
             sizes.append(memory(server))
         assert len(server.log.splitlines()) == 10_000
     print("MiB after each thousand:", *(f"{size / MIB:.1f}" for size in sizes))

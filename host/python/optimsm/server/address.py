@@ -6,6 +6,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from ipaddress import ip_address
 from pathlib import Path
+from socket import SOMAXCONN
 from typing import Any, TypeAlias
 from urllib.parse import urlsplit
 
@@ -32,7 +33,7 @@ class TcpAddress:
     def listening(self) -> Iterator[socket.socket]:
         """A socket whose connections end soon after their peer's machine has vanished."""
         with _explained(f"{self.host}:{self.resolved[1]}"):
-            listener = socket.create_server(self.resolved, family=self.family)
+            listener = socket.create_server(self.resolved, family=self.family, backlog=SOMAXCONN)
         with listener:
             listener.setsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE, True)
             for option, value in (
@@ -69,7 +70,7 @@ class UnixAddress:
                 listener.bind(str(self.path))
                 stack.callback(self._remove_if_abandoned, listener)
                 self.path.chmod(_OWNER_AND_GROUP)
-                listener.listen()
+                listener.listen(SOMAXCONN)
             yield listener
 
     def url(self, _listener: socket.socket, _scheme: str) -> str:

@@ -7,7 +7,9 @@ import anyio
 from h11 import IDLE
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
+from uvicorn import Config
 from uvicorn.protocols.http.h11_impl import H11Protocol
+from uvicorn.server import ServerState
 
 from . import log
 from .limits import PATIENCE
@@ -19,7 +21,10 @@ _SILENCE = 2
 class Connection(H11Protocol):
     """uvicorn's connection, which alone would wait for ever for a request or for a reader."""
 
-    _alarm: asyncio.TimerHandle | None = None
+    def __init__(self, config: Config, state: ServerState, app_state: dict[str, Any]) -> None:
+        super().__init__(config, state, app_state)
+        self.lost = asyncio.Event()
+        self._alarm: asyncio.TimerHandle | None = None
 
     def connection_made(self, transport: Any) -> None:
         super().connection_made(transport)
@@ -35,6 +40,7 @@ class Connection(H11Protocol):
 
     def connection_lost(self, exc: Exception | None) -> None:
         self._clear_alarm()
+        self.lost.set()
         super().connection_lost(exc)
 
     def send_400_response(self, msg: str) -> None:

@@ -1,4 +1,7 @@
-"""How long the server waits for a client."""
+"""How many clients the server takes, and how long it waits for one."""
+
+SPARE_CONNECTIONS = 512
+"""Those that may be open beside one for each place of the queue."""
 
 PATIENCE = 10
 """Seconds for a request's headers, for a pause in its body, and for a reply to be read."""

@@ -40,6 +40,7 @@ class Queue:
 
     def __init__(self, keys: Iterable[str], length: int, parallel: int) -> None:
         self._lines = {key: _Line() for key in keys}  # the key that was called last comes last
+        self.capacity = len(self._lines) * (length + parallel)
         self._length = length
         self._idle = parallel
         self._is_open = True

@@ -1,29 +1,42 @@
 """Runs the application on uvicorn, until a signal comes."""
 
 import asyncio
+import resource
 import signal
 import socket
 import ssl
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
+from functools import partial
 
+import anyio
 import uvicorn
 from starlette.types import ASGIApp
 
+from .accepting import Entrance
 from .connections import Connection
+from .limits import SPARE_CONNECTIONS
 from .log import logger
 from .queue import Queue
 
 
 class _Server(uvicorn.Server):
-    def __init__(self, config: uvicorn.Config, queue: Queue, ready: Callable[[], None]) -> None:
+    def __init__(
+        self, config: uvicorn.Config, queue: Queue, entrance: Entrance, ready: Callable[[], None]
+    ) -> None:
         super().__init__(config)
         self._queue = queue
+        self._entrance = entrance
         self._ready = ready
 
-    async def startup(self, sockets: list[socket.socket] | None = None) -> None:
-        await super().startup(sockets)
+    async def main_loop(self) -> None:
         self._ready()
+        async with anyio.create_task_group() as tasks:
+            factory = partial(Connection, self.config, self.server_state, app_state={})
+            tasks.start_soon(self._entrance.accept, factory)
+            await super().main_loop()
+            tasks.cancel_scope.cancel()
+        self._entrance.listener.close()
 
     @contextmanager
     def capture_signals(self) -> Iterator[None]:
@@ -63,6 +76,8 @@ def run(
         access_log=False,
         proxy_headers=False,
         server_header=False,
-        ssl_context_factory=(lambda *_: tls) if tls else None,
     )
-    _Server(config, queue, ready).run([listener])
+    entrance = Entrance(listener, tls, queue.capacity + SPARE_CONNECTIONS)
+    _, most_files = resource.getrlimit(resource.RLIMIT_NOFILE)
+    resource.setrlimit(resource.RLIMIT_NOFILE, (most_files, most_files))
+    _Server(config, queue, entrance, ready).run(sockets=[])
