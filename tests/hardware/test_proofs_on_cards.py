@@ -90,3 +90,21 @@ def test_an_unsatisfied_witness_is_not(prove, tmp_path, faults):
     (tmp_path / "witness.wtns").write_bytes(trapdoor.wtns(BN, [*groth16(BN, steps=5)[1][:-1], 4]))
     run = prove(1, faults)
     assert run.returncode == 2 and "witness.wtns does not satisfy" in run.stderr
+
+
+AFTER_A_WRONG_SUM = """
+import json, sys, optimsm, pytest
+
+with optimsm.Groth16(sys.argv[1], "fpga", split="iterations") as prover:
+    with pytest.raises(optimsm.DeviceError, match=r"^card 1 \\S+ gave a wrong sum"):
+        prover.prove(sys.argv[2])
+    with pytest.warns(RuntimeWarning, match="card 1.*it gives wrong sums"):
+        print(json.dumps(prover.prove(sys.argv[2])))
+"""
+
+
+def test_a_resident_prover_goes_on_without_a_card_that_gave_a_wrong_sum(verifies, tmp_path):
+    paths = write_groth16(tmp_path, BN, steps=5)
+    run = on_cards(2, sys.executable, "-c", AFTER_A_WRONG_SUM, *paths, faults="1:swap:1")
+    assert run.returncode == 0, run.stderr
+    assert verifies(paths[0], *json.loads(run.stdout))

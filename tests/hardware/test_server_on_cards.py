@@ -4,9 +4,9 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from cards import environment_of, on_cards
+from cards import environment_of, on_cards, refusal_of
 from reference import CURVES
-from serving import Circuit, Reply, served
+from serving import COMMAND, Circuit, Reply, served
 from waiting import eventually
 
 pytestmark = pytest.mark.usefixtures("xrt", "verifies")
@@ -18,9 +18,9 @@ def circuits(tmp_path_factory):
     return [Circuit(folder, f"key{n}", CURVES["bn254"], public=n) for n in (1, 2)]
 
 
-def on_two_cards(circuits, faults="", **variables):
+def on_two_cards(circuits, faults="", backend="fpga", **variables):
     settings = environment_of(2, faults, **variables)
-    return served(*circuits, "--split", "iterations", backend="fpga", env=settings)
+    return served(*circuits, "--split", "iterations", backend=backend, env=settings)
 
 
 def errors(server):
@@ -55,6 +55,26 @@ def test_with_no_card_left_every_key_is_refused(circuits, fault):
         assert server.stop() == 0
 
 
+def test_a_wrong_card_that_has_no_more_memory_is_retired_too(circuits):
+    with on_two_cards(circuits[:1], "1:swap:1,1:no-memory:2") as server:
+        assert circuits[0].is_proved_by(server.prove(circuits[0]))
+        assert [line[:6] for line in server.ask("/keys").json["keys"][0]["failures"]] == ["card 1"]
+
+
+def test_a_server_that_got_no_card_says_so(circuits):
+    with on_two_cards(circuits, "0:locked,1:locked", backend="auto") as server:
+        assert server.ask("/healthz").json == {"status": "degraded"}
+        key, _ = server.ask("/keys").json["keys"]
+        assert key["backend"] == "cpu" and "xrt-smi reset" in key["failures"][0]
+
+
+def test_a_key_of_a_second_curve_is_named(circuits, tmp_path):
+    other = Circuit(tmp_path, "other", CURVES["bls12-381"])
+    flags = "--backend", "fpga", "--listen", "127.0.0.1:0"
+    line = refusal_of(on_cards(1, *COMMAND, circuits[0].zkey, other.zkey, *flags))
+    assert f"{other.zkey}: cannot be made resident beside the keys before it" in line
+
+
 def test_an_unsatisfied_witness_retires_no_card(circuits):
     with on_two_cards(circuits) as server:
         assert server.ask("/keys/key1/proofs", circuits[0].unsatisfied).status == 422
@@ -78,5 +98,7 @@ def test_sigterm_leaves_every_card_idle(circuits, tmp_path, signals):
         assert server.process.wait() == 0
     if signals == 1:
         assert first.is_proved_by(replies[0]) and second.is_proved_by(replies[1])
+    else:
+        assert (503, "stopping") in [reply.outcome for reply in replies]
     listed = on_cards(2, "optimsm", "devices", OPTIMSM_VIRTUAL_STATE=tmp_path).stdout
     assert listed.count(" free (") == 2

@@ -2,13 +2,16 @@
 
 import select
 import signal
+import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing
 from functools import partial
 from resource import RLIMIT_NOFILE, getrlimit, setrlimit
 
 import pytest
 
-from serving import DEADLINE, Reply, served
+from reference import CURVES
+from serving import DEADLINE, Circuit, Reply, proofs_of, served
 from waiting import eventually
 
 pytestmark = pytest.mark.usefixtures("verifies")
@@ -38,11 +41,37 @@ def test_no_slow_client_stays_for_long(login):
         assert login.is_proved_by(server.prove(login))
 
 
+def test_a_steady_client_gets_its_proof_or_its_refusal_however_long_it_sends(tmp_path):
+    circuit = Circuit(tmp_path, "wide", CURVES["bn254"], unused=100_000)
+
+    def in_twelve_seconds():
+        for start in range(0, len(circuit.wtns), 1 << 15):
+            time.sleep(0.125)
+            yield circuit.wtns[start : start + (1 << 15)]
+
+    with served(circuit) as server, ThreadPoolExecutor(2) as clients:
+        proved, refused = clients.map(
+            lambda name: server.ask(proofs_of(name), in_twelve_seconds()), ["wide", "nobody"]
+        )
+    assert circuit.is_proved_by(proved) and refused.outcome == (404, "unknown_key")
+
+
+def test_a_client_that_reads_no_reply_is_disconnected(login, tmp_path):
+    with served(login, listen=f"unix:{tmp_path}/socket") as server:
+        idle = server.descriptors
+        with closing(server.connect()) as connection:
+            connection.send(b"GET /openapi.json HTTP/1.1\r\nHost: localhost\r\n\r\n" * 1000)
+            eventually(lambda: "200" in server.log)
+            eventually(lambda: server.descriptors == idle)
+        assert server.log.count('" 200') < 1000
+
+
 def test_a_client_that_leaves_in_its_body_frees_its_place(login):
-    with served(login, "--queue", 0, "--parallel", 1) as server:
+    with served(login, "--queue", 1) as server:
         with server.begun(login, sent=100):
             eventually(lambda: server.metric("queue_waiting") == 1)
         eventually(lambda: "499 client_gone" in server.log)
+        assert server.metric("queue_waiting") == 0
         assert login.is_proved_by(server.prove(login))
 
 
@@ -69,9 +98,11 @@ def slow(login):
         yield server
 
 
-def test_the_proof_of_a_client_that_leaves_is_cancelled(slow, login):
-    with slow.begun(login, sent=None):
+@pytest.mark.parametrize("more", [b"", b"\r\n"])
+def test_the_proof_of_a_client_that_leaves_is_cancelled(slow, login, more):
+    with slow.begun(login, sent=None) as first:
         eventually(lambda: slow.metric("proofs_under_way") == 1)
+        first.send(more)
         with slow.begun(login, sent=None):
             eventually(lambda: slow.metric("queue_waiting") == 1)
         eventually(lambda: slow.metric("queue_waiting") == 0)

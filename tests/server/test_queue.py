@@ -46,7 +46,7 @@ def play(scene, length, parallel):
     return anyio.run(main)
 
 
-@pytest.mark.parametrize("length", [0, 1, 5])
+@pytest.mark.parametrize("length", [1, 5])
 def test_it_holds_so_many_beside_the_proofs_under_way(length):
     async def scene(requests):
         await requests.send(" ".join(f"a{i}" for i in range(length + 3)))

@@ -5,6 +5,7 @@ import os
 import re
 import resource
 from contextlib import closing
+from pathlib import Path
 
 from serving import proofs_of, served
 
@@ -61,6 +62,7 @@ def test_nothing_of_one_proof_reaches_the_log_the_metrics_or_the_disk(login, tmp
     places = {"cwd": tmp_path, "env": os.environ | {"TMPDIR": str(tmp_path), "HOME": str(tmp_path)}}
     with served(login, backend="sim", **places) as server:
         assert resource.prlimit(server.process.pid, resource.RLIMIT_CORE) == (0, 0)
+        assert int(Path(f"/proc/{server.process.pid}/coredump_filter").read_text(), 16) == 0
         assert set(server.prove(login).json) == {"proof", "public"}
         samples = server.samples()
         refusal = server.ask(proofs_of("login"), login.unsatisfied).body.decode()

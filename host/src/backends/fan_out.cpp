@@ -117,11 +117,14 @@ DeviceHealth FanOut::health() const {
   return health;
 }
 
-std::vector<std::shared_ptr<Device>> FanOut::devices() const {
-  const std::scoped_lock lock(dismissal_);
-  std::vector<std::shared_ptr<Device>> devices(members_.size());
-  std::ranges::transform(members_, devices.begin(), &Member::device);
-  return devices;
+std::vector<std::shared_ptr<Device>> FanOut::withdraw() {
+  placed_ = false;
+  std::vector<std::shared_ptr<Device>> holders;
+  for (Member& member : members_) {
+    if (member.resident) holders.push_back(member.device);
+    unload(member);
+  }
+  return holders;
 }
 
 Plan FanOut::place(Progress& progress) {

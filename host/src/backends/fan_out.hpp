@@ -56,9 +56,11 @@ class FanOut {
   /// The outcome of an MSM that needs no device.
   [[nodiscard]] const Outcome& idle() const { return idle_; }
 
-  /// Any thread may ask these two, also during a call, and neither waits for a device.
+  /// Frees the key's memory until the next run, and gives the devices that had a share of it.
+  std::vector<std::shared_ptr<Device>> withdraw();
+
+  /// Any thread may ask, also during a call. It does not wait for a device.
   [[nodiscard]] DeviceHealth health() const;
-  [[nodiscard]] std::vector<std::shared_ptr<Device>> devices() const;
 
  private:
   struct Member {

@@ -171,16 +171,20 @@ std::vector<std::string> Engine::retire_wrong_devices(const Task& task, const Su
   PlanRequest request = make_request(table.size(), backend_->traits, options_);
   request.last_resort = true;
   std::vector<std::string> retired;
-  for (const std::shared_ptr<Device>& device : devices_->devices()) {
+  const Turn own = take_turn(turn_, progress);
+  for (const std::shared_ptr<Device>& device : devices_->withdraw()) {
+    std::string cause = "it gives wrong sums";
     try {
       FanOut alone({backend_, {{device}, {}, {}}}, table.group(), options_.threads);
       alone.load(table, request, progress);
       if (same_point(table.group(), alone.run({&task, 1}, progress).front().sum, right)) continue;
+    } catch (const NoRoom&) {
+      cause = "it took part in a wrong sum, and then refused the memory that it had held";
     } catch (const DeviceError&) {
-      continue;  // it has no room, or has been retired for another fault
+      continue;  // it has been retired for another fault
     }
     const Turn turn = take_turn(device->turn(), progress);
-    device->use([] { throw DeviceError("it gives wrong sums"); });
+    device->use([&] { throw DeviceError(cause); });
     retired.push_back(device->info().name);
   }
   return retired;

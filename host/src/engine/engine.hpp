@@ -74,8 +74,8 @@ class Engine {
   /// The bases with all their planes, to be saved. Those that only devices have are computed again.
   [[nodiscard]] Bases table(Progress& progress) const;
 
-  /// Has each device compute the task alone, and retires those whose sum is not `right`. Gives
-  /// their names. A device with no room for the trial passes it.
+  /// Has each device compute the task alone, in the memory that its share of the key took. Retires
+  /// those that do not give the `right` sum, and gives their names.
   std::vector<std::string> retire_wrong_devices(const Task& task, const Sum& right,
                                                 Progress& progress);
 

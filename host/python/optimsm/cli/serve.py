@@ -1,7 +1,9 @@
 """optimsm serve"""
 
 import resource
+from contextlib import suppress
 from importlib.util import find_spec
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -36,7 +38,7 @@ _EXAMPLES = flags.examples(
 @click.option(
     "--queue",
     "length",
-    type=click.IntRange(0),
+    type=click.IntRange(1),
     metavar="N",
     default=16,
     show_default=True,
@@ -85,10 +87,7 @@ def command(
     and a token. SIGTERM or Ctrl-C finishes the proofs under way.
     """
     if not all(map(find_spec, _PACKAGES)):
-        raise InputError(
-            f"the server needs more packages: pip install {' '.join(_PACKAGES)}, or '.[serve]' in "
-            "a clone of optimsm"
-        )
+        raise InputError("the server needs more packages: `pip install '.[serve]'` in a clone")
     from ..server import credentials, keys, log, routes, running
     from ..server.address import parse_address
     from ..server.queue import Queue
@@ -110,7 +109,7 @@ def command(
         pass
 
     streams.allow_closed_output()
-    resource.setrlimit(resource.RLIMIT_CORE, (0, 0))  # a core dump would put witnesses on the disk
+    _forbid_core_dumps()
     with (
         log.to_standard_error(),
         keys.resident(named, options, validate=not no_validate) as resident,
@@ -130,6 +129,13 @@ def _require_protection(listen: str, has_token: bool, is_encryption_settled: boo
         missing.append("--token-file, or anyone could use it")
     if missing:
         raise InputError(f"{listen} is not on loopback: give {'; and '.join(missing)}")
+
+
+def _forbid_core_dumps() -> None:
+    """One would put witnesses on the disk. A program that collects dumps may ignore the limit."""
+    resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+    with suppress(FileNotFoundError):  # a kernel that dumps nothing
+        Path("/proc/self/coredump_filter").write_text("0", encoding="ascii")
 
 
 def _announce(url: str, keys: "dict[str, Key]", as_json: bool) -> None:

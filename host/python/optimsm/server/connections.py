@@ -1,10 +1,11 @@
 """Ending connections: not before a client has its reply, and not never."""
 
 import asyncio
+from contextlib import suppress
 from typing import Any
 
 import anyio
-from h11 import IDLE
+from h11 import DONE, IDLE
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from uvicorn import Config
@@ -13,9 +14,10 @@ from uvicorn.server import ServerState
 
 from . import log
 from .limits import PATIENCE
+from .pace import Pace
 
 _SILENCE = 2
-"""Seconds after which a refused client is taken to have stopped sending."""
+"""Seconds after which a client that has its reply is taken to have stopped sending."""
 
 
 class Connection(H11Protocol):
@@ -29,6 +31,18 @@ class Connection(H11Protocol):
     def connection_made(self, transport: Any) -> None:
         super().connection_made(transport)
         self._set_alarm()
+
+    def data_received(self, data: bytes) -> None:
+        """uvicorn would stop reading at a pipelined request, and so miss its client's leaving."""
+        if self.conn.their_state is DONE and self._is_being_served():
+            self.cycle.keep_alive = False
+        else:
+            super().data_received(data)
+
+    def shutdown(self) -> None:
+        """An idle client never answers the end of TLS."""
+        self._set_alarm(_SILENCE)
+        super().shutdown()
 
     def on_response_complete(self) -> None:
         self._set_alarm()
@@ -51,16 +65,19 @@ class Connection(H11Protocol):
         else:
             self.transport.abort()
 
-    def _set_alarm(self) -> None:
+    def _is_being_served(self) -> bool:
+        return self.cycle is not None and not self.cycle.response_complete
+
+    def _set_alarm(self, seconds: float = PATIENCE) -> None:
         self._clear_alarm()
-        self._alarm = self.loop.call_later(PATIENCE, self._drop_unless_served)
+        self._alarm = self.loop.call_later(seconds, self._drop_unless_served)
 
     def _clear_alarm(self) -> None:
         if self._alarm:
             self._alarm.cancel()
 
     def _drop_unless_served(self) -> None:
-        if self.cycle is None or self.cycle.response_complete or self.flow.write_paused:
+        if not self._is_being_served() or self.flow.write_paused:
             self.transport.abort()
 
 
@@ -71,8 +88,9 @@ class Lingering:
     everything would never see the reply.
     """
 
-    def __init__(self, app: ASGIApp) -> None:
+    def __init__(self, app: ASGIApp, longest_witness: int) -> None:
         self._app = app
+        self._longest_witness = longest_witness
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         headers = Headers(scope=scope)
@@ -93,10 +111,9 @@ class Lingering:
 
         await self._app(scope, noting_the_end, holding_the_end)
         if is_unread:
-            with anyio.move_on_after(PATIENCE):
+            pace = Pace(self._longest_witness)
+            with pace.scope, suppress(TimeoutError):
                 while is_unread:
-                    with anyio.move_on_after(_SILENCE) as silence:
-                        await noting_the_end()
-                    if silence.cancelled_caught:
-                        break
+                    with anyio.fail_after(_SILENCE):
+                        pace.count(len((await noting_the_end()).get("body", b"")))
             await send({"type": "http.response.body"})

@@ -1,5 +1,7 @@
 """The resident keys, and the truth about their devices."""
 
+import math
+import time
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
@@ -16,16 +18,22 @@ from .log import logger
 from .refusals import Refusal
 from .uploads import Inbox
 
+_DOUBT = 30
+"""Seconds. Doubt must pass by itself, since a load balancer then sends no proof to dispel it."""
+
 
 class Key:
     """A prover under the name by which clients ask for it."""
 
-    def __init__(self, name: str, prover: Groth16, logged_failures: set[str]) -> None:
+    def __init__(
+        self, name: str, prover: Groth16, passed_over: list[str], logged_failures: set[str]
+    ) -> None:
         self.name = name
         self.inbox = Inbox(wtns_bytes(prover.stats["variables"]))
         self._prover = prover
         self._logged_failures = logged_failures
-        self._last_proof_failed = False
+        self._passed_over = passed_over
+        self._in_doubt_until = -math.inf
 
     @property
     def working_devices(self) -> int:
@@ -35,12 +43,12 @@ class Key:
     @property
     def failures(self) -> list[str]:
         """Each device that it has lost or had to pass over, with the cause."""
-        return self._prover._health().failures
+        return self._prover._health().failures or self._passed_over
 
     @property
     def can_prove(self) -> bool:
-        """False with no device left, and from a proof that the devices failed until one is made."""
-        return self.working_devices > 0 and not self._last_proof_failed
+        """False if no device is left, or if the devices have just failed to make a proof."""
+        return self.working_devices > 0 and time.monotonic() >= self._in_doubt_until
 
     def described(self) -> dict[str, Any]:
         """Its entry in `GET /keys`."""
@@ -48,7 +56,7 @@ class Key:
         return {
             "name": self.name,
             **{fact: stats[fact] for fact in ("curve", "variables", "public", "domain", "backend")},
-            "witness_bytes": wtns_bytes(stats["variables"]),
+            "witness_bytes": self.inbox.size,
             "devices": self.working_devices,
             "failures": self.failures,
         }
@@ -64,14 +72,15 @@ class Key:
             try:
                 documents = await self._attempt(wtns)
             except DeviceError:
+                self.require_device()
                 # A device that gives wrong sums is retired only after it has spoiled a proof.
                 documents = await self._attempt(wtns)
         except InputError as error:
             raise Refusal("bad_witness", str(error)) from None
         except DeviceError as error:
-            self._last_proof_failed = True
+            self._in_doubt_until = time.monotonic() + _DOUBT
             raise Refusal("no_device", str(error)) from None
-        self._last_proof_failed = False
+        self._in_doubt_until = -math.inf
         return documents
 
     def log_failures(self) -> None:
@@ -116,9 +125,14 @@ def resident(paths: dict[str, str], options: Options, validate: bool) -> Iterato
     """Opens the keys in their order. Leaving wipes and frees the devices."""
     logged_failures: set[str] = set()
     with ExitStack() as stack:
-        keys = {}
+        keys: dict[str, Key] = {}
         for name, path in paths.items():
-            prover = Groth16._of(path, options, validate, alias=f"the key {name}")
-            keys[name] = Key(name, stack.enter_context(prover), logged_failures)
+            try:
+                prover = Groth16._of(path, options, validate, alias=f"the key {name}")
+            except DeviceError as error:
+                earlier = " beside the keys before it" if keys else ""
+                raise DeviceError(f"{path}: cannot be made resident{earlier}: {error}") from None
+            passed_over = prover._open_prover().warnings if options.backend == "auto" else []
+            keys[name] = Key(name, stack.enter_context(prover), passed_over, logged_failures)
             keys[name].log_failures()
         yield keys

@@ -9,5 +9,8 @@ PATIENCE = 10
 LEAST_RATE = 128 << 10
 """Bytes a second. A body may fall behind this by `PATIENCE` at most."""
 
+LONGEST_UPLOAD = 60
+"""Seconds. A witness that would take longer at the least rate must come faster."""
+
 RETRY_AFTER = 1
 """Seconds after which a client that got a 503 may try again."""

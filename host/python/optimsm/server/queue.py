@@ -35,7 +35,7 @@ class Queue:
     """Lets `parallel` proofs be under way, and `length` more requests wait for each key.
 
     Each key has a line of its own, so that a flood for one shuts out no other. The next proof is
-    for the key with the fewest under way, which gives slow and quick keys equal shares of the time.
+    for the key with the fewest under way, so that a key whose proofs are slow takes no more slots.
     """
 
     def __init__(self, keys: Iterable[str], length: int, parallel: int) -> None:

@@ -96,4 +96,5 @@ def application(keys: dict[str, Key], queue: Queue, address: Address, token: str
         },
     )
     app.router.redirect_slashes = False
-    return Lingering(Recording(Access(app, address, token), metrics))
+    longest = max(key.inbox.size for key in keys.values())
+    return Lingering(Recording(Access(app, address, token), metrics), longest)

@@ -15,7 +15,7 @@ from starlette.types import ASGIApp
 
 from .accepting import Entrance
 from .connections import Connection
-from .limits import SPARE_CONNECTIONS
+from .limits import PATIENCE, SPARE_CONNECTIONS
 from .log import logger
 from .queue import Queue
 
@@ -70,6 +70,7 @@ def run(
         app,
         loop="asyncio",
         http=Connection,
+        timeout_keep_alive=PATIENCE,
         ws="none",
         lifespan="off",
         log_config=None,

@@ -10,7 +10,8 @@ import anyio
 from starlette.requests import ClientDisconnect, Request
 
 from ..pages import Pages
-from .limits import LEAST_RATE, PATIENCE
+from .limits import PATIENCE
+from .pace import Pace
 from .refusals import Refusal
 
 _SPARE_ROOMS = 2
@@ -21,37 +22,36 @@ class Inbox:
     """The memory in which the witnesses of one key wait."""
 
     def __init__(self, witness_bytes: int) -> None:
-        self._size = witness_bytes
+        self.size = witness_bytes
         self._spare: deque[memoryview] = deque(maxlen=_SPARE_ROOMS)
 
     def check_length(self, length: int) -> None:
         """Refuses a body that has, or will have, more bytes than a witness."""
-        if length > self._size:
+        if length > self.size:
             raise Refusal(
                 "too_long",
-                f"a wtns for this key has {self._size} bytes, and the body is longer: it is for "
+                f"a wtns for this key has {self.size} bytes, and the body is longer: it is for "
                 "another circuit, or is not the file alone",
             )
 
     @asynccontextmanager
     async def received(self, request: Request) -> AsyncIterator[memoryview]:
         """The request's body, which is wiped on leaving."""
-        room = self._spare.pop() if self._spare else Pages(self._size).view()
-        length = 0
+        room = self._spare.pop() if self._spare else Pages(self.size).view()
+        length, pace = 0, Pace(self.size)
         try:
-            with anyio.move_on_after(PATIENCE) as pace:
+            with pace.scope:
                 async for piece in request.stream():
                     self.check_length(length + len(piece))
                     room[length : length + len(piece)] = piece
                     length += len(piece)
-                    earned = pace.deadline + len(piece) / LEAST_RATE
-                    pace.deadline = min(earned, anyio.current_time() + PATIENCE)
-            if pace.cancelled_caught:
-                rate = f"{LEAST_RATE >> 10} KiB a second"
+                    pace.count(len(piece))
+            if pace.scope.cancelled_caught:
+                rate = f"{pace.rate / 1024:,.0f} KiB a second"
                 raise Refusal("too_slow", f"the body fell {PATIENCE} s behind {rate}")
             yield room[:length]
         finally:
-            ctypes.memset((ctypes.c_char * self._size).from_buffer(room), 0, length)
+            ctypes.memset((ctypes.c_char * self.size).from_buffer(room), 0, length)
             self._spare.append(room)
 
 
