@@ -18,9 +18,9 @@ def circuits(tmp_path_factory):
     return [Circuit(folder, f"key{n}", CURVES["bn254"], public=n) for n in (1, 2)]
 
 
-def on_two_cards(circuits, faults="", backend="fpga", **variables):
+def on_two_cards(arguments, faults="", backend="fpga", **variables):
     settings = environment_of(2, faults, **variables)
-    return served(*circuits, "--split", "iterations", backend=backend, env=settings)
+    return served(*arguments, "--split", "iterations", backend=backend, env=settings)
 
 
 def errors(server):
@@ -83,9 +83,10 @@ def test_an_unsatisfied_witness_retires_no_card(circuits):
 
 @pytest.mark.parametrize("signals", [1, 2])
 def test_sigterm_leaves_every_card_idle(circuits, tmp_path, signals):
+    """The wide window makes the proofs take seconds."""
     first, second = circuits
     with (
-        on_two_cards(circuits, OPTIMSM_VIRTUAL_STATE=tmp_path) as server,
+        on_two_cards([*circuits, "--window", 15], OPTIMSM_VIRTUAL_STATE=tmp_path) as server,
         server.begun(first, sent=None) as one,
         server.begun(second, sent=None) as other,
     ):

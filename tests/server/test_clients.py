@@ -94,7 +94,7 @@ def test_clients_beyond_the_connections_that_it_holds_wait_their_turn(login):
 @pytest.fixture
 def slow(login):
     """A server whose proofs take seconds, one at a time."""
-    with served(login, "--parallel", 1, backend="sim") as server:
+    with served(login, "--parallel", 1, "--window", 16, backend="sim") as server:
         yield server
 
 
