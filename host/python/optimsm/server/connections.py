@@ -1,4 +1,4 @@
-"""Ending connections: not before a client has its reply, and not never."""
+"""When a connection ends: after its client has the reply, or has taken too long."""
 
 import asyncio
 from contextlib import suppress
