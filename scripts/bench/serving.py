@@ -26,7 +26,7 @@ from .section import Inputs, Section, against, table
 
 CLIENTS = 8
 THREADS = 2, 4, 8
-TURNS = 9
+TURNS = 25
 LEAST_SHARE = 0.9
 PROOFS_A_TURN = {"cpu": 24, "fpga": 96}
 BACKENDS = {"cpu": "on the CPU", "fpga": "with a modelled card"}
