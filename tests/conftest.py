@@ -1,8 +1,10 @@
 import json
 import os
 import signal
+import subprocess
 from dataclasses import dataclass
 from pathlib import Path
+from shutil import which
 
 import pytest
 from click.testing import CliRunner
@@ -58,6 +60,18 @@ def verifies(require):
     """verifies(key, proof, public) asks snarkjs."""
     require(snarkjs.PROGRAM.exists(), "snarkjs, which `make test` fetches if there is npm,")
     return snarkjs.verifies
+
+
+@pytest.fixture(scope="session")
+def certificate(require, tmp_path_factory):
+    """The paths of a self-signed certificate for 127.0.0.1, and of its key."""
+    require(which("openssl"), "openssl")
+    folder = tmp_path_factory.mktemp("tls")
+    cert, key = folder / "cert.pem", folder / "key.pem"
+    request = "req -x509 -newkey rsa:2048 -nodes -subj /CN=test -addext subjectAltName=IP:127.0.0.1"
+    command = "openssl", *request.split(), "-out", cert, "-keyout", key
+    subprocess.run(command, check=True, capture_output=True)
+    return cert, key
 
 
 @dataclass

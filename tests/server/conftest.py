@@ -1,6 +1,3 @@
-import subprocess
-from shutil import which
-
 import pytest
 
 from reference import CURVES
@@ -25,13 +22,9 @@ def server(login, vote):
 
 
 @pytest.fixture(scope="session")
-def credentials(require, tmp_path_factory):
-    """The flags of TLS and a token, with their files."""
-    require(which("openssl"), "openssl")
-    folder = tmp_path_factory.mktemp("credentials")
-    cert, key, token = folder / "cert.pem", folder / "key.pem", folder / "token"
-    request = "req -x509 -newkey rsa:2048 -nodes -subj /CN=test -addext subjectAltName=IP:127.0.0.1"
-    command = "openssl", *request.split(), "-out", cert, "-keyout", key
-    subprocess.run(command, check=True, capture_output=True)
+def credentials(certificate):
+    """The flags of TLS and a token, with their files, which are in one folder."""
+    cert, key = certificate
+    token = cert.with_name("token")
     token.write_text(f"{TOKEN}\n")
     return {"--tls-cert": cert, "--tls-key": key, "--token-file": token}

@@ -1,9 +1,7 @@
 """Scalars go without TLS only to loopback. The servers run in this process, on 127.0.0.1."""
 
 import socket
-import subprocess
 from contextlib import ExitStack, contextmanager
-from shutil import which
 
 import numpy as np
 import pytest
@@ -57,12 +55,8 @@ def plain():
 
 
 @pytest.fixture(scope="module")
-def security(require, tmp_path_factory):
-    require(which("openssl"), "openssl")
-    folder = tmp_path_factory.mktemp("tls")
-    cert, key = str(folder / "cert.pem"), str(folder / "key.pem")
-    request = ["openssl", "req", "-x509", "-newkey", "rsa:2048", "-nodes", "-subj", "/CN=test"]
-    subprocess.run([*request, "-out", cert, "-keyout", key], check=True, capture_output=True)
+def security(certificate):
+    cert, key = map(str, certificate)
     roles = ("scheduler", "worker", "client")
     files = {f"tls_{role}_cert": cert for role in roles} | {
         f"tls_{role}_key": key for role in roles
