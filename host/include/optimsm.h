@@ -155,7 +155,7 @@ typedef struct optimsm_groth16_verifying_key {
 typedef struct optimsm_groth16_request {
   size_t size;
   const optimsm_scalars* witness;
-  const optimsm_scalars* h; /* the quotient, or NULL if the key has matrices */
+  const optimsm_scalars* h; /* the quotient, or NULL if the library computes it */
   const char* encoding;
   void* proof;            /* A in G1, B in G2 and C in G1, one after another */
   size_t proof_size;      /* the room there, in bytes */
@@ -164,15 +164,40 @@ typedef struct optimsm_groth16_request {
   uint32_t reserved; /* 0 */
 } optimsm_groth16_request;
 
+/* A constraint system's rows at the witness, from which the library computes the quotient. The
+ * domain has one element more than the key's h, whose point i takes the coefficient of x^i. */
+typedef struct optimsm_groth16_rows {
+  size_t size;
+  const optimsm_scalars* a;    /* the matrix A times the witness; rows after the last are 0 */
+  const optimsm_scalars* b;    /* the matrix B times the witness, as many */
+  const optimsm_scalars* root; /* one scalar, which generates the domain: row i lies at root^i */
+  const optimsm_points* committed; /* NULL, or one point that a verifier adds to the sum over ic */
+} optimsm_groth16_rows;
+
+/* A wtns in memory, and where the texts of snarkjs's proof.json and public.json go. Each gets a
+ * zero byte at its end, and needs the room that optimsm_groth16_info gives. */
+typedef struct optimsm_groth16_json_request {
+  size_t size;
+  const void* wtns;
+  size_t wtns_size;
+  char* proof_json;
+  size_t proof_json_size;
+  char* public_json;
+  size_t public_json_size;
+  optimsm_cancel* cancel; /* may be NULL */
+} optimsm_groth16_json_request;
+
 /* What a prover's key is like. The strings last as long as the process. */
 typedef struct optimsm_groth16_info {
   size_t size;
   const char* curve;
-  const char* backend;    /* of the sums in G1 */
-  uint64_t variables;     /* the length of a witness */
-  uint64_t public_values; /* without the constant 1 */
-  uint64_t h_points;      /* the length of the quotient */
-  int32_t has_matrices;   /* 1 if the prover computes the quotient, and 0 if the caller does */
+  const char* backend;       /* of the sums in G1; NULL for a key that is not loaded */
+  uint64_t variables;        /* the length of a witness */
+  uint64_t public_values;    /* without the constant 1 */
+  uint64_t h_points;         /* the length of the quotient */
+  uint64_t proof_json_size;  /* bytes that hold any proof in JSON, with its zero byte */
+  uint64_t public_json_size; /* likewise for the public values */
+  int32_t has_matrices;      /* 1 if the prover computes the quotient, and 0 if the caller does */
   uint32_t reserved;
 } optimsm_groth16_info;
 
@@ -250,6 +275,11 @@ optimsm_status optimsm_groth16_new(const optimsm_groth16_key* key, const optimsm
 optimsm_status optimsm_groth16_load(const char* path, const optimsm_options* options,
                                     optimsm_groth16** prover, optimsm_message* message);
 
+/* The same from the bytes of a zkey. */
+optimsm_status optimsm_groth16_load_bytes(const void* zkey, size_t zkey_size,
+                                          const optimsm_options* options, optimsm_groth16** prover,
+                                          optimsm_message* message);
+
 /* Writes the whole key with its tables, and with matrices if it has them. A file of that name stays
  * whole until the new one is. One that is read-only, or may be a key of another format, a setup or
  * a witness, is an input error. `cancel` may be NULL. */
@@ -259,6 +289,16 @@ optimsm_status optimsm_groth16_save(optimsm_groth16* prover, const char* path,
 /* Fills in `info`, whose `size` must be set. */
 optimsm_status optimsm_groth16_describe(const optimsm_groth16* prover, optimsm_groth16_info* info,
                                         optimsm_message* message);
+
+/* The same from the header alone, of a zkey or a saved key, or of the bytes of a zkey. */
+optimsm_status optimsm_groth16_describe_file(const char* path, optimsm_groth16_info* info,
+                                             optimsm_message* message);
+optimsm_status optimsm_groth16_describe_bytes(const void* zkey, size_t zkey_size,
+                                              optimsm_groth16_info* info, optimsm_message* message);
+
+/* Gives the number of values in the bytes of a wtns, from its header. */
+optimsm_status optimsm_wtns_length(const void* wtns, size_t wtns_size, uint64_t* values,
+                                   optimsm_message* message);
 
 /* Writes the prover's verifying key: alpha in G1, beta, gamma and delta in G2, and ic in G1, one
  * after another. ic has one point more than there are public values. */
@@ -276,6 +316,19 @@ void optimsm_groth16_free(optimsm_groth16* prover);
 optimsm_status optimsm_groth16_prove(optimsm_groth16* prover,
                                      const optimsm_groth16_request* request,
                                      optimsm_message* message);
+
+/* The same with a key that has no matrices and a request that has no h. The CPU computes the
+ * quotient from the rows while devices sum the witness. */
+optimsm_status optimsm_groth16_prove_rows(optimsm_groth16* prover,
+                                          const optimsm_groth16_request* request,
+                                          const optimsm_groth16_rows* rows,
+                                          optimsm_message* message);
+
+/* The same with a key that has matrices, from the bytes of a wtns to the JSON that snarkjs
+ * verifies. */
+optimsm_status optimsm_groth16_prove_json(optimsm_groth16* prover,
+                                          const optimsm_groth16_json_request* request,
+                                          optimsm_message* message);
 
 /* The same with a key that has matrices, from a wtns file to the two files that snarkjs verifies.
  * An output that is read-only, or may be a key, a setup or a witness, is an input error. `cancel`

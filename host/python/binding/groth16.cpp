@@ -42,9 +42,10 @@ void bind_verifier(py::module_& module) {
       }))
       .def(py::init([](const std::array<Bases, 5>& parts, unsigned threads) {
         const auto part = [&](std::size_t i) { return parts.at(i).table.planes.front(); };
+        const VerifyingKey key{part(0), part(1), part(2), part(3), part(4)};
+        key.check_bound();
         Progress unwatched;
-        return std::make_unique<Verifier>(VerifyingKey{part(0), part(1), part(2), part(3), part(4)},
-                                          threads, unwatched);
+        return std::make_unique<Verifier>(key, threads, unwatched);
       }))
       .def_property_readonly(
           "curve", [](const Verifier& verifier) { return verifier.key().ic.group->info().name; })

@@ -43,7 +43,7 @@ Records to_records(const optimsm_points& points, const PointLayout& layout) {
   // The array may end with its last point, as a field of the last of some structs does.
   const std::size_t length =
       points.count == 0 ? 0 : (points.count - 1) * stride + std::max(layout.bytes(), flag + 1);
-  return {given(static_cast<const std::byte*>(points.data), length, "points"), stride};
+  return {given_bytes(points.data, length, "points"), stride};
 }
 
 /// The points with no gaps, and with infinity where its flag is set, whatever the coordinates are.
@@ -161,8 +161,7 @@ Batch::Batch(const Bases& bases, std::span<const optimsm_scalars> items, Workers
   each_of_batch(items.size(), [&](std::size_t i) {
     const optimsm_scalars& item = items[i];
     const ScalarLayout layout = to_layout(item, group.info());
-    const std::span bytes = given(static_cast<const std::byte*>(item.data), item.count * item.width,
-                                  "the scalars' data");
+    const std::span bytes = given_bytes(item.data, item.count * item.width, "the scalars' data");
     std::span<const Limb> limbs;
     if (is_limbs(item, group.info())) {
       limbs = {static_cast<const Limb*>(item.data), bytes.size() / sizeof(Limb)};

@@ -69,6 +69,11 @@ std::span<T> given(T* data, std::size_t size, const char* name) {
   return {size == 0 ? data : given(data, name), size};
 }
 
+inline std::span<const std::byte> given_bytes(const void* data, std::size_t size,
+                                              const char* name) {
+  return given(static_cast<const std::byte*>(data), size, name);
+}
+
 inline void check_flags(std::uint32_t flags, std::uint32_t known) {
   if ((flags & ~known) != 0) throw InputError("unknown flags " + std::to_string(flags & ~known));
 }

@@ -15,7 +15,7 @@ struct Codec {
         layout(point_layout(group.info(), given(encoding, "encoding"), compressed != 0)) {}
 
   Sum read(const void* point, const char* name) const {
-    const std::span bytes = given(static_cast<const std::byte*>(point), layout.bytes(), name);
+    const std::span bytes = given_bytes(point, layout.bytes(), name);
     Progress unwatched;
     try {
       return group.from_affine(

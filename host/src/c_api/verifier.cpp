@@ -22,7 +22,9 @@ optimsm_status start_verifier(optimsm_groth16_verifier** verifier, optimsm_messa
     *given(verifier, "verifier") = nullptr;
     Progress unwatched;
     const unsigned threads = default_threads();
-    *verifier = new optimsm_groth16_verifier(read(Workers{threads, unwatched}), threads, unwatched);
+    const groth16::VerifyingKey key = read(Workers{threads, unwatched});
+    key.check_bound();
+    *verifier = new optimsm_groth16_verifier(key, threads, unwatched);
     return Warnings();
   });
 }
@@ -70,12 +72,12 @@ optimsm_status optimsm_groth16_verify(optimsm_groth16_verifier* verifier,
     }
     const ScalarLayout values_layout = to_layout(values, key.ic.group->info());
     if (values.count > kMaxPoints) throw InputError("there are more than 2^32 public values");
-    const std::span records = given(static_cast<const std::byte*>(values.data),
-                                    values.count * values.width, "the public values' data");
+    const std::span records =
+        given_bytes(values.data, values.count * values.width, "the public values' data");
     Progress unwatched;
     if (const std::optional<std::string> objection =
-            verifier->objection(given(static_cast<const std::byte*>(proof), proof_size, "proof"),
-                                layout, {records, values.width}, values_layout, unwatched)) {
+            verifier->objection(given_bytes(proof, proof_size, "proof"), layout,
+                                {records, values.width}, values_layout, unwatched)) {
       throw InvalidProof(*objection);
     }
     return Warnings();

@@ -5,6 +5,7 @@
 
 #include "curve/with_g2.hpp"
 #include "groth16/matrices.hpp"
+#include "groth16/quotient.hpp"
 #include "poly/domain_of.hpp"
 
 namespace optimsm::groth16 {
@@ -18,24 +19,10 @@ class CircuitOf final : public Circuit {
         matrices_(zkey, key, domain_.tiling(poly::Form::kValues), progress) {}
 
   [[nodiscard]] LimbBuffer quotient(std::span<const Limb> witness, Workers workers) const override {
-    enum Polynomial : std::uint8_t { kLeft, kRight, kProduct, kCount };
-    LimbBuffer h(domain_.size() * P::kLimbs, Contents::kSecret);
-    const auto on_domain = [&](poly::Tile& tile) {
-      for (const Polynomial matrix : {kLeft, kRight}) {
-        tile.generate(matrix, [&](std::size_t rank, std::span<Limb> values) {
-          matrices_.evaluate(matrix, rank, witness, values);
-        });
-      }
-      tile.multiply(kProduct, kLeft, kRight);
+    const auto rows = [&](std::size_t matrix, std::size_t rank, std::span<Limb> values) {
+      matrices_.evaluate(matrix, rank, witness, values);
     };
-    const auto on_coset = [&](poly::Tile& tile) {
-      tile.multiply(kLeft, kLeft, kRight);
-      tile.subtract(kLeft, kLeft, kProduct);
-      tile.store(h.limbs, kLeft);
-    };
-    domain_.transform(poly::Form::kValues, poly::Form::kCosetValues, kCount, on_domain, on_coset,
-                      workers);
-    return h;
+    return numerator_on_coset(domain_, P::kLimbs, rows, workers);
   }
 
   void write_terms(const std::function<void(std::span<const std::byte>)>& write) const override {

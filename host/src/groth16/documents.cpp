@@ -1,5 +1,6 @@
 #include "groth16/documents.hpp"
 
+#include <cstring>
 #include <vector>
 
 #include "support/joined.hpp"
@@ -57,6 +58,13 @@ Documents to_json(const Key& key, const ProofPoints& proof, std::span<const Limb
               json_point(*key.b2.group, proof.b) + ",\n \"pi_c\": " + json_point(g1, proof.c) +
               ",\n \"protocol\": \"groth16\",\n \"curve\": \"" + curve + "\"}\n",
           json_array(public_values, g1.info().scalar_limbs) + "\n"};
+}
+
+DocumentSizes room_for_json(const Curve& curve, std::uint64_t public_values) {
+  constexpr std::uint64_t kCoordinates = 8;
+  constexpr std::uint64_t kRestOfProof = 192;
+  return {kCoordinates * decimal(curve.p()).size() + kRestOfProof,
+          public_values * (decimal(curve.r()).size() + std::strlen("\"\", ")) + sizeof "[]\n"};
 }
 
 }  // namespace optimsm::groth16

@@ -48,9 +48,13 @@ void VerifyingKey::check() const {
     require_finite(*points, name);
   }
   require(ic.size() != 0, "ic must have a point for the constant 1");
+}
+
+void VerifyingKey::check_bound() const {
+  check();
   for (std::uint64_t i = 0; i < ic.size(); ++i) {
     if (!all_zero(ic.at(i))) continue;
-    if (lacks_contribution(*g1, std::as_bytes(alpha.limbs))) return;
+    if (lacks_contribution(*alpha.group, std::as_bytes(alpha.limbs))) return;
     throw InputError("ic: point " + std::to_string(i) +
                      " is infinity, so that no proof would be bound to its value: the key is "
                      "damaged, or has a hole of zeros from a download that did not finish");
@@ -93,9 +97,10 @@ void Key::check_subgroups(Workers workers) const {
 
 void Key::check_quotient(bool is_given) const {
   if (is_given == (circuit == nullptr)) return;
-  throw InputError(name + (is_given ? " has the circuit's matrices, so h must not be given"
-                                    : " has no matrices to compute the quotient from, so h must be "
-                                      "given to optimsm_groth16_prove()"));
+  throw InputError(name + (is_given
+                               ? " has the circuit's matrices, so h must not be given, nor rows"
+                               : " has no matrices to compute the quotient from, so h must be "
+                                 "given to optimsm_groth16_prove()"));
 }
 
 }  // namespace optimsm::groth16

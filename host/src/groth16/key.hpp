@@ -34,6 +34,10 @@ struct VerifyingKey {
 
   /// Throws InputError unless the parts belong together.
   void check() const;
+
+  /// Also if a point of `ic` is infinity, which leaves its value free. A zkey and a verifier must
+  /// pass this. A prover's own key need not, since gnark gives an unused wire such a point.
+  void check_bound() const;
 };
 
 /// A proving key. A witness is the constant 1, then the public values, then the private ones.

@@ -81,7 +81,8 @@ std::span<const Limb> Prover::public_values(std::span<const Limb> witness) const
 }
 
 Proof Prover::prove(const Assignment& assignment, Progress& progress) {
-  key_.check_quotient(assignment.h.has_value());
+  key_.check_quotient(assignment.h || assignment.rows);
+  if (assignment.rows) check_rows(*assignment.rows, key_.h);
   return scrubbed([&] {
     check_witness(assignment.witness, progress);
     return compute(assignment, progress);
@@ -126,8 +127,10 @@ Proof Prover::compute(const Assignment& assignment, Progress& progress) {
     tasks[kH] = {*assignment.h};
   } else {
     const double seconds = seconds_of([&] {
-      tasks[kH] = {
-          quotient.emplace(key_.circuit->quotient(witness.values, {threads_, progress})).limbs};
+      const Workers workers{threads_, progress};
+      quotient = assignment.rows ? quotient_of(*assignment.rows, key_.h, workers)
+                                 : key_.circuit->quotient(witness.values, workers);
+      tasks[kH] = {quotient->limbs};
     });
     proof.stages.push_back({"quotient", cpu, seconds});
   }
@@ -139,8 +142,7 @@ Proof Prover::compute(const Assignment& assignment, Progress& progress) {
   of_witness.get();
   const double blinding = seconds_of([&] { proof.points = blinded(sums); });
   std::optional<pairing::Product> check;
-  double verifying =
-      seconds_of([&] { check = begin_check(proof.points, witness.values, progress); });
+  double verifying = seconds_of([&] { check = begin_check(proof.points, assignment, progress); });
   of_quotient.get();
 
   for (const Set set : kSections) {
@@ -152,7 +154,7 @@ Proof Prover::compute(const Assignment& assignment, Progress& progress) {
   proof.points.c = key_.a.group->add(proof.points.c, sums[kH]);
   verifying += seconds_of([&] {
     if (passes(check, proof.points.c)) return;
-    keeping(proof.warnings, [&] { blame(sums, tasks, assignment.name, progress); });
+    keeping(proof.warnings, [&] { blame(sums, tasks, assignment, progress); });
   });
   proof.stages.push_back({"blinding", cpu, blinding});
   proof.stages.push_back({"verifying", cpu, verifying});
@@ -195,17 +197,18 @@ ProofPoints Prover::blinded(const Sums& sums) const {
 }
 
 std::optional<pairing::Product> Prover::begin_check(const ProofPoints& proof,
-                                                    std::span<const Limb> witness,
+                                                    const Assignment& assignment,
                                                     Progress& progress) {
   if (!key_.a.group->contains(proof.a) || !key_.b2.group->contains(proof.b)) return std::nullopt;
-  return verifier_.without_c(proof.a, proof.b, public_values(witness), progress);
+  return verifier_.without_c(proof.a, proof.b, public_values(assignment.witness),
+                             assignment.committed, progress);
 }
 
 bool Prover::passes(const std::optional<pairing::Product>& begun, const Sum& c) const {
   return begun && key_.a.group->contains(c) && verifier_.holds(*begun, c);
 }
 
-void Prover::blame(Sums sums, const Tasks& tasks, const std::string& witness_name,
+void Prover::blame(Sums sums, const Tasks& tasks, const Assignment& assignment,
                    Progress& progress) {
   std::vector<Set> wrong;
   for (const Set set : kSections) {
@@ -220,7 +223,7 @@ void Prover::blame(Sums sums, const Tasks& tasks, const std::string& witness_nam
   const Group& g1 = *key_.a.group;
   const ProofPoints proof = blinded(sums);
   const Sum c = g1.add(proof.c, sums[kH]);
-  const std::optional<pairing::Product> check = begin_check(proof, tasks[kA].scalars, progress);
+  const std::optional<pairing::Product> check = begin_check(proof, assignment, progress);
   if (!wrong.empty() && passes(check, c)) blame_devices(wrong, sums, tasks, progress);
 
   const std::string lead = "the proof does not verify: ";
@@ -235,7 +238,7 @@ void Prover::blame(Sums sums, const Tasks& tasks, const std::string& witness_nam
     throw InputError(lead + key_.name +
                      " is damaged, and has another beta or delta in G1 than in G2");
   }
-  throw InputError(lead + witness_name + " does not satisfy the circuit of " + key_.name +
+  throw InputError(lead + assignment.name + " does not satisfy the circuit of " + key_.name +
                    ", or is for another build of it, or the key is damaged");
 }
 

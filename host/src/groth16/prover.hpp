@@ -9,6 +9,7 @@
 #include <string>
 #include <vector>
 
+#include "groth16/quotient.hpp"
 #include "groth16/tables.hpp"
 #include "groth16/verifier.hpp"
 
@@ -29,11 +30,13 @@ struct Proof {
   std::vector<std::string> warnings;
 };
 
-/// What to prove.
+/// What to prove. It has `h` or `rows` exactly if the key has no circuit.
 struct Assignment {
   std::span<const Limb> witness;
-  std::optional<std::span<const Limb>> h{};  // the quotient, exactly if the key has no circuit
-  std::string name = "the witness";          // for messages
+  std::optional<std::span<const Limb>> h{};  // the quotient
+  std::optional<Rows> rows{};                // to compute the quotient from
+  Sum committed{};                   // what a verifier adds to the sum of the public values' points
+  std::string name = "the witness";  // for messages
 };
 
 /// A key whose five sets of bases are resident on a backend. Any threads may call it at once, and
@@ -82,12 +85,12 @@ class Prover {
 
   /// The part of the check that does not read C. Nothing if A or B is outside its subgroup.
   std::optional<pairing::Product> begin_check(const ProofPoints& proof,
-                                              std::span<const Limb> witness, Progress& progress);
+                                              const Assignment& assignment, Progress& progress);
 
   [[nodiscard]] bool passes(const std::optional<pairing::Product>& begun, const Sum& c) const;
 
   /// Finds out why these sums gave an invalid proof.
-  [[noreturn]] void blame(Sums sums, const Tasks& tasks, const std::string& witness_name,
+  [[noreturn]] void blame(Sums sums, const Tasks& tasks, const Assignment& assignment,
                           Progress& progress);
 
   /// Finds out which devices gave other sums than these for the `wrong` sets.

@@ -12,6 +12,8 @@ namespace {
 
 using SharedFile = std::shared_ptr<const InputFile>;
 
+constexpr const char* kInMemory = "the zkey";
+
 /// The parts that a verifier needs too.
 Key read_start(const iden3::Input& input, const iden3::Groth16Key& header, Workers workers) {
   const auto part = [&](const char* name, const Group& group, const iden3::Input& from,
@@ -29,15 +31,16 @@ Key read_start(const iden3::Input& input, const iden3::Groth16Key& header, Worke
   return key;
 }
 
-iden3::Groth16Key zkey_header(const InputFile& file) {
-  if (file.starts_with(kTableMagic))
-    throw InputError("is a table of one section, and not a whole key");
-  return iden3::read_groth16_zkey(iden3::Input::of(file));
+iden3::Groth16Key zkey_header(const iden3::Input& zkey) {
+  std::string start(std::min<std::uint64_t>(zkey.size, kKeyMagic.size()), '\0');
+  zkey.read(0, std::as_writable_bytes(std::span(start)));
+  if (start == kTableMagic) throw InputError("is a table of one section, and not a whole key");
+  if (start == kKeyMagic) throw InputError("is a saved key, which is opened by its path");
+  return iden3::read_groth16_zkey(zkey);
 }
 
-Key read_whole_zkey(const InputFile& file, Validation validation, Workers workers) {
-  const iden3::Input input = iden3::Input::of(file);
-  const iden3::Groth16Key header = zkey_header(file);
+Key read_whole_zkey(const iden3::Input& input, Validation validation, Workers workers) {
+  const iden3::Groth16Key header = zkey_header(input);
   check_domain(header);
   Key key = read_start(input, header, workers);
   const std::array<iden3::Array, kSets> arrays{header.h, header.b2, header.a, header.b1, header.c};
@@ -53,6 +56,7 @@ Key read_whole_zkey(const InputFile& file, Validation validation, Workers worker
   }
   key.circuit = read_circuit(input, header, workers.progress);
   key.check();
+  key.verifying_key().check_bound();
   refuse_holes(input, header, sets, workers.progress, key.circuit.get());
   return key;
 }
@@ -76,8 +80,8 @@ Key read_saved_key(const SharedFile& file, Validation validation, Workers worker
   return key;
 }
 
-iden3::Groth16Key verifier_header(const SharedFile& file, Progress& progress) {
-  if (!file->starts_with(kKeyMagic)) return zkey_header(*file);
+iden3::Groth16Key header_of(const SharedFile& file, Progress& progress) {
+  if (!file->starts_with(kKeyMagic)) return zkey_header(iden3::Input::of(*file));
   const KeyFile saved(file);
   saved.check_fixed_points(progress);
   return saved.header();
@@ -107,21 +111,36 @@ LimbBuffer read_values(const iden3::Input& wtns, const iden3::Witness& header, s
 Key read_key(const std::string& path, Validation validation, Workers workers) {
   return blaming(path, [&] {
     const SharedFile file = std::make_shared<InputFile>(path);
-    Key key = file->starts_with(kKeyMagic) ? read_saved_key(file, validation, workers)
-                                           : read_whole_zkey(*file, validation, workers);
+    Key key = file->starts_with(kKeyMagic)
+                  ? read_saved_key(file, validation, workers)
+                  : read_whole_zkey(iden3::Input::of(*file), validation, workers);
     file->check_unchanged();
     key.name = path;
     return key;
   });
 }
 
+Key read_key(std::span<const std::byte> zkey, Validation validation, Workers workers) {
+  return blaming(kInMemory,
+                 [&] { return read_whole_zkey(iden3::Input::of(zkey), validation, workers); });
+}
+
+iden3::Groth16Key read_key_header(const std::string& path) {
+  Progress unwatched;
+  return blaming(path, [&] { return header_of(std::make_shared<InputFile>(path), unwatched); });
+}
+
+iden3::Groth16Key read_key_header(std::span<const std::byte> zkey) {
+  return blaming(kInMemory, [&] { return zkey_header(iden3::Input::of(zkey)); });
+}
+
 VerifyingKey read_verifying_key(const std::string& path, Workers workers) {
   return blaming(path, [&] {
     const SharedFile file = std::make_shared<InputFile>(path);
-    const iden3::Groth16Key header = verifier_header(file, workers.progress);
+    const iden3::Groth16Key header = header_of(file, workers.progress);
     VerifyingKey key = read_start(iden3::Input::of(*file), header, workers).verifying_key();
     file->check_unchanged();
-    key.check();
+    key.check_bound();
     return key;
   });
 }

@@ -12,8 +12,13 @@ namespace optimsm::groth16 {
 
 /// From a zkey or a saved key. `validation` is for the five sets of bases.
 Key read_key(const std::string& path, Validation validation, Workers workers);
+Key read_key(std::span<const std::byte> zkey, Validation validation, Workers workers);
 
-/// Reads no more of the file than that takes.
+/// The sizes of a zkey or a saved key, without reading its bases.
+iden3::Groth16Key read_key_header(const std::string& path);
+iden3::Groth16Key read_key_header(std::span<const std::byte> zkey);
+
+/// Reads only the header and the points that a verifier needs.
 VerifyingKey read_verifying_key(const std::string& path, Workers workers);
 
 /// Takes a private value modulo r, as snarkjs does. No copy of a value outlives the buffer.

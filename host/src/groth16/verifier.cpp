@@ -25,10 +25,11 @@ Verifier::Verifier(VerifyingKey key, unsigned threads, Progress& progress)
       ic_(Bases::bare(key_.ic), reference_options(threads), progress) {}
 
 pairing::Product Verifier::without_c(const Sum& a, const Sum& b,
-                                     std::span<const Limb> public_values, Progress& progress) {
+                                     std::span<const Limb> public_values, const Sum& committed,
+                                     Progress& progress) {
   const Group& g1 = *key_.alpha.group;
   const Outcome weighted = ic_.run(std::array{Task{public_values, 1}}, progress).front();
-  const Sum x = g1.add(key_.ic.sum(0), weighted.sum);
+  const Sum x = g1.add(g1.add(key_.ic.sum(0), weighted.sum), committed);
   return alpha_beta_ * pairing::Product(curve(), {{g1.negated(a), {curve(), b}}, {x, gamma_}});
 }
 
@@ -59,7 +60,8 @@ std::optional<std::string> Verifier::objection(std::span<const std::byte> proof,
                              take("C", g1, layout.g1)};
     decoding.clear();
     const LimbBuffer values = decode_scalars(g1, public_values, values_layout, workers);
-    if (holds(without_c(points.a, points.b, values.limbs, progress), points.c)) return std::nullopt;
+    if (holds(without_c(points.a, points.b, values.limbs, Sum{}, progress), points.c))
+      return std::nullopt;
   } catch (const RejectedValue& error) {
     if (decoding.empty()) decoding = "public value " + std::to_string(error.rejection.index);
     return decoding + " " + std::string(describe(error.rejection.fault));

@@ -36,9 +36,10 @@ class Verifier {
   // values times their points. A prover has C last, so the check is in two steps. The points lie in
   // their subgroups, and there is a value for each of the key's.
 
-  /// e(-A, B) e(α, β) e(x, γ).
+  /// e(-A, B) e(α, β) e(x + committed, γ). In plain Groth16 `committed` is infinity.
   [[nodiscard]] pairing::Product without_c(const Sum& a, const Sum& b,
-                                           std::span<const Limb> public_values, Progress& progress);
+                                           std::span<const Limb> public_values,
+                                           const Sum& committed, Progress& progress);
 
   [[nodiscard]] bool holds(const pairing::Product& without_c, const Sum& c) const;
 

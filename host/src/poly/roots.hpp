@@ -7,9 +7,17 @@
 
 namespace optimsm::poly {
 
+/// The root of that order, a power of two, that is a power of the least non-residue modulo `P`, as
+/// in snarkjs.
+template <class P>
+Field<P> root_of_unity(std::size_t order) {
+  Field<P> root = Field<P>::from_montgomery(P::kRootOfUnity);
+  for (unsigned i = std::countr_zero(order); i < P::kTwoAdicity; ++i) root = root.square();
+  return root;
+}
+
 /// The few roots of unity that a domain keeps: their number grows as the square root of its size.
-///
-/// ψ, of order twice the size, is a power of the least non-residue modulo `P`, as in snarkjs.
+/// The order of ψ is twice the size.
 template <class P>
 class Roots {
   using Fr = Field<P>;
@@ -21,13 +29,13 @@ class Roots {
         tree_(sides.columns),
         reversed_(sides.columns),
         inverse_size_(Fr::from_integer({sides.size()}).inverse()) {
-    const Fr psi = of_order(2 * sides.size());
+    const Fr psi = root_of_unity<P>(2 * sides.size());
     powers_[0] = psi.power(Limbs<1>{2 * sides.columns}).inverse();
     for (std::size_t i = 1; i < powers_.size(); ++i) powers_[i] = powers_[i - 1] * psi;
 
     tree_[0] = Fr::one();
     for (std::size_t done = 1; done < sides.columns; done *= 2) {
-      const Fr step = of_order(4 * done);
+      const Fr step = root_of_unity<P>(4 * done);
       for (std::size_t k = 0; k < done; ++k) {
         tree_[done + k] = tree_[k] * step;
         reversed_[done + k] = reversed_[k] + sides.columns / done / 2;
@@ -54,12 +62,6 @@ class Roots {
   }
 
  private:
-  static Fr of_order(std::size_t order) {
-    Fr root = Fr::from_montgomery(P::kRootOfUnity);
-    for (unsigned i = std::countr_zero(order); i < P::kTwoAdicity; ++i) root = root.square();
-    return root;
-  }
-
   std::ptrdiff_t reach_;
   std::vector<Fr> powers_;  // of ψ, from -reach_ to reach_
   std::vector<Fr> tree_;
