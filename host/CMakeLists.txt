@@ -60,6 +60,7 @@ target_link_libraries(optimsm PRIVATE Threads::Threads ${CMAKE_DL_LIBS} -l:libz.
 # Binding a function at its first call would save the registers, and so scalars, on the stack.
 target_link_options(optimsm PRIVATE LINKER:-z,now)
 include(cmake/install.cmake)
+add_subdirectory(rapidsnark)
 
 # What needs a vendor's library is a plugin, so that liboptimsm starts on any machine. Its folder,
 # src/backends/NAME/plugin, calls this if the machine has what it takes.
