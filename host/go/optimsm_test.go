@@ -4,7 +4,7 @@ import (
 	"context"
 	"errors"
 	"math/big"
-	"slices"
+	"path/filepath"
 	"strings"
 	"sync"
 	"testing"
@@ -119,28 +119,64 @@ func TestBasesAndScalarsMayLieBesidePointers(t *testing.T) {
 	}
 }
 
+func TestATableIsSavedAndOpened(t *testing.T) {
+	bases := make([]gnark254.G1Affine, 5)
+	for i := range bases {
+		bases[i].ScalarMultiplicationBase(big.NewInt(int64(i + 1)))
+	}
+	path, options := filepath.Join(t.TempDir(), "bases.table"), optimsm.Options{Backend: "cpu"}
+	saved, err := bn254.NewG1(bases, options)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer saved.Close()
+	if err := saved.Save(path); err != nil {
+		t.Fatal(err)
+	}
+	refused(t, saved.Save(path+"\x00.old"), optimsm.ErrInput, "not the name of a file")
+
+	engine, err := bn254.LoadG1(path, options)
+	if err != nil || engine.Len() != len(bases) {
+		t.Fatal(err)
+	}
+	defer engine.Close()
+	var want gnark254.G1Affine
+	want.ScalarMultiplicationBase(big.NewInt(10*4 + 100*5))
+	sum, err := engine.MultiExpAt(context.Background(), 3, []fr.Element{fr.NewElement(10), fr.NewElement(100)})
+	if err != nil || sum != want {
+		t.Error(sum, err)
+	}
+
+	_, err = bn254.LoadG2(path, options)
+	refused(t, err, optimsm.ErrInput, "bases.table: is a table of bn254, not of bn254-g2")
+	_, err = bn254.LoadG1(path+".missing", options)
+	refused(t, err, optimsm.ErrInput, "bases.table.missing")
+}
+
 func TestAnotherLayoutIsRefused(t *testing.T) {
 	_, _, generator, _ := gnark254.Generators()
 	plain := native.Group[gnark254.G1Affine, [4]uint64]{
 		Name: "bn254", Generator: generator, Scalar: [4]uint64{1}, Multiple: generator,
 	}
-	_, err := plain.New(t.Context(), nil, optimsm.Options{})
+	_, err := plain.New(context.Background(), nil, optimsm.Options{})
 	refused(t, err, optimsm.ErrInput, "in an unknown way")
 }
 
 func TestCancellingLeavesTheEngineUsable(t *testing.T) {
 	_, _, generator, _ := gnark254.Generators()
-	bases := slices.Repeat([]gnark254.G1Affine{generator}, 1<<15)
+	bases, scalars := make([]gnark254.G1Affine, 1<<15), make([]fr.Element, 1<<15)
+	for i := range bases {
+		bases[i] = generator
+		scalars[i].SetUint64(uint64(i + 2)).Inverse(&scalars[i])
+	}
 	engine, err := bn254.NewG1(bases, optimsm.Options{Backend: "sim", NoPrecompute: true})
 	if err != nil {
 		t.Fatal(err)
 	}
 	defer engine.Close()
-	scalars := make(fr.Vector, len(bases))
-	scalars.MustSetRandom()
 
 	// The simulation would take seconds.
-	ctx, cancel := context.WithTimeout(t.Context(), 20*time.Millisecond)
+	ctx, cancel := context.WithTimeout(context.Background(), 20*time.Millisecond)
 	defer cancel()
 	if _, err := engine.MultiExpContext(ctx, scalars); !errors.Is(err, context.DeadlineExceeded) {
 		t.Error(err)
@@ -150,11 +186,13 @@ func TestCancellingLeavesTheEngineUsable(t *testing.T) {
 	}
 	var callers sync.WaitGroup
 	for range 3 {
-		callers.Go(func() {
+		callers.Add(1)
+		go func() {
+			defer callers.Done()
 			if sum, err := engine.MultiExp([]fr.Element{fr.One()}); err != nil || sum != generator {
 				t.Error(err)
 			}
-		})
+		}()
 	}
 	callers.Wait()
 }

@@ -41,7 +41,9 @@ func main() {
 	defer engine.Close()
 
 	f := make(fr.Vector, size)
-	f.MustSetRandom()
+	for i := range f {
+		must(f[i].SetRandom())
+	}
 	z := fr.NewElement(7)
 	value, quotient := divide(f, z)
 	commitment := must(engine.MultiExp(f))

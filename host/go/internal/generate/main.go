@@ -1,8 +1,9 @@
-// Writes the package of each curve from curve.go.tmpl.
+// Writes the package of each curve from curve.go.tmpl, and its part of the prover for gnark from
+// gnark.go.tmpl.
 package main
 
 import (
-	_ "embed"
+	"embed"
 	"log"
 	"os"
 	"path/filepath"
@@ -10,8 +11,10 @@ import (
 	"text/template"
 )
 
-//go:embed curve.go.tmpl
-var source string
+//go:embed *.tmpl
+var sources embed.FS
+
+var templates = template.Must(template.ParseFS(sources, "*.tmpl"))
 
 type group struct {
 	Type, Name string
@@ -30,23 +33,26 @@ func groups(curve string) []group {
 	return []group{g1}
 }
 
-func write(curve string) error {
+func write(source, folder, curve string) {
 	name := strings.ReplaceAll(curve, "-", "")
+	values := map[string]any{"Curve": curve, "Package": name, "Title": strings.ToUpper(name), "Groups": groups(curve)}
 	var text strings.Builder
-	values := map[string]any{"Curve": curve, "Package": name, "Groups": groups(curve)}
-	if err := template.Must(template.New(name).Parse(source)).Execute(&text, values); err != nil {
-		return err
+	check(templates.ExecuteTemplate(&text, source, values))
+	check(os.MkdirAll(folder, 0o755))
+	check(os.WriteFile(filepath.Join(folder, name+".go"), []byte(text.String()), 0o644))
+}
+
+func check(err error) {
+	if err != nil {
+		log.Fatal(err)
 	}
-	if err := os.MkdirAll(name, 0o755); err != nil {
-		return err
-	}
-	return os.WriteFile(filepath.Join(name, name+".go"), []byte(text.String()), 0o644)
 }
 
 func main() {
 	for _, curve := range []string{"bn254", "bls12-381", "bls12-377", "bls24-315", "grumpkin"} {
-		if err := write(curve); err != nil {
-			log.Fatal(err)
+		write("curve.go.tmpl", strings.ReplaceAll(curve, "-", ""), curve)
+		if hasG2 := len(groups(curve)) == 2; hasG2 {
+			write("gnark.go.tmpl", "gnark", curve)
 		}
 	}
 }

@@ -10,7 +10,6 @@ import (
 	"fmt"
 	"log"
 	"runtime"
-	"unsafe"
 
 	"optimsm"
 )
@@ -20,22 +19,6 @@ type call struct {
 	pinner  runtime.Pinner
 	cancel  *C.optimsm_cancel
 	message *C.optimsm_message
-}
-
-func pin[T any](c *call, values []T) *T {
-	if len(values) == 0 {
-		return nil
-	}
-	c.pinner.Pin(&values[0])
-	return &values[0]
-}
-
-// text gives nil, which is the library's default, for an empty string.
-func (c *call) text(value string) *C.char {
-	if value == "" {
-		return nil
-	}
-	return (*C.char)(unsafe.Pointer(pin(c, append([]byte(value), 0))))
 }
 
 // run makes one call, which stops soon after ctx is done.
@@ -77,34 +60,4 @@ func run(ctx context.Context, warn func(string), body func(*call) C.optimsm_stat
 		log.Print("optimsm: warning: ", text)
 	}
 	return nil
-}
-
-func (c *call) options(given optimsm.Options) *C.optimsm_options {
-	options := &C.optimsm_options{
-		size:       C.sizeof_optimsm_options,
-		backend:    c.text(given.Backend),
-		profile:    c.text(given.Profile),
-		xclbin:     c.text(given.Xclbin),
-		split:      c.text(given.Split),
-		device_ids: (*C.uint32_t)(pin(c, given.DeviceIDs)),
-		devices:    C.uint32_t(given.Devices),
-		threads:    C.uint32_t(given.Threads),
-		window:     C.uint32_t(given.Window),
-		memory:     C.uint64_t(given.Memory),
-		cancel:     c.cancel,
-	}
-	if len(given.DeviceIDs) != 0 {
-		options.devices = C.uint32_t(len(given.DeviceIDs))
-	}
-	for flag, isSet := range map[C.uint32_t]bool{
-		C.OPTIMSM_NO_PRECOMPUTE:       given.NoPrecompute,
-		C.OPTIMSM_SKIP_SUBGROUP_CHECK: given.SkipSubgroupCheck,
-		C.OPTIMSM_VERIFY:              given.Verify,
-		C.OPTIMSM_FIXED_WORK:          given.FixedWork,
-	} {
-		if isSet {
-			options.flags |= flag
-		}
-	}
-	return options
 }
