@@ -49,4 +49,16 @@ std::optional<unsigned> processor_quota(const std::filesystem::path& root) {
   return least;
 }
 
+std::optional<std::uint64_t> memory_limit(const std::filesystem::path& root) {
+  std::optional<std::uint64_t> least;
+  for (const std::filesystem::path& folder : group_folders(root, "memory")) {
+    for (const char* file : {"memory.max", "memory.limit_in_bytes"}) {
+      if (std::uint64_t limit = 0; std::ifstream(folder / file) >> limit) {
+        least = std::min(least.value_or(limit), limit);
+      }
+    }
+  }
+  return least;
+}
+
 }  // namespace optimsm

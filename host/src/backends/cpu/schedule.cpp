@@ -3,11 +3,12 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <atomic>
 #include <bit>
 #include <cmath>
-#include <fstream>
 
 #include "backends/cpu/kernels.hpp"
+#include "support/control_groups.hpp"
 #include "support/divide_up.hpp"
 
 namespace optimsm::cpu {
@@ -38,14 +39,10 @@ constexpr double kCacheBytes = 1 << 19;
 /// A plane costs memory and doublings, so it must save this share of the time.
 constexpr double kLeastGainOfPlane = 0.003;
 
-/// The machine's memory, or the container's where that is less.
-std::uint64_t installed_memory() {
-  auto bytes = static_cast<std::uint64_t>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE));
-  for (const char* path :
-       {"/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes"}) {
-    if (std::uint64_t limit = 0; std::ifstream(path) >> limit) bytes = std::min(bytes, limit);
-  }
-  return bytes;
+/// The machine's bytes of memory, or the limit of the process's control groups where that is less.
+std::uint64_t usable_memory() {
+  const auto bytes = static_cast<std::uint64_t>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE));
+  return std::min(bytes, memory_limit().value_or(bytes));
 }
 
 }  // namespace
@@ -61,7 +58,9 @@ Scheduler::Scheduler(const GroupInfo& curve, unsigned threads)
     : curve_(curve), threads_(std::max(threads, 1U)) {}
 
 CostModel::Limits Scheduler::limits() const {
-  static const std::uint64_t memory = installed_memory() / 2;
+  // Not a static's initialiser, whose lock a child of fork() could inherit held.
+  static std::atomic<std::uint64_t> memory{0};
+  if (memory == 0) memory = usable_memory() / 2;
   return {.min_window = kMinWindow, .max_window = kMaxWindow, .memory = memory};
 }
 
