@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "engine/encodings.hpp"
+#include "engine/open_for_planning.hpp"
 #include "support/scrub.hpp"
 
 namespace optimsm {
@@ -73,14 +74,7 @@ std::uint64_t least_memory(const OpenBackend& opened, const Group& group, std::u
 
 Plan plan_for(const Group& group, std::uint64_t count, const EngineOptions& options,
               Progress& progress) {
-  check_options(options);
-  const BackendType* named = options.backend == "auto" ? nullptr : &find_backend(options.backend);
-  if (named != nullptr && named->model != nullptr) {
-    return choose_plan(group.info(), make_request(count, named->traits, options),
-                       *named->model(group, options.profile));
-  }
-  const OpenBackend opened =
-      open_backend(options.backend, group, options, options.window, progress);
+  const OpenBackend opened = open_for_planning(group, options, progress);
   return FanOut(opened, group, options.threads)
       .plan(make_request(count, opened.type->traits, options), progress);
 }

@@ -2,13 +2,9 @@
 
 #pragma once
 
-#include "backends/registry.hpp"
 #include "engine/options.hpp"
 
 namespace optimsm {
-
-/// Opens the options' backend. If that has a model, its devices only answer the planner.
-OpenBackend open_for_planning(const Group& group, const EngineOptions& options, Progress& progress);
 
 /// The plan for a table that is to be written to a file. It is that of plan_for(), except that with
 /// no backend and no window named, cards of the options' profile can run its window too.

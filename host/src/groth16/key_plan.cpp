@@ -4,7 +4,7 @@
 #include <memory>
 #include <optional>
 
-#include "engine/file_plan.hpp"
+#include "engine/open_for_planning.hpp"
 #include "groth16/key_file.hpp"
 #include "groth16/tables.hpp"
 

@@ -1,6 +1,7 @@
 #include "groth16/tables.hpp"
 
 #include "engine/file_plan.hpp"
+#include "engine/open_for_planning.hpp"
 
 namespace optimsm::groth16 {
 namespace {
