@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "support/errors.hpp"
+#include "support/joined.hpp"
 
 namespace optimsm {
 namespace {
@@ -33,8 +34,8 @@ std::vector<fs::path> folders() {
 Plugin::Plugin(const std::string& name, const std::string& advice) {
   const std::string file = "lib" + name + ".so";
   const auto advised = [&](const std::string& cause) { return NoDevice(cause + "; " + advice); };
-  std::string searched;
-  for (const fs::path& folder : folders()) {
+  const std::vector<fs::path> searched = folders();
+  for (const fs::path& folder : searched) {
     path_ = folder / file;
     if (std::error_code ignored; fs::exists(path_, ignored)) {
       handle_ = dlopen(path_.c_str(), RTLD_NOW | RTLD_LOCAL);
@@ -45,9 +46,8 @@ Plugin::Plugin(const std::string& name, const std::string& advice) {
                         std::to_string(found) + ", and this library takes version " +
                         std::to_string(kPluginVersion) + "; " + advice);
     }
-    searched += (searched.empty() ? "" : " or ") + folder.string();
   }
-  throw advised("there is no " + file + " in " + searched);
+  throw advised("there is no " + file + " in " + joined(searched, " or "));
 }
 
 void* Plugin::find(const char* symbol) const {

@@ -7,6 +7,7 @@
 #include "backends/fan_out.hpp"
 #include "backends/fpga/fpga.hpp"
 #include "support/errors.hpp"
+#include "support/joined.hpp"
 
 namespace optimsm {
 namespace {
@@ -114,12 +115,11 @@ OpenBackend open_first(std::span<const BackendType> types, const Group& group,
 std::span<const BackendType> backend_types() { return kBackends; }
 
 const BackendType& find_backend(std::string_view name) {
-  std::string names = "auto";
   for (const BackendType& type : kBackends) {
     if (type.name == name) return type;
-    names.append(", ").append(type.name);
   }
-  throw InputError("unknown backend '" + std::string(name) + "': choose from " + names);
+  throw InputError("unknown backend '" + std::string(name) + "': choose from auto, " +
+                   joined(kBackends, ", ", &BackendType::name));
 }
 
 void check_suits(const BackendType& type, const BackendOptions& options) {

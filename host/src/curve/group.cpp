@@ -5,6 +5,7 @@
 #include "curve/registry.hpp"
 #include "curves.hpp"
 #include "support/errors.hpp"
+#include "support/joined.hpp"
 
 namespace optimsm {
 
@@ -24,12 +25,12 @@ std::span<const Group* const> all_groups() {
 }
 
 const Group& find_group(std::string_view name) {
-  std::string names;
   for (const Group* group : all_groups()) {
     if (group->info().name == name) return *group;
-    names += (names.empty() ? "" : ", ") + std::string(group->info().name);
   }
-  throw InputError("unknown curve '" + std::string(name) + "'; the curves are " + names);
+  const auto name_of = [](const Group* group) { return group->info().name; };
+  throw InputError("unknown curve '" + std::string(name) + "'; the curves are " +
+                   joined(all_groups(), ", ", name_of));
 }
 
 const Group* group_with_id(unsigned id) {

@@ -6,6 +6,7 @@
 #include <string>
 
 #include "support/errors.hpp"
+#include "support/joined.hpp"
 
 namespace optimsm {
 namespace {
@@ -112,10 +113,8 @@ PointLayout point_layout(const GroupInfo& group, std::string_view encoding, bool
   const std::string name(encoding);
   const Encoding* found = find_encoding(encoding);
   if (found == nullptr) {
-    std::string names;
-    for (const Encoding& each : kEncodings)
-      names.append(names.empty() ? "" : ", ").append(each.name);
-    throw InputError("unknown point encoding '" + name + "': choose from " + names);
+    throw InputError("unknown point encoding '" + name + "': choose from " +
+                     joined(kEncodings, ", ", &Encoding::name));
   }
   Layout layout = found->layout(group);
   if (!layout) {

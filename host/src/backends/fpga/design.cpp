@@ -12,12 +12,6 @@
 namespace optimsm::fpga {
 namespace {
 
-std::string names(const auto& entries) {
-  std::string list;
-  for (const auto& entry : entries) list += (list.empty() ? "" : ", ") + std::string(entry.name);
-  return list;
-}
-
 std::string name_of(const auto& entries, unsigned id) {
   for (const auto& entry : entries) {
     if (entry.id == id) return entry.name;
@@ -29,7 +23,8 @@ const protocol::Profile& find_profile(std::string_view name) {
   using protocol::kProfiles;
   const auto* found = std::ranges::find(kProfiles, name, &protocol::Profile::name);
   if (found != std::end(kProfiles)) return *found;
-  throw InputError("there is no profile '" + std::string(name) + "', only " + names(kProfiles));
+  throw InputError("there is no profile '" + std::string(name) + "', only " +
+                   joined(kProfiles, ", ", &protocol::Profile::name));
 }
 
 std::optional<Design> design_for(const Group& group, const protocol::Profile& profile) {
