@@ -19,10 +19,9 @@ Bases slice(const Bases& bases, std::uint64_t begin, std::uint64_t end) {
 /// The sum of the points before index `added`, less the others.
 py::bytes signed_sum(const Bases& bases, std::uint64_t added) {
   const Group& group = bases.table.group();
-  const std::size_t limbs = group.info().point_limbs();
   Sum total;
   for (std::uint64_t i = 0; i < bases.table.size(); ++i) {
-    const Sum term = group.from_affine(bases.table.planes.front().limbs.subspan(i * limbs, limbs));
+    const Sum term = bases.table.planes.front().sum(i);
     total = group.add(total, i < added ? term : group.negated(term));
   }
   return to_xy(group, total);

@@ -44,9 +44,9 @@ bool is_control(unsigned char byte) { return std::iscntrl(byte) != 0 && std::iss
 /// What a text's runs of letters and digits are like. A number is one that begins with a digit.
 struct Words {
   explicit Words(std::string_view text) {
-    const auto is_letter = [](unsigned char c) { return std::isalnum(c) != 0; };
+    const auto is_alphanumeric = [](unsigned char c) { return std::isalnum(c) != 0; };
     while (!text.empty()) {
-      const std::string_view word(text.begin(), std::ranges::find_if_not(text, is_letter));
+      const std::string_view word(text.begin(), std::ranges::find_if_not(text, is_alphanumeric));
       text.remove_prefix(std::max<std::size_t>(word.size(), 1));
       if (word.empty()) continue;
       ++count;

@@ -13,11 +13,11 @@ namespace {
 
 /// Those whose columns make the points of a section. None make those of h.
 Matrices matrices_of(std::string_view section) {
-  constexpr Matrices kA = 1;
-  constexpr Matrices kB = 2;
-  if (section == "b1" || section == "b2") return kB;
-  if (section == "c") return kA | kB;
-  return section == "a" ? kA : 0;
+  constexpr Matrices kMatrixA = 1;
+  constexpr Matrices kMatrixB = 2;
+  if (section == "b1" || section == "b2") return kMatrixB;
+  if (section == "c") return kMatrixA | kMatrixB;
+  return section == "a" ? kMatrixA : 0;
 }
 
 /// Calls visit(stretch, index in its section, variable) for each point that is infinity.

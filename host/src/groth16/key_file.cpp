@@ -15,7 +15,7 @@ constexpr std::size_t kFirstTablePart = 1;
 constexpr std::size_t kTermsPart = KeyHeader::kParts - 1;
 
 /// A zkey counts its variables, rows and terms in 32 bits too.
-constexpr std::uint64_t kMostOfAnything = std::numeric_limits<std::uint32_t>::max();
+constexpr std::uint64_t kMaxCount = std::numeric_limits<std::uint32_t>::max();
 
 Origin origin_of(const Key& key, Set set) {
   Origin origin{.format = key.circuit ? "zkey" : "",
@@ -140,7 +140,7 @@ void KeyFile::find_arrays() {
   bool fits = true;
   const auto array = [&](Set set) {
     const TableFile& table = *tables_[set];
-    fits &= &table.group() == (set == kB2 ? key.g2 : key.group) && table.size() <= kMostOfAnything;
+    fits &= &table.group() == (set == kB2 ? key.g2 : key.group) && table.size() <= kMaxCount;
     return iden3::Array{table.extent().begin + sizeof(TableHeader), table.size()};
   };
   key.a = array(kA);
@@ -153,7 +153,7 @@ void KeyFile::find_arrays() {
   key.terms = {terms.begin, terms.size() / term_bytes};
   if (!fits || key.b1.count != key.a.count || key.b2.count != key.a.count ||
       key.ic.count + key.c.count != key.a.count || terms.size() % term_bytes != 0 ||
-      key.terms.count > kMostOfAnything) {
+      key.terms.count > kMaxCount) {
     refuse("the saved key is corrupt: its parts do not belong together");
   }
   key.variables = key.a.count;
