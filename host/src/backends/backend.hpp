@@ -91,17 +91,17 @@ class Device {
 
   [[nodiscard]] const DeviceInfo& info() const { return info_; }
 
-  /// Its limits have the memory that is free now.
+  /// The device's cost model for a group. Its limits have the memory that is free now.
   [[nodiscard]] virtual std::unique_ptr<CostModel> cost_model(const Group& group) = 0;
 
-  /// Takes room for plan.resident_tiles() at most, and fills it unless the share must come a chunk
-  /// at a time. The share is not empty. A backend that builds planes may be given only the bases.
-  /// One that keeps scalars may be given a plan for more points than the table has, and then puts
-  /// infinity before the table's.
+  /// Loads the device's share of a key. It takes room for plan.resident_tiles() at most, and fills
+  /// it unless the share must come a chunk at a time. The share is not empty. A backend that builds
+  /// planes may be given only the bases. One that keeps scalars may be given a plan for more points
+  /// than the table has, and then puts infinity before the table's.
   [[nodiscard]] virtual std::unique_ptr<Resident> load(const Table& table, const Plan& plan,
                                                        const Share& share, Workers workers) = 0;
 
-  /// Held through every call on it or on one of its residents.
+  /// The mutex that is held through every call on it or on one of its residents.
   [[nodiscard]] std::timed_mutex& turn() { return turn_; }
 
   /// Does the work unless the device is retired, and retires it if the work finds it at fault.

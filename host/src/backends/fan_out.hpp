@@ -37,10 +37,11 @@ class FanOut {
   FanOut& operator=(const FanOut&) = delete;
   ~FanOut();
 
-  /// Of the device with the least free memory.
+  /// The limits of the device with the least free memory.
   [[nodiscard]] CostModel::Limits limits(Progress& progress);
 
-  /// For these devices and the memory that they have free now. Throws NoRoom if that is too little.
+  /// The cheapest plan for these devices and the memory that they have free now. Throws NoRoom if
+  /// that is too little.
   [[nodiscard]] Plan plan(const PlanRequest& request, Progress& progress);
 
   /// The smallest memory for which the request has a plan on these devices.
@@ -59,7 +60,8 @@ class FanOut {
   /// Frees the key's memory until the next run, and gives the devices that had a share of it.
   std::vector<std::shared_ptr<Device>> withdraw();
 
-  /// Any thread may ask, also during a call. It does not wait for a device.
+  /// Which devices work, and why the others do not. Any thread may ask, also during a call. It does
+  /// not wait for a device.
   [[nodiscard]] DeviceHealth health() const;
 
  private:
@@ -78,14 +80,16 @@ class FanOut {
   /// Calls step() with all the devices to itself, until none has failed during it.
   void with_every_turn(Progress& progress, const std::function<void()>& step);
 
-  /// Of the device with the least free memory. It has no model if a device has failed.
+  /// The cost model of the device with the least free memory. The survey has no model if a device
+  /// has failed.
   Survey survey();
 
   [[nodiscard]] Plan choose(PlanRequest request, const Survey& least) const;
   [[nodiscard]] NoRoom no_room(const std::string& reason) const;
   Plan place(Progress& progress);
 
-  /// Call it with every turn. Its result has no meaning if a device fails meanwhile.
+  /// Plans the key and loads its shares. The caller holds every device's turn. Its result has no
+  /// meaning if a device fails meanwhile.
   Plan place_once(Progress& progress);
 
   void load_shares(const Plan& plan, Progress& progress);

@@ -12,8 +12,8 @@ namespace optimsm {
 /// How a backend behaves. Code outside it asks these, and never which backend it is.
 struct Traits {
   std::string_view device;      // what to call one of its devices: "card", "GPU" or "CPU"
-  bool has_devices = false;     // that the options choose among
-  bool takes_xclbin = false;    // and programs its devices with it
+  bool has_devices = false;     // the options choose among its devices
+  bool takes_xclbin = false;    // it programs its devices with an xclbin
   bool counts_cycles = false;   // so outcomes have counters and a clock, and plans a forecast
   bool builds_planes = false;   // on its devices, so the host holds only the bases
   bool needs_table = false;     // a single MSM gets one too, and so runs as a resident key's would
@@ -30,10 +30,10 @@ struct BackendType {
   Traits traits;
   bool simulated;
 
-  /// Throws DeviceError with the reason if there is no device to use.
+  /// Opens its devices. Throws DeviceError with the reason if there is no device to use.
   Devices (*open)(const Group&, const BackendOptions&);
 
-  /// For planning with no device at hand. Null if that takes one.
+  /// Makes a cost model with no device at hand. Null if the backend needs a device for that.
   std::unique_ptr<CostModel> (*model)(const Group&, std::string_view profile);
 
   /// Whether it computes in a group. Null if it does in all.
@@ -48,7 +48,7 @@ struct OpenBackend {
 /// Every backend, usable here or not, in the order in which `auto` tries them.
 std::span<const BackendType> backend_types();
 
-/// Throws InputError, which lists the backends, for an unknown name.
+/// The backend of that name. Throws InputError, which lists the backends, for an unknown name.
 const BackendType& find_backend(std::string_view name);
 
 /// Throws InputError if the options ask for something that the backend cannot do.

@@ -26,8 +26,9 @@ class Accumulator {
   Accumulator(std::size_t slots, Progress& progress)
       : held_(slots), full_(slots / kLimbBits + 1), progress_(progress) {}
 
-  /// Which points met tells of the digits, so one that summed by secret ones ends with this. It
-  /// has used no slot from `slots` on. Pages that were never touched are left so, for speed.
+  /// Wipes the first `slots` slots and the batches' memory. Which points met tells of the digits,
+  /// so a sum by secret digits ends with this. Pages that were never touched are left so, for
+  /// speed.
   void forget(std::uint32_t slots) noexcept {
     // Two points that cancel stay behind the batch's last chord.
     const std::size_t chords = std::min(std::max(longest_batch_, pending_) + 1, kBatch);
@@ -82,7 +83,7 @@ class Accumulator {
     while (pending_ > 0) flush();
   }
 
-  /// Null if the slot is empty.
+  /// The point that a slot holds, or null if it is empty.
   [[nodiscard]] const Affine<C>* held(std::uint32_t slot) const {
     return (full_[slot / kLimbBits] >> slot % kLimbBits & 1) != 0 ? &held_[slot] : nullptr;
   }
@@ -112,7 +113,7 @@ class Accumulator {
     Fp run, rise;
   };
 
-  /// Returns whether the slot was full.
+  /// Flips a slot's full bit, and returns whether the slot was full.
   bool toggle(std::uint32_t slot) {
     const Limb bit = Limb{1} << slot % kLimbBits;
     return ((full_[slot / kLimbBits] ^= bit) & bit) == 0;
@@ -132,7 +133,7 @@ class Accumulator {
       slots_[pending_++] = slot;
   }
 
-  /// For two points with the same x. False if they cancel.
+  /// Turns two points with the same x into a chord along their tangent. False if they cancel.
   [[gnu::noinline]] bool make_tangent(Chord<C>& chord) {
     const auto& [x, y] = chord.first;
     const Fp run = y + chord.second.y;

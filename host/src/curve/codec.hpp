@@ -79,7 +79,7 @@ class PointCodec {
     }
   }
 
-  /// False if it is out of range.
+  /// Converts a stored coordinate to memory form. False if it is out of range.
   bool read(std::span<const Limb> stored, Fp& coordinate) const {
     std::array<Base, kDegree> parts;
     for (unsigned i = kDegree; i-- > 0; stored = stored.first(start(i))) {
@@ -92,7 +92,8 @@ class PointCodec {
     return true;
   }
 
-  /// Leaves y alone if the layout is compressed.
+  /// Converts a record's coordinates, and gives its fault if it has one. Leaves y alone if the
+  /// layout is compressed.
   std::optional<Fault> read(const PointRecord& record, Affine<C>& point) const {
     if (record.fault || record.infinity) return record.fault;
     if (!read(record.x, point.x)) return Fault::kCoordinateRange;

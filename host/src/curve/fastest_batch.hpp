@@ -28,7 +28,8 @@ std::vector<const Batch<C>*> usable_batches() {
   return batches;
 }
 
-/// Times them in turns, on additions. Which one wins differs among processors with the same flags.
+/// The fastest of the batches, timed in turns on additions. Which one wins differs among processors
+/// with the same flags.
 ///
 /// A Xeon throttles its vector units for up to a millisecond while it wakes them, so the widest
 /// code gets many more turns before it counts as beaten.

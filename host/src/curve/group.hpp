@@ -79,7 +79,7 @@ class Group {
   /// Whether it lies on the curve and in the subgroup.
   [[nodiscard]] virtual bool contains(const Sum& sum) const = 0;
 
-  /// `point` is in memory form.
+  /// A point in memory form, as a Sum.
   [[nodiscard]] virtual Sum from_affine(std::span<const Limb> point) const = 0;
 
   /// Writes `sum` as a point in memory form.
@@ -127,13 +127,13 @@ class Group {
 
 bool same_point(const Group& group, const Sum& left, const Sum& right);
 
-/// In the order of their declaration.
+/// Every group, in the order of their declaration.
 std::span<const Group* const> all_groups();
 
-/// Throws InputError, which lists the curves, for an unknown name.
+/// The group of that name. Throws InputError, which lists the curves, for an unknown name.
 const Group& find_group(std::string_view name);
 
-/// Null for an unknown id.
+/// The group with that id, or null if there is none.
 const Group* group_with_id(unsigned id);
 
 /// The curve's group whose coordinates have that degree over F_p: 1 is G1. Null if it has none.

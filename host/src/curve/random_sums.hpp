@@ -10,8 +10,9 @@
 
 namespace optimsm {
 
-/// Fewer points than `points`, which are more than 72. All are in the subgroup if all of `points`
-/// are, and otherwise with a probability of at most 2^-72.
+/// Sums of random subsets of the points, of which there must be more than 72. The sums are fewer
+/// than the points. All are in the subgroup if all of `points` are, and otherwise with a
+/// probability of at most 2^-72.
 ///
 /// In each round, each point draws one of 2^bits buckets, and bucket 0 is thrown away. Take a point
 /// P outside the subgroup, and fix the draws of the others. Modulo the subgroup, P changes the sum

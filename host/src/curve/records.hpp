@@ -27,7 +27,7 @@ void require_room(const PointLayout& layout, const GroupInfo& curve);
 void require_records(std::size_t available, std::size_t count, std::size_t stride,
                      std::size_t record_bytes);
 
-/// `limbs` has room for all the bytes.
+/// Reads an unsigned integer into `limbs`, which have room for all its bytes.
 void read_integer(std::span<const std::byte> bytes, bool big_endian, std::span<Limb> limbs);
 
 PointRecord read_record(std::span<const std::byte> bytes, const PointLayout& layout);

@@ -40,8 +40,8 @@ struct Records {
 Points decode_points(const Group& group, Records records, const PointLayout& layout,
                      Validation validation, Workers workers);
 
-/// Points that lie in memory form, as a zkey's do. Threads read them at once, each run straight
-/// into its place.
+/// Reads and checks points that are stored in memory form, as a zkey's are. Threads read them at
+/// once, each run straight into its place.
 Points read_points(const Group& group, const iden3::Input& input, iden3::Array array,
                    Validation validation, Workers workers);
 
@@ -50,7 +50,7 @@ LimbBuffer decode_scalars(const Group& group, Records records, const ScalarLayou
 
 void check_scalars(const Group& group, std::span<const Limb> scalars, Workers workers);
 
-/// Writes layout.bytes() bytes.
+/// Writes the sum as one encoded point, of layout.bytes() bytes.
 void encode_sum(const Group& group, const Sum& sum, const PointLayout& layout,
                 std::span<std::byte> bytes);
 

@@ -29,7 +29,7 @@ std::uint64_t least_memory(const OpenBackend& opened, const Group& group, std::u
 /// Options for an engine with no table, on the backend that others are checked against.
 EngineOptions reference_options(unsigned threads);
 
-/// The end of the message of an error that takes the place of a result with these warnings.
+/// The warnings as a suffix for an error's message, since the result that had them is lost.
 std::string before_that(std::span<const std::string> warnings);
 
 /// Calls check(i) for each MSM of a batch, and names the one that it throws an InputError for.

@@ -45,7 +45,7 @@ struct EngineOptions : BackendOptions {
 inline constexpr std::array<std::string_view, 4> kSplitNames{"auto", "iterations", "points",
                                                              "slices"};
 
-/// Nothing for `auto`. Throws InputError for an unknown name.
+/// The split of that name, or nothing for `auto`. Throws InputError for an unknown name.
 std::optional<Split> parse_split(std::string_view name);
 
 std::string_view split_name(Split split);

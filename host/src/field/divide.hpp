@@ -23,7 +23,8 @@ struct Transition {
   std::int64_t ff = 1, fg = 0, gf = 0, gg = 1;
 };
 
-/// `f` is odd. `delta` says how much longer f is believed to be than g.
+/// The matrix of the next 62 steps, from the low limbs of f and g. `f` is odd. `delta` says how
+/// much longer f is believed to be than g.
 inline Transition next_transition(int& delta, Limb f, Limb g) {
   Transition t;
   for (int left = kSteps;;) {
@@ -75,7 +76,7 @@ Digits<N + 1> to_digits(const Limbs<N>& value) {
   return digits;
 }
 
-/// `digits` is not negative, and fits.
+/// The same integer in limbs. It is not negative, and fits them.
 template <std::size_t N>
 Limbs<N> from_digits(const Digits<N + 1>& digits) {
   Limbs<N> value;

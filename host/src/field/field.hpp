@@ -87,7 +87,7 @@ struct Field : Unreduced<P> {
   static constexpr Field one() { return from_montgomery(P::kOne); }
   static constexpr bool in_range(const Integer& value) { return less(value, P::kModulus.value); }
 
-  /// `value` is below p.
+  /// Converts a plain integer below p to Montgomery form.
   static Field from_integer(const Integer& value) {
     return from_montgomery(value) * from_montgomery(P::kRadixSquared);
   }
@@ -171,7 +171,7 @@ struct Field : Unreduced<P> {
   [[nodiscard]] Field twice() const { return *this + *this; }
   [[nodiscard]] Field square() const { return *this * *this; }
 
-  /// Zero for zero.
+  /// The multiplicative inverse, or zero for zero.
   [[nodiscard]] Field inverse() const {
     return from_montgomery(divide(P::kRadixSquared, limbs, P::kModulus));
   }

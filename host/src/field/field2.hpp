@@ -62,7 +62,7 @@ struct Field2 : Quadratic<Field<P>> {
     return result;
   }
 
-  /// Zero for zero.
+  /// The multiplicative inverse, or zero for zero.
   [[nodiscard]] Field2 inverse() const {
     const Base scale = norm().inverse();
     return from(c0 * scale, -(c1 * scale));

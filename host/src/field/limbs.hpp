@@ -37,7 +37,7 @@ struct Modulus {
 constexpr Limb low(DoubleLimb value) { return static_cast<Limb>(value); }
 constexpr Limb high(DoubleLimb value) { return static_cast<Limb>(value >> kLimbBits); }
 
-/// Returns the carry. `out` may be an operand.
+/// out = a + b. Returns the carry. `out` may be an operand.
 template <std::size_t N>
 [[gnu::always_inline]] inline unsigned add(Limbs<N>& out, const Limbs<N>& a, const Limbs<N>& b) {
   unsigned char carry = 0;
@@ -55,7 +55,7 @@ template <std::size_t N>
   return carry;
 }
 
-/// Returns the borrow. `out` may be an operand.
+/// out = a - b. Returns the borrow. `out` may be an operand.
 template <std::size_t N>
 [[gnu::always_inline]] inline unsigned subtract(Limbs<N>& out, const Limbs<N>& a,
                                                 const Limbs<N>& b) {

@@ -59,7 +59,7 @@ class Container {
   Container(Input input, std::string_view kind, std::uint32_t newest_version,
             Contents contents = Contents::kPublic);
 
-  /// Zero if there is no such section.
+  /// The bytes of a section, or zero if there is no such section.
   [[nodiscard]] std::uint64_t length(std::uint32_t section) const;
 
   /// The start of a section, which is enough for any header.

@@ -54,7 +54,7 @@ const Group& take_group(Fields& header) {
   return group;
 }
 
-/// Empty if the file lacks the section, or the library the curve's G2.
+/// A section of points of G2. It is empty if the file lacks it, or optimsm has no G2 of the curve.
 Array g2_points(const Container& file, const Group& g1, std::uint32_t section,
                 std::uint64_t count) {
   const Group* g2 = group_on(g1.curve(), 2);
@@ -62,7 +62,8 @@ Array g2_points(const Container& file, const Group& g1, std::uint32_t section,
   return file.array(section, count, point_bytes(*g2), "points");
 }
 
-/// Leaves `header` after the sizes.
+/// Reads a zkey's protocol, curve and sizes, and finds its sections. Leaves `header` after the
+/// sizes.
 ProvingKey take_key(const Container& file, Fields& header) {
   using enum ProvingKey::Protocol;
   const std::uint32_t protocol = file.fields(zkey::kProtocol).u32();

@@ -35,7 +35,7 @@ struct ProvingKey {
   Array a{}, b1{}, c{}, h{};  // of Groth16
   Array b2{};                 // of Groth16, in G2
   Array powers{};             // of PLONK and fflonk
-  bool is_provable = false;   // of Groth16, with every section, on a curve whose G2 we have
+  bool is_provable = false;   // of Groth16, with every section, on a curve whose G2 optimsm has
 };
 
 /// A term of a matrix is three u32, for the matrix, the row and the variable, then its coefficient.

@@ -51,7 +51,7 @@ Layout gnark(const GroupInfo& group) {
 
 Layout halo2curves(const GroupInfo& group) {
   if (group.zcash_is_standard) return zcash(group);
-  // It has no other curve of ours with room for three flags.
+  // halo2curves lacks the other curves here that have room for three flags.
   if (zcash(group)) return std::nullopt;
   return little_endian(group, spare_bits(group) == 2 ? PointFlags::kParity : PointFlags::kPasta);
 }

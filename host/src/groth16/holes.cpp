@@ -11,7 +11,7 @@
 namespace optimsm::groth16 {
 namespace {
 
-/// Those whose columns make the points of a section. None make those of h.
+/// The matrices whose columns a section's points are made from. For h that is none.
 Matrices matrices_of(std::string_view section) {
   constexpr Matrices kMatrixA = 1;
   constexpr Matrices kMatrixB = 2;
@@ -37,7 +37,8 @@ void each_infinity(const iden3::Groth16Key& key, std::span<const Stretch> stretc
   }
 }
 
-/// Far from any polynomial in the row, so that no circuit's column sums to zero by its pattern.
+/// A row's weight in a column's sum. It is far from any polynomial in the row, so that no circuit's
+/// column sums to zero by its pattern.
 Limb weight_of(std::uint32_t row) {
   constexpr Limb kOdd = 0x9e3779b97f4a7c15;
   constexpr unsigned kHalf = kLimbBits / 2;

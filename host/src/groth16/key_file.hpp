@@ -45,8 +45,8 @@ class KeyFile {
 
   [[nodiscard]] unsigned version() const { return stored_.version; }
 
-  /// What a zkey's header would say. Its arrays are the tables' first planes, and it is provable if
-  /// it has matrices.
+  /// The key described as a zkey's header is. Its arrays are the tables' first planes, and it is
+  /// provable if it has matrices.
   [[nodiscard]] const iden3::Groth16Key& header() const { return header_; }
 
   [[nodiscard]] const std::shared_ptr<const TableFile>& table(Set set) const {

@@ -22,8 +22,8 @@ struct KeyPlan {
   std::vector<std::string> warnings;
 };
 
-/// For a zkey or a saved key, of which it reads only the headers. A backend that has a model is not
-/// opened, and is taken to hold no other key.
+/// Plans the five tables of a zkey or a saved key, of which it reads only the headers. A backend
+/// that has a model is not opened, and is taken to hold no other key.
 KeyPlan plan_key(const std::string& path, const EngineOptions& options, Progress& progress);
 
 }  // namespace optimsm::groth16

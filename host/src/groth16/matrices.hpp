@@ -59,7 +59,7 @@ class SparseMatrices {
     }
   }
 
-  /// Calls visit(term) on each, as the zkey had it.
+  /// Calls visit(term) on each term that is not zero, with its row and coefficient as in the zkey.
   template <class Visit>
   void each(const Visit& visit) const {
     for (std::size_t row = 0; row < 2 * rows_; ++row) {
@@ -86,7 +86,7 @@ class SparseMatrices {
    public:
     explicit Interner(std::span<Coefficient<P>> table) : table_(table) {}
 
-    /// `stored` is not zero.
+    /// The coefficient's index in the table, to which it is added if need be. `stored` is not zero.
     std::uint32_t number(const Fr& stored) {
       Known& known = known_[stored.limbs[0] % kSlots];
       // A predicate keeps this from calling memcmp(), which would take a quarter of the reading.

@@ -11,7 +11,7 @@ template <class P>
 struct Coefficient {
   using Fr = Field<P>;
 
-  /// From its form in a zkey, which is not zero.
+  /// Converts a coefficient from its form in a zkey. It must not be zero.
   static Coefficient of(const Fr& stored) {
     const auto small = [](const Fr& plain) {
       constexpr unsigned kSmallBits = 31;
@@ -46,7 +46,8 @@ class WideSum {
     optimsm::add(sum_, sum_, widened);
   }
 
-  /// With one more of Montgomery's steps than a product takes, any such sum comes below 2p.
+  /// The sum as a plain integer modulo p. With one more of Montgomery's steps than a product takes,
+  /// any such sum comes below 2p.
   [[nodiscard]] Fr total() const {
     auto sum = sum_;
     Limb overflow = 0;
@@ -89,9 +90,10 @@ class RowSums {
 
   void prefetch(Entry entry) const { __builtin_prefetch(&value_of(entry)); }
 
-  /// Each kind of term has a loop, which hands the rest of the row to the next one when it meets a
-  /// term that it cannot take. This one takes small coefficients of values of one limb. Zero is
-  /// among those, since a branch on a witness's bits would be mispredicted.
+  /// Sets `out` to the row times the witness. Each kind of term has a loop, which hands the rest of
+  /// the row to the next one when it meets a term that it cannot take. This one takes small
+  /// coefficients of values of one limb. Zero is among those, since a branch on a witness's bits
+  /// would be mispredicted.
   [[gnu::always_inline]] void sum(Fr& out, std::span<const Entry> row) const {
     Signed total = 0;
     for (; !row.empty(); row = row.subspan(1)) {
@@ -113,7 +115,7 @@ class RowSums {
   }
 
  private:
-  /// Takes the coefficients 1 and -1.
+  /// Adds the terms to `out`, without a product for as long as their coefficients are 1 or -1.
   [[gnu::always_inline]] void add_units(Fr& out, std::span<const Entry> row) const {
     for (; !row.empty(); row = row.subspan(1)) {
       const std::int64_t small = coefficients_[row[0].coefficient].small;

@@ -14,16 +14,17 @@ namespace optimsm::groth16 {
 /// An engine for each set. Those on one backend have the same devices.
 class Tables {
  public:
-  /// The sets share the memory as divide_memory() says. Of a saved key's planes, those are read
-  /// that are of use there.
+  /// Loads the sets, which share the memory as divide_memory() says. Of a saved key's planes it
+  /// reads only those that useful_shape() keeps.
   Tables(const Key& key, const EngineOptions& options, Progress& progress);
 
   [[nodiscard]] Engine& operator[](Set set) const { return *engines_[set]; }
 
-  /// Their names, for a message.
+  /// The names of the devices that a set was loaded on, for messages.
   [[nodiscard]] const std::vector<std::string>& devices(Set set) const { return devices_[set]; }
 
-  /// It counts the devices that sum G1, or none if any set has lost its last. It does not wait.
+  /// The working devices that sum G1, or 0 if G2 has none left, and the failures of all sets'
+  /// devices. It does not wait for a device.
   [[nodiscard]] DeviceHealth health() const;
 
   [[nodiscard]] const std::vector<std::string>& warnings() const { return warnings_; }

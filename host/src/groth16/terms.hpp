@@ -34,8 +34,8 @@ struct Term {
   }
 };
 
-/// Calls visit(term) on each, which it reads a piece at a time. Several may have the same place,
-/// and then they add up. Throws InputError at one that is damaged.
+/// Calls visit(term) on each of the zkey's terms, which it reads a piece at a time. Several may
+/// have the same place, and then they add up. Throws InputError at one that is damaged.
 template <class Fr, class Visit>
 void each_term(const iden3::Input& zkey, const iden3::Groth16Key& key, Progress& progress,
                const Visit& visit) {

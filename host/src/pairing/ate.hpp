@@ -20,8 +20,8 @@ class Ate {
  public:
   using Target = Field12<C>;
 
-  /// T runs through multiples of Q, and each step gives a line. Since Q has order r, none is
-  /// vertical.
+  /// The lines of the Miller loop of a point Q. T runs through multiples of Q, and each step gives
+  /// a line. Since Q has order r, none is vertical.
   static SecretVector<Limb> lines(const Sum& point) {
     Walk walk{Jacobian<C>::from(point), {}};
     if (walk.t.is_infinity()) return {};

@@ -145,7 +145,7 @@ struct Field12 {
             thrice_less_twice(c1.square(), inverted.c2)};
   }
 
-  /// The exponent is not zero.
+  /// This element to a power, which is not zero.
   [[nodiscard, gnu::noinline]] Field12 cyclotomic_power(Limb exponent) const {
     const std::array odd_powers{*this, cyclotomic_square() * *this};
     const std::vector<int> digits = signed_digits(exponent, 3);

@@ -48,7 +48,7 @@ struct Plan {
   /// What a device holds of its memory: the table, and its doubled copies.
   [[nodiscard]] std::uint64_t held_bytes() const { return table_bytes * (doublings + 1); }
 
-  /// Of one tile with all its planes, on a device.
+  /// The bytes that one tile takes on a device, with all its planes.
   [[nodiscard]] std::uint64_t tile_bytes() const { return tile * shape.planes * point_bytes; }
 
   /// The most tiles that a device holds at once.
@@ -79,7 +79,8 @@ class CostModel {
     unsigned pass_iterations = 1;   // that one pass over the table serves: a card's adders
     std::uint64_t dealt_tiles = 1;  // that are dealt to a device at a time
 
-    /// If a wider window runs only as narrower digits, and so is for a table that exists.
+    /// The widest window for a new table, where that is below max_window. A wider one runs only as
+    /// narrower digits.
     std::optional<unsigned> widest_choice = std::nullopt;
 
     [[nodiscard]] unsigned widest_for_new_table() const {

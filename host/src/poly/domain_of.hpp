@@ -9,7 +9,7 @@
 
 namespace optimsm::poly {
 
-/// The coset needs a root of unity of twice the order.
+/// Whether the field has a domain of that size. The coset needs a root of unity of twice the order.
 template <class P>
 constexpr bool has_domain(std::uint64_t size) {
   return std::has_single_bit(size) && size < std::uint64_t{1} << P::kTwoAdicity;

@@ -52,7 +52,7 @@ struct ScalarMath {
     set(upper, difference);
   }
 
-  /// `b` is fresh.
+  /// a - b, plus a multiple of p that keeps it from being negative. `b` is fresh.
   [[gnu::always_inline]] static Value subtract(const Value& a, const Value& b) {
     Value difference;
     optimsm::subtract(difference, kFresh, b);
@@ -80,7 +80,7 @@ struct ScalarMath {
 
   [[gnu::always_inline]] static Value shrunk(const Value& x) { return below(x, kFresh); }
 
-  /// Below p.
+  /// The same residue, below p.
   static Value reduced(const Value& x) { return below(shrunk(x), P::kModulus.value); }
 
  private:
@@ -94,7 +94,8 @@ struct ScalarMath {
     return bound;
   }();
 
-  /// `x` is below twice the bound. A mask, since a branch would be mispredicted.
+  /// Takes `x` from below twice the bound to below the bound. It uses a mask, since a branch would
+  /// be mispredicted.
   [[gnu::always_inline]] static Value below(const Value& x, const Value& bound) {
     Value result;
     const Limb mask = -Limb{optimsm::subtract(result, x, bound)};
@@ -103,7 +104,7 @@ struct ScalarMath {
     return result;
   }
 
-  /// `x` is below 2p.
+  /// The same residue as a fresh value. `x` is below 2p.
   [[gnu::always_inline]] static Value freshened(const Value& x) {
     return kHasTwoSpareBits<P> ? x : shrunk(x);
   }

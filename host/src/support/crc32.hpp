@@ -10,7 +10,7 @@ extern "C" unsigned long crc32_z(unsigned long crc, const unsigned char* bytes, 
 
 namespace optimsm {
 
-/// `before` is the CRC of the bytes that come before these.
+/// The CRC-32 of the bytes. `before` is the CRC of the bytes that come before these.
 inline std::uint32_t crc32(std::span<const std::byte> bytes, std::uint32_t before = 0) {
   if (bytes.empty()) return before;  // zlib takes a null pointer as a request to start again
   return crc32_z(before, reinterpret_cast<const unsigned char*>(bytes.data()), bytes.size());

@@ -44,7 +44,8 @@ class TableFile {
   [[nodiscard]] const Origin& origin() const { return origin_; }
   [[nodiscard]] Range extent() const { return extent_; }
 
-  /// The checksum of its checksums and its origin, which append_table() gave. It has a trailer.
+  /// The checksum over its blocks' checksums and its origin, as in the Seal that append_table()
+  /// gave. The table must have a trailer.
   [[nodiscard]] std::uint32_t seal() const;
 
   /// Whether the file records that its points have passed the subgroup check.
@@ -57,11 +58,11 @@ class TableFile {
   [[nodiscard]] Bases load(std::uint64_t begin, std::uint64_t end, bool with_planes,
                            Validation validation, Workers workers) const;
 
-  /// The first half of load(), which touches no other plane.
+  /// Reads and checks these points of plane 0 as load() does, and touches no other plane.
   [[nodiscard]] Points first_plane(Range points, Validation validation, Workers workers) const;
 
-  /// The second half, for the points from `begin` on that first_plane() gave. `wanted` is Shape{},
-  /// or has the file's window and a multiple of its rounds.
+  /// Completes a table whose plane 0 is `first`, which first_plane() read from point `begin` on.
+  /// `wanted` is Shape{}, or has the file's window and a multiple of its rounds.
   [[nodiscard]] Table later_planes(const Points& first, std::uint64_t begin, Shape wanted,
                                    Workers workers) const;
 

@@ -4,7 +4,7 @@
 
 namespace optimsm {
 
-/// The backend that runs on `options.threads` threads of this machine.
+/// Opens the CPU as one device of `options.threads` threads.
 Devices open_cpu(const Group& group, const BackendOptions& options);
 
 }  // namespace optimsm

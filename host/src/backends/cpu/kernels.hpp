@@ -44,7 +44,7 @@ class Kernels {
  public:
   virtual ~Kernels() = default;
 
-  /// With room for at least one set of 2^bits buckets.
+  /// Empty buckets, with room for at least one set of 2^bits buckets.
   [[nodiscard]] virtual std::unique_ptr<Buckets> buckets(unsigned bits,
                                                          Progress& progress) const = 0;
 

@@ -39,8 +39,8 @@ class Scheduler final : public CostModel {
   /// As many threads as repay their start.
   [[nodiscard]] unsigned threads_for(double additions) const;
 
-  /// Keeps the plan's window, unless the scalars are far fewer or shorter than the plan assumed.
-  /// The run is `share` of the work that the threads have.
+  /// How to work off a run of scalars. It keeps the plan's window, unless the scalars are far fewer
+  /// or shorter than the plan assumed. The run is `share` of the work that the threads have.
   [[nodiscard]] Schedule schedule(const Plan& plan, const Census& census, double share) const;
 
  private:

@@ -59,7 +59,7 @@ struct Pass {
   }
 };
 
-/// Also writes the words of `large`.
+/// Counts the bits of split scalars, and sets a bit of `large` for each that is not tiny.
 Census take_census(std::span<const Limb> parts, const GroupInfo& curve, std::span<Limb> large) {
   const std::size_t part_limbs = curve.part_limbs();
   const std::size_t split_limbs = curve.split_limbs();

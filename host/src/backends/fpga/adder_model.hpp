@@ -23,7 +23,7 @@ class AdderModel {
 
   AdderModel(const GroupInfo& group, const Design& design);
 
-  /// For a row.
+  /// Whether every lane queue has room for a point of the next row.
   [[nodiscard]] bool has_room() const;
   void push(unsigned lane, const Point& point);
 

@@ -15,7 +15,7 @@ namespace optimsm::fpga {
 /// One card's share of a key. It turns MSMs into jobs.
 class CardKey final : public Resident {
  public:
-  /// Takes the memory.
+  /// Allocates the card's memory for the share's table and scalars, and uploads nothing.
   CardKey(CardDevice& device, const Table& table, const Plan& plan, const Share& share,
           Progress& progress);
   CardKey(const CardKey&) = delete;
@@ -38,19 +38,19 @@ class CardKey final : public Resident {
     CardCounters counters;
   };
 
-  /// Of the largest chunk.
+  /// The tiles of the largest chunk.
   [[nodiscard]] std::uint64_t chunk_tiles() const {
     return divide_up(share_.tiles(), chunks_.size());
   }
 
-  /// The task by the plan's points, of which the lead comes first. It keeps its shared scalars if
-  /// those begin with the lead's, and then has them all.
+  /// The task with its offset counted from the first of the lead's points at infinity. If its
+  /// shared scalars cover the lead and the task exactly, it has all of those instead.
   [[nodiscard]] Task with_lead(const Task& task) const;
 
   [[nodiscard]] Msm begin(const Task& task) const;
   [[nodiscard]] Sum join_rounds(const Msm& msm) const;
 
-  /// Those that the MSMs need. One that is on the card comes first.
+  /// The chunks that the MSMs need. One that is on the card comes first.
   [[nodiscard]] std::vector<Range> chunks_for(std::span<const Msm> msms) const;
 
   /// Converts a chunk while the card works on the one before.

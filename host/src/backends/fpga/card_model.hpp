@@ -28,13 +28,14 @@ class CardModel final : public CostModel {
   /// share of the table's way to the card.
   [[nodiscard]] double cost(const Plan& plan) const override;
 
-  /// For a call that may use so many of the host's threads.
+  /// The forecast for a call that may use so many of the host's threads.
   [[nodiscard]] CardForecast forecast(const Plan& plan, unsigned threads) const;
 
-  /// All but the totals, which take longer to work out than the choice among plans should.
+  /// The forecast without its totals, which take longer to work out than the choice among plans
+  /// should.
   [[nodiscard]] CardForecast parts_of_forecast(const Plan& plan) const;
 
-  /// Of a job on so many points, in one round of a pass.
+  /// The cycles of a job on so many points, in one round of a pass.
   [[nodiscard]] double job_cycles(const Recoding& recoding, Recoding::Round round, Range pass,
                                   std::uint64_t points, bool aggregates) const;
 
@@ -54,7 +55,7 @@ class CardModel final : public CostModel {
   /// An adder's lost cycles for each one that it spends adding, in a pass of so many adders.
   [[nodiscard]] double losses(unsigned iterations, unsigned adders) const;
 
-  /// These passes in every round, over so many points and with one aggregation each.
+  /// The cycles of these passes in every round, over so many points and with one aggregation each.
   [[nodiscard]] double cycles(const Recoding& recoding, std::span<const Range> passes,
                               std::uint64_t points) const;
 

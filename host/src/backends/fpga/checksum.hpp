@@ -11,7 +11,7 @@ namespace optimsm::fpga {
 /// As platform/protocol.toml defines it. That of a whole is the sum of its parts'.
 using Checksum = std::uint32_t;
 
-/// Of a table's entries, or of scalars, that lie end to end.
+/// The checksum of a table's entries, or of scalars, that lie end to end.
 inline Checksum checksum(std::span<const std::byte> items, std::size_t item_bytes) {
   Checksum sum = 0;
   for (std::size_t item = 0; item < items.size(); item += item_bytes) {

@@ -13,7 +13,7 @@
 
 namespace optimsm::fpga {
 
-/// Of one entry of a card's table: a point of G1, or one part of a point of G2.
+/// The bytes of one entry of a card's table: a point of G1, or one part of a point of G2.
 constexpr std::size_t card_entry_bytes(const GroupInfo& group) {
   return group.point_bytes() / group.degree;
 }

@@ -36,7 +36,7 @@ struct CardCounters {
   std::uint64_t cycles = 0;
   std::vector<AdderCounters> adders;  // none if there was no job
 
-  /// Keeps the id.
+  /// Adds the other's cycles and its adders' counters, and keeps this id.
   CardCounters& operator+=(const CardCounters& other) {
     cycles += other.cycles;
     adders.resize(std::max(adders.size(), other.adders.size()));

@@ -13,7 +13,7 @@ struct Design {
   protocol::Profile profile;
   protocol::Card card;
 
-  /// Of each adder.
+  /// The buckets that each adder has in a group.
   [[nodiscard]] unsigned buckets(const GroupInfo& group) const {
     return group.degree == 1 ? card.buckets : card.buckets >> protocol::kG2PartBits;
   }

@@ -29,10 +29,11 @@ std::vector<std::string_view> card_profiles();
 /// Whether the card of that profile computes in the group.
 bool has_card(const Group& group, std::string_view profile);
 
-/// For planning with no card at hand.
+/// The cost model of an empty card of that profile, which needs no card at hand.
 std::unique_ptr<CostModel> card_cost_model(const Group& group, std::string_view profile);
 
-/// For uniform scalars, and a call that may use so many of the host's threads.
+/// A plan's cycles and times on uniform scalars, for a call that may use so many of the host's
+/// threads.
 CardForecast forecast(const Group& group, const Plan& plan, std::string_view profile,
                       unsigned threads);
 

@@ -20,7 +20,8 @@ class JobQueue {
 
   JobQueue(Card& card, const Design& design);
 
-  /// First waits for the oldest job if every report slot is taken. It adds the results' buffer.
+  /// Starts a job, with the results' buffer added to its buffers. It first waits for the oldest job
+  /// if every report slot is taken.
   void submit(Order order, JobBuffers buffers, Receiver receiver, Progress& progress);
 
   /// How many jobs were ever submitted.
@@ -33,7 +34,7 @@ class JobQueue {
   /// Nobody will read the reports of the jobs under way, so their orders are wiped.
   void abandon();
 
-  /// The reports tell of the scalars.
+  /// Zeroes the results' buffer, since the reports tell of the scalars.
   void wipe_reports() noexcept;
 
  private:

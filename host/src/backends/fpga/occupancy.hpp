@@ -13,7 +13,7 @@ namespace optimsm::fpga {
 /// need, and reads only the first few of uniform scalars.
 class Occupancy {
  public:
-  /// Of no scalars.
+  /// Starts with no scalars, and so with no plane needed.
   Occupancy(const Group& group, const Recoding& recoding);
 
   /// Adds scalars that are below r. Gives how many of them it had to split.

@@ -23,13 +23,13 @@ inline double report_cycles(const Design& design) {
 /// counter, and the report.
 inline double job_overhead(const Design& design) { return 640 + report_cycles(design); }
 
-/// From the adder's operand registers to its sum.
+/// The cycles from the adder's operand registers to its sum.
 inline constexpr unsigned kAdderCycles = (2U << protocol::kSegmentBits) + 1;
 
-/// From one addition of an adder to its next: a cycle for each part of a point.
+/// The cycles from one addition of an adder to its next: one for each part of a point.
 inline unsigned addition_cycles(const GroupInfo& group) { return card_parts(group); }
 
-/// For the table's ports to bring a point to every lane.
+/// The cycles for the table's ports to bring a point to every lane.
 inline double row_cycles(const GroupInfo& group) {
   return static_cast<double>(card_point_bytes(group)) * kClockHz /
          (protocol::kAssumedPortMegabytesPerSecond * 1e6);

@@ -28,7 +28,7 @@ class Rack {
   /// Programs a card, and keeps every other process off it. Throws DeviceError.
   [[nodiscard]] virtual std::unique_ptr<Card> open(unsigned id) const = 0;
 
-  /// Leaves the card as it is.
+  /// Whether an engine could have the card, which is left as it is.
   [[nodiscard]] virtual CardStatus examine(unsigned id) const = 0;
 };
 

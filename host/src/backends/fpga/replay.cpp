@@ -141,7 +141,7 @@ SecretVector<Limb> gather(std::span<const Limb> scalars, const Share& share, Ran
   return own;
 }
 
-/// Of tiles that share their aggregations.
+/// The jobs' cycles for the tiles of one bank of scalars, which share their aggregations.
 std::vector<Timeline::Part> replay_bank(const Group& group, const Design& design,
                                         const Recoding& recoding, const Share& share, Range tiles,
                                         std::span<const Limb> scalars, Progress& progress) {

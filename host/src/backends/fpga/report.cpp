@@ -13,13 +13,14 @@ namespace {
 using protocol::kWordBytes;
 using Bytes = std::span<const std::byte>;
 
-/// Its activity, and room for the sums of the card's larger group.
+/// An adder's bytes in a report: its activity, and room for the sums of the card's larger group.
 std::size_t adder_bytes(const Design& design) {
   const std::size_t parts = design.card.g2 ? protocol::kG2Parts : 1;
   return (1 + parts * protocol::kSumWords) * kWordBytes;
 }
 
-/// That the card took what it was sent. A checksum of scalars is as secret as they are.
+/// Throws DeviceError unless the card took what it was sent. A checksum of scalars is as secret as
+/// they are.
 void check_inputs(Bytes word, const Order& order, const CardInfo& card) {
   namespace record = protocol::report;
   const protocol::Job& job = order.job;
@@ -50,7 +51,7 @@ void check_inputs(Bytes word, const Order& order, const CardInfo& card) {
   }
 }
 
-/// That one adder's checks found nothing.
+/// Throws DeviceError unless one adder's checks found nothing.
 void check_adder(Bytes word, unsigned adder, const Order& order, const CardInfo& card) {
   namespace record = protocol::activity;
   const std::string its_adder = "its adder " + std::to_string(adder);

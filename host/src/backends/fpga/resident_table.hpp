@@ -25,7 +25,7 @@ class ResidentTable {
   /// The bytes that it takes on all lanes together.
   [[nodiscard]] std::uint64_t footprint() const;
 
-  /// Those of the lanes. The others are empty.
+  /// A job's buffers with those of the lanes filled in. The other ports' are null.
   [[nodiscard]] const JobBuffers& buffers() const { return buffers_; }
 
   /// What is on the card.
@@ -36,18 +36,18 @@ class ResidentTable {
     return (tile - on_card_.tiles.begin) * table_.planes.size();
   }
 
-  /// Of those planes of some of those tiles.
+  /// The checksum of the planes in the mask, over some of the tiles that are on the card.
   [[nodiscard]] Checksum checksum_of(Range tiles, std::uint32_t plane_mask) const;
 
   /// Replaces what is on the card, while no job reads it. Each part goes up while the threads
   /// convert the next ones.
   void load(Range tiles, Workers workers);
 
-  /// The first half of a load, which touches only the host's copy. Another thread may run it while
-  /// jobs are started, and the const functions called.
+  /// Converts tiles into the host's copy of the buffers, and uploads nothing. Another thread may
+  /// run it while jobs are started, and the const functions called.
   void stage(Range tiles, Workers workers);
 
-  /// The second half.
+  /// Replaces what is on the card by what stage() converted, while no job reads it.
   void upload_staged(Progress& progress);
 
  private:
@@ -59,7 +59,7 @@ class ResidentTable {
   /// Calls `converted` for each run of tiles, counted from the first, on any thread.
   void convert(Range tiles, Workers workers, const std::function<void(Range)>& converted);
 
-  /// `points` is room for one tile.
+  /// Converts one plane of a tile into each lane's buffer. `points` is room for one tile.
   void convert_block(std::uint64_t tile, std::size_t plane, std::span<std::byte> points);
   void upload(Range places, Progress& progress);
 

@@ -36,8 +36,8 @@ class ScalarFeed {
 
   [[nodiscard]] std::size_t parts() const { return pieces_of_.size(); }
 
-  /// Parts are first asked for in order, and go up then. Throws InputError if a scalar of this one
-  /// is not below r.
+  /// One job's scalars, once they are on the card. Parts are first asked for in order, and go up
+  /// then. Throws InputError if a scalar of this one is not below r.
   const Part& part(std::size_t index);
 
  private:

@@ -27,7 +27,8 @@ unsigned working_cards(const Plan& plan) {
   return cards;
 }
 
-/// To decode the last report and weigh its sums, join the rounds and the cards, and normalise.
+/// The time to decode the last report and weigh its sums, join the rounds and the cards, and
+/// normalise.
 double joining_seconds(const GroupInfo& group, const Plan& plan) {
   // In additions.
   constexpr double kReading = 12;  // an adder's two sums

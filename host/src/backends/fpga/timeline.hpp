@@ -31,10 +31,10 @@ class Timeline {
 
   [[nodiscard]] double cycles() const { return cycles_; }
 
-  /// Until the last job has ended.
+  /// The time until the last job has ended.
   [[nodiscard]] double seconds() const;
 
-  /// In which the card stood still between two jobs.
+  /// The time in which the card stood still between two jobs.
   [[nodiscard]] double gap_seconds() const { return gaps_; }
 
  private:

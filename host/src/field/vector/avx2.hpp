@@ -18,12 +18,13 @@ struct Avx2::Unit : Registers256 {
   static constexpr unsigned kDigitBits = 30;
   static constexpr unsigned kMostDigits = 13;
 
-  /// Of the low 32 bits of each.
+  /// The whole product of the low 32 bits of each lane.
   OPTIMSM_INLINE static Vector multiply(Vector a, Vector b) {
     return Vector(_mm256_mul_epu32(__m256i(a), __m256i(b)));
   }
 
-  /// Has the sum made here. The compiler would put it off, and keep its terms on the stack.
+  /// Makes the compiler form the sum here. It would put it off, and keep its terms on the
+  /// stack.
   OPTIMSM_INLINE static void settle(Vector& sum) { asm volatile("" : "+x"(sum)); }
 };
 

@@ -13,7 +13,7 @@ struct ColumnProducts : LaneSums<Unit, P> {
   using Column = typename Unit::Column;
   using Operands = std::array<typename Unit::Operand, kCount>;
 
-  /// Times 2^kShift. If that is kExcess, this is the product in memory form.
+  /// Montgomery's product times 2^kShift. If kShift is kExcess, this is the product in memory form.
   template <unsigned kShift>
   OPTIMSM_INLINE static void product(Digits& out, const Digits& a, const Digits& b) {
     multiply<false, 1>(out, {operands<0>(a)}, {operands<kShift>(b)});

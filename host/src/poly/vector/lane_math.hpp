@@ -96,7 +96,7 @@ struct LaneMath {
     }
   }
 
-  /// `b` is fresh.
+  /// a - b, plus a multiple of p that keeps every digit from being negative. `b` is fresh.
   OPTIMSM_INLINE static Value subtract(const Value& a, const Value& b) {
     const auto& zero = opaque(&kConstants)->zero;
     Value difference;
@@ -161,7 +161,7 @@ struct LaneMath {
     return result;
   }
 
-  /// Below p, and carried.
+  /// The same residue, below p and carried.
   OPTIMSM_INLINE static Value reduced(const Value& x) {
     Value result;
     Math::wrap(result, carried(shrunk(x)), {}, -1);

@@ -4,7 +4,8 @@
 
 namespace optimsm::gpu {
 
-/// What $OPTIMSM_CUDA_KERNELS lists. Throws InputError for a name that is no alternative.
+/// The alternative kernels that $OPTIMSM_CUDA_KERNELS lists. Throws InputError for a name that is
+/// no alternative.
 Choice choose_kernels(bool fixed_work);
 
 }  // namespace optimsm::gpu

@@ -37,7 +37,8 @@ unsigned count_gpus() {
   return count;
 }
 
-/// The caller's current device may belong to another library, and stays as it is.
+/// Runs the work on a thread of its own, and waits. The caller's current device may belong to
+/// another library, and stays as it is.
 void on_new_thread(const std::function<void()>& work) {
   std::future<void> call;
   try {
@@ -82,7 +83,7 @@ void require_kernels(unsigned id) {
                          : "install optimsm again with CUDAARCHS=" + number));
 }
 
-/// Of the current device.
+/// The multiprocessors, resident threads and free memory of GPU `id`, which is the current device.
 Capacity measure(unsigned id, const GroupInfo& curve, bool fixed_work) {
   const int multiprocessors =
       attribute(id, cudaDevAttrMultiProcessorCount, "count the multiprocessors");

@@ -214,8 +214,8 @@ void GpuDriver::add_batch(const Task& task, Range points, unsigned iteration, Wo
   timed(Step::kJoin, [&] { join_partials(threads); });
 }
 
-/// Gives the number of pairs. The sort needs it on the host, which waits for it. The next upload
-/// still overlaps this batch's additions.
+/// Turns a batch's digits into pairs, and gives their number. The sort needs it on the host, which
+/// waits for it. The next upload still overlaps this batch's additions.
 Word GpuDriver::recode(const Recode& launch, Progress& progress) {
   compute_.clear(launch.count);
   timed(Step::kRecode, [&] { start(launch); });
@@ -227,7 +227,7 @@ Word GpuDriver::recode(const Recode& launch, Progress& progress) {
   return pairs;
 }
 
-/// Gives the index of the arrays that then hold the pairs.
+/// Sorts the pairs by bucket, and gives the index of the arrays that then hold the pairs.
 int GpuDriver::sort(Word pairs) {
   PairArrays arrays = pair_arrays();
   Region scratch = sort_scratch_.region();

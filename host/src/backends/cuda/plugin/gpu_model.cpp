@@ -42,7 +42,8 @@ CostModel::Limits GpuModel::limits() const {
           .dealt_tiles = kDealtPoints};
 }
 
-/// One; one a device; and more, for as long as the buckets of a plan might not fit.
+/// One iteration, one for each device, and doublings of that for as long as the buckets of a plan
+/// might not fit.
 std::vector<unsigned> GpuModel::iterations(unsigned window, unsigned devices) const {
   std::vector<unsigned> counts;
   if (devices > 1) counts.push_back(1);

@@ -13,10 +13,10 @@ class GpuModel final : public CostModel {
   [[nodiscard]] Limits limits() const override;
   [[nodiscard]] std::vector<unsigned> iterations(unsigned window, unsigned devices) const override;
 
-  /// Infinite if the buckets do not fit.
+  /// Nanoseconds, or infinity if the buckets do not fit.
   [[nodiscard]] double cost(const Plan& plan) const override;
 
-  /// As many as fit the plan's memory beside its planes, and repay their place.
+  /// As many doubled copies of the planes as fit the plan's memory and each make it faster.
   [[nodiscard]] unsigned doublings(const Plan& plan) const override;
 
  private:

@@ -22,7 +22,8 @@ struct Records {
 
   [[nodiscard]] std::size_t bytes() const { return own.size() * record_bytes; }
 
-  /// Copies those of some own points. Throws InputError for a scalar that is not below r.
+  /// Copies the records of some of the share's own points. Throws InputError for a scalar that is
+  /// not below r.
   void gather(Range wanted, std::byte* to) const;
 };
 

@@ -50,7 +50,7 @@ class Sections {
 
   [[nodiscard]] const Uuid& uuid() const { return uuid_; }
 
-  /// Empty if there is no such section.
+  /// A section's bytes, or none if there is no such section.
   std::string contents(axlf_section_kind kind) {
     const auto found = std::ranges::find(headers_, kind, &axlf_section_header::m_sectionKind);
     return found == headers_.end() ? "" : bytes(found->m_sectionOffset, found->m_sectionSize);

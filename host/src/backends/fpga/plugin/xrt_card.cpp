@@ -63,7 +63,7 @@ std::string kernel_of(Port port) {
                                : "point_reader";
 }
 
-/// As connectivity/ names it.
+/// The compute unit of a port, as connectivity/ names it.
 std::string unit_of(Port port) {
   return kernel_of(port) + "_" + std::to_string(port < protocol::kLanes ? port + 1 : 1);
 }

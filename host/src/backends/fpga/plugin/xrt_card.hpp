@@ -11,7 +11,7 @@
 
 namespace optimsm::fpga {
 
-/// How many devices XRT sees. Throws DeviceError if XRT does not start.
+/// How many devices XRT sees. Throws NoDevice if XRT does not start.
 unsigned count_xrt_cards();
 
 /// What a card tells without being programmed.
@@ -20,7 +20,7 @@ struct Glance {
   Uuid xclbin{};  // all zeros if it holds none
 };
 
-/// Throws DeviceError.
+/// Reads a card's address and the UUID of its xclbin. Throws DeviceError.
 Glance glance_at_xrt_card(unsigned id);
 
 /// The driver would not hand over a card, for a reason that has a name.

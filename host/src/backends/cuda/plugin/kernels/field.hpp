@@ -185,7 +185,7 @@ OPTIMSM_CALLED Fp<P> squared(Fp<P> a) {
   return InlineProducts::square(a);
 }
 
-/// Those, in F_p or an extension of it.
+/// The interface of InlineProducts over those called functions, in F_p or an extension of it.
 struct CalledProducts {
   template <class F>
   OPTIMSM_INLINE static F multiply(const F& a, const F& b) {
@@ -203,7 +203,7 @@ struct CalledProducts {
   }
 };
 
-/// By Fermat's little theorem, which every thread of a warp follows in step.
+/// 1 / a by Fermat's little theorem, which every thread of a warp follows in step.
 template <class P>
 OPTIMSM_INLINE Fp<P> inverse(const Fp<P>& a) {
   const Words<P::kWords> exponent = P::p_minus_two();

@@ -31,7 +31,7 @@ struct Homogeneous {
 
   [[nodiscard]] OPTIMSM_INLINE bool is_infinity() const { return z.is_zero(); }
 
-  /// The same, but never all zeros.
+  /// This point, with infinity as (0, 1, 0) where it was all zeros.
   [[nodiscard]] OPTIMSM_INLINE Homogeneous homogeneous() const {
     return {x, F::from(select(y.stored() == Words<kWords>{}, F::one().stored(), y.stored())), z};
   }

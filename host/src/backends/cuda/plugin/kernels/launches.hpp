@@ -118,7 +118,7 @@ struct Choice {
   bool fixed_work = false;
 };
 
-/// `group_id` is that of a declared group, which keeps the default if it lacks the alternative.
+/// The chosen kernels of a declared group, or its default ones if it lacks the alternative.
 Kernels find_kernels(unsigned group_id, const Choice& choice);
 
 /// Pairs in the arrays `current`, and as many again for the sort to use.

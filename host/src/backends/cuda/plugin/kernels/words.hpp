@@ -22,7 +22,7 @@ OPTIMSM_INLINE void add_to(Words<N>& a, const Words<N>& b, Word mask = ~Word{0})
   for (int i = 0; i < N; ++i) a[i] = carry.add(a[i], b[i] & mask);
 }
 
-/// Returns all ones if it borrowed, else zero.
+/// Subtracts `b` modulo 2^(32 N). Returns all ones if it borrowed, else zero.
 template <int N>
 OPTIMSM_INLINE Word subtract_from(Words<N>& a, const Words<N>& b) {
   Carry borrow;
