@@ -86,11 +86,6 @@ class Curve:
         """The endomorphism of G1, if it has one."""
         return self.g1.glv
 
-    @property
-    def recoded_bits(self) -> int:
-        """The bits that the signed digits of one part of a scalar must cover in G1."""
-        return self.g1.recoded_bits
-
 
 @dataclass(frozen=True)
 class Group:

@@ -74,7 +74,7 @@ def test_the_rtl_is_packaged_whole_for_the_curve_and_profile(built):
     (work,) = (built.folder / "hw").glob("*MHz*")
     ((_, files),) = built.tcl("add_files")
     generated = {work / name for name in ("curve_pkg.sv", "protocol_pkg.sv", f"{RTL_KERNEL}.v")}
-    foreign = ("seed/*", "integer/*", "pairs/*", "multiplier/karatsuba*")  # to the tower form
+    foreign = ("seed/*", "integer/*", "multiplier/karatsuba*")  # to the tower form
     written = {file for file in ROOT.glob("rtl/**/*.sv") if not any(map(file.match, foreign))}
     assert {work / file for file in files.split()} == generated | written
     read = set()  # Vivado compiles them in this order, so a package must precede its users
