@@ -165,5 +165,6 @@ void scalar_reader(hls::burst_maxi<Word> scalars, hls::stream<Word>& digits,
   job.aggregate = aggregate;
   job.tag = tag;
   job.g2 = g2;
-  optimsm::run_job(scalars, digits, job);  // NOLINT(performance-unnecessary-value-param): a port
+  // NOLINTNEXTLINE(performance-unnecessary-value-param): HLS takes a memory port by value
+  optimsm::run_job(scalars, digits, job);
 }

@@ -13,7 +13,8 @@ module bit_memory #(
     input logic                   bit_i
 );
   // verilator lint_off PROCASSINIT
-  (* ram_style = "block" *) logic bits[2**AddressBits] = '{default: 1'b0};  // see above
+  // The initial value is set when the FPGA is configured, and takes the place of a reset.
+  (* ram_style = "block" *) logic bits[2**AddressBits] = '{default: 1'b0};
   // verilator lint_on PROCASSINIT
 
   always_ff @(posedge clk_i) begin

@@ -9,6 +9,7 @@ package layer_pkg;
   } mixed_t;
 
   // verilator lint_off UNUSEDPARAM
+  // A block that is built alone uses only some of these.
   // Both leave out G2's join. ec_cross_product has one subtraction before a product, and two after.
   localparam int unsigned CrossLatency =
       1 + field_pkg::ProductLatency + 2 + field_pkg::ReduceLatency;

@@ -15,7 +15,7 @@ module ec_first_layer
 ) (
     input  logic   clk_i,
     // verilator lint_off UNUSEDSIGNAL
-    input  part_e  part_i,
+    input  part_e  part_i,  // this form has no G2
     // verilator lint_on UNUSEDSIGNAL
     input  point_t a_i,
     input  point_t b_i,

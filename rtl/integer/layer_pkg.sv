@@ -8,6 +8,7 @@ package layer_pkg;
   } mixed_t;
 
   // verilator lint_off UNUSEDPARAM
+  // A block that is built alone may not use it.
   localparam int unsigned SecondLatency = 2 * ec_pkg::CrossingLatency + field_pkg::DotLatency;
   // verilator lint_on UNUSEDPARAM
 endpackage

@@ -25,7 +25,7 @@ module karatsuba
 
   if (Limbs == 1) begin : gen_leaf
     // verilator lint_off UNUSEDSIGNAL
-    logic signed [2*Bits-1:0] product;  // may wrap around
+    logic signed [2*Bits-1:0] product;  // its bits above SumBits are dropped
     // verilator lint_on UNUSEDSIGNAL
 
     tiled_mul #(.Bits(Bits)) u_mul (

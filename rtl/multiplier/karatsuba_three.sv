@@ -21,7 +21,7 @@ module karatsuba_three #(
     gap_t a_gap_q, b_gap_q;
     logic signed [2*Bits-1:0] own_product;
     // verilator lint_off UNUSEDSIGNAL
-    logic signed [2*Bits+1:0] gap_product;  // may wrap around
+    logic signed [2*Bits+1:0] gap_product;  // its bits above SumBits are dropped
     // verilator lint_on UNUSEDSIGNAL
 
     always_ff @(posedge clk_i) begin

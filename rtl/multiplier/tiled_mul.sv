@@ -92,7 +92,7 @@ module tiled_mul
     logic [Below-1:0] below_q;
     sum_t cascade, second_rest_q;
     // verilator lint_off UNUSEDSIGNAL
-    sum_t first, third;  // the rest of one leaves by the cascade, and of the other is its sign
+    sum_t first, third;  // first's high bits leave by the cascade, and third's are only its sign
     // verilator lint_on UNUSEDSIGNAL
     sum_t second;
 

@@ -17,7 +17,7 @@ module eisenstein_mul
   gap_t a_gap_q, b_gap_q;
   logic signed [2*Bits-1:0] own[2], own_q[2];
   // verilator lint_off UNUSEDSIGNAL
-  logic signed [2*Bits+1:0] gaps;  // may wrap around
+  logic signed [2*Bits+1:0] gaps;  // its bits above WideBits are dropped
   // verilator lint_on UNUSEDSIGNAL
 
   for (genvar k = 0; k < 2; k++) begin : gen_own

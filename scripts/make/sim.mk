@@ -97,7 +97,8 @@ lint-tidy: $(call generated,bn254)/.ready $(call generated,bls12-377)/.ready
 $(BUILD)/tidy/sim/twin/tower%: TIDY_FLAGS = -I$(call generated,bn254)
 $(BUILD)/tidy/sim/twin/integer%: TIDY_FLAGS = -I$(call generated,bls12-377)
 
-# The kernel is linted with the twins. This covers the real arithmetic of each form.
+# The kernel is linted with the twins. This covers the real arithmetic of each form. A block alone
+# leaves parameters of the packages unused, so that warning is off.
 ARITHMETIC_LINTS := $(CARD_CURVES:=+ec_adder) $(CARD_CURVES:=+ec_prepare)
 $(BUILD)/lint-arithmetic/bn254+% $(BUILD)/lint-arithmetic/bls12-381+%: LINT_SETTINGS = "-GHasG2=1'b1"
 

@@ -112,6 +112,7 @@ int status(const auto& call) {
 
 }  // namespace
 
+// XRT's headers declare these functions with other names for their parameters.
 // NOLINTBEGIN(readability-inconsistent-declaration-parameter-name)
 
 unsigned xclProbe() {
