@@ -31,7 +31,7 @@ module accumulator
     input logic clk_i,
     input logic rst_i,
 
-    // That of a_o and b_o in this cycle. The group changes only while busy_o is low.
+    // The part that a_o and b_o carry in this cycle. The group changes only while busy_o is low.
     input part_e part_i,
 
     // From a fifo: a value comes a cycle after its pop. It must not run dry within a value.

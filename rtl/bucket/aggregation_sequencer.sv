@@ -27,7 +27,7 @@ module aggregation_sequencer
     input logic clk_i,
     input logic rst_i,
 
-    input part_e   part_i,   // that which the outputs will be for in the next cycle
+    input part_e   part_i,   // the part that the outputs are for in the next cycle
     input logic    start_i,
     input bucket_t top_i,
 

@@ -1,5 +1,5 @@
 // Empties the buckets into their plain sum and their sum weighted by bucket index, in at most
-// (top_i / 64 + 20) * AdderLatency cycles, or with 14 for 20 in G2.
+// (top_i / 64 + 20) * AdderLatency cycles in G1, and (top_i / 64 + 14) * AdderLatency in G2.
 //
 // The segments' running sums are stored nowhere: each returns from the adder just as its next turn
 // comes. Only the last plain and weighted sum that passed are held, and in the end the result.
@@ -17,7 +17,7 @@ module aggregator
     input logic clk_i,
     input logic rst_i,
 
-    input part_e part_i,  // that of a_o and b_o in this cycle
+    input part_e part_i,  // the part that a_o and b_o carry in this cycle
 
     input  logic    start_i,
     input  bucket_t top_i,
@@ -35,7 +35,7 @@ module aggregator
     output logic [Width-1:0] b_o,
     input  logic [Width-1:0] sum_i,
 
-    // Once it is done, they show that part of the result a cycle later.
+    // After done_o, these give the part of each sum that shown_i named a cycle before.
     input  offset_t             shown_i,
     output logic    [Width-1:0] plain_o,
     output logic    [Width-1:0] weighted_o

@@ -52,7 +52,7 @@ module fp_reduce
       .residue_o(top_residue)
   );
 
-  // This one wraps around only when it is not below p, and then the next is chosen.
+  // `same` wraps around only when it is not below p, and then `less_p` is chosen.
   wide_sum #(.Width(CoordBits)) u_same (
       .clk_i,
       .terms_i('{top_residue, coord_t'(sum_kept_q)}),

@@ -9,7 +9,7 @@ module wide_sum #(
 ) (
     input  logic             clk_i,
     input  logic [Width-1:0] terms_i[Terms],
-    // Some bits address the residue tables.
+    // In fp_reduce, the top bits address a residue table, and so have many loads.
     (* max_fanout = 400 *)
     output logic [Width-1:0] sum_o
 );

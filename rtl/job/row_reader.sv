@@ -48,7 +48,7 @@ module row_reader
     return folded;
   endfunction
 
-  // The first entry speaks for its point, so that not even a damaged table can part the three.
+  // A point of G2 is finite if its first entry is, so even a damaged table drops all parts or none.
   assign finite_o = !HasG2 || begins(part_o) ? finite : was_finite_q;
 
   always_ff @(posedge clk_i) begin

@@ -6,7 +6,7 @@ package card_pkg;
   // verilator lint_off UNUSEDPARAM
   // A block that is built alone uses only some of these.
   localparam int unsigned StreamDepth = 32;  // of the queue at each port
-  localparam int unsigned RowLatency = 3;  // from a row's last words leaving those to a lane queue
+  localparam int unsigned RowLatency = 3;  // from popping a row's last words to a lane queue
   localparam int unsigned GrantLatency = 3;  // from point_selection's room_i to its pair
   localparam int unsigned EngineLatency = 1 + ec_pkg::AdderLatency;  // with the operand registers
 

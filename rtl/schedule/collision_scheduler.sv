@@ -35,7 +35,7 @@ module collision_scheduler
     input logic                  claimed_i,         // ClaimLead cycles ahead of valid_o
     input logic [BucketBits-1:0] claimed_bucket_i,
 
-    // It cannot be refused.
+    // An issued value cannot be refused.
     output logic                  valid_o,
     output logic [BucketBits-1:0] bucket_o,
     output logic [     Width-1:0] value_o,

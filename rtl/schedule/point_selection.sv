@@ -31,7 +31,7 @@ module point_selection
     output pair_t pair_o,
 
     output logic busy_o,
-    output logic bad_digit_o  // for a cycle: one came with the wrong parity, or the wrong one left
+    output logic bad_digit_o  // for a cycle: a digit had the wrong parity, or the wrong pair left
 );
   typedef logic [$clog2(Lanes)-1:0] lane_t;
 

@@ -11,7 +11,7 @@ VITIS_WORK := $(DESIGN)_$(FREQ)MHz_$(basename $(notdir $(PLATFORM)))
 HW_WORK := $(VITIS_OUT)/hw/$(VITIS_WORK)
 HW_EMU_WORK := $(VITIS_OUT)/hw_emu/$(VITIS_WORK)
 
-# Before anything is set up, so that what is missing is all that is said.
+# Checked before anything is set up, so that a missing tool is the only message.
 ifneq ($(filter hw hw_emu,$(MAKECMDGOALS)),)
 VITIS_TOOLS := v++ vivado xclbinutil $(if $(filter hw_emu,$(MAKECMDGOALS)),emconfigutil)
 MISSING_TOOLS := $(strip $(foreach tool,$(VITIS_TOOLS),$(if $(shell command -v $(tool)),,$(tool))))
@@ -23,7 +23,7 @@ endif
 endif
 
 .PHONY: hw hw_emu debug-report csim
-# None of the first three needs the host, which Vitis's machine may be too old to build.
+# hw, hw_emu and debug-report do not need the host, which Vitis's machine may be too old to build.
 # The host looks beside its plugins when no xclbin is named, even if it is built later.
 hw: $(HW_WORK)/card.xclbin ## Build the xclbin with Vitis, for CURVE, PROFILE, PLATFORM and FREQ
 	cp $< $(VITIS_OUT)/hw/$(DESIGN).xclbin

@@ -28,7 +28,7 @@ class Board {
 
   [[nodiscard]] bool running(fpga::Port port) const;
 
-  /// Runs for `cycles`, or until no HLS kernel is running. True in that case.
+  /// Runs for at most `cycles`, and returns whether every HLS kernel has ended.
   bool run(std::uint64_t cycles);
 
  private:

@@ -18,7 +18,7 @@ namespace {
 struct Context : VerilatedContext {
   Context() { threads(1); }
 
-  /// Of the model that this thread is evaluating.
+  /// The context of the model that this thread is evaluating.
   static Context& current() { return static_cast<Context&>(*Verilated::threadContextp()); }
 
   std::deque<Fault> upsets;

@@ -116,8 +116,8 @@ class SimulatedCard final : public fpga::Card {
   unsigned ended_jobs_ = 0;
   std::deque<Queued> jobs_;
   std::unique_ptr<Board> board_;  // after the jobs, whose buffers its kernels use until it is gone
-  bool launched_ = false;         // the oldest job
-  std::size_t forgotten_ = 0;     // jobs that have ended so, and that nobody has waited for yet
+  bool launched_ = false;         // whether the board has begun the oldest job
+  std::size_t forgotten_ = 0;     // jobs that forget() dropped, and that nobody has waited for yet
 };
 
 class SimulatedRack final : public fpga::Rack {

@@ -1,5 +1,5 @@
 // The fast twin of rtl/curve/ec_adder.sv: the same bits in the same cycle. A part of G2 that comes
-// without the other two gives some other garbage than there.
+// without the other two gives meaningless bits in both, but not the same ones.
 module ec_adder
   import curve_pkg::*;
   import part_pkg::*;

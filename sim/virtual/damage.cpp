@@ -7,7 +7,7 @@
 namespace optimsm::sim {
 namespace {
 
-/// Of the card that a result names.
+/// The parts that a sum has room for in a result, by the card that the result names.
 unsigned parts_of(std::span<const std::byte> result) {
   const auto byte_at = [&](protocol::Field field) {
     return std::to_integer<unsigned>(result[field.offset / 8]);

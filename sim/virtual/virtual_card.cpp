@@ -38,7 +38,7 @@ std::filesystem::path own_folder() {
   return std::filesystem::path(self.dli_fname).parent_path();
 }
 
-/// What a card holds if another process has used it.
+/// The UUID of the xclbin that a card holds if another process has used it.
 VirtualCard::Uuid usual_uuid() {
   axlf opening{};
   std::ifstream(own_folder() / "xclbin" / "bls12-381_default.xclbin", std::ios::binary)

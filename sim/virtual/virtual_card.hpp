@@ -28,13 +28,13 @@ class VirtualCard {
 
   explicit VirtualCard(unsigned index);
 
-  /// Like a real card, it is left as it is if it holds that xclbin already.
+  /// Loads an xclbin. Like a real card, it is left as it is if it holds that one already.
   void program(const axlf* xclbin);
 
-  /// Of the xclbin that it holds. All zeros for none.
+  /// The UUID of the xclbin that it holds, or all zeros if it holds none.
   [[nodiscard]] Uuid uuid();
 
-  /// A unit's commands are aborted when its owner lets go of it.
+  /// A compute unit has one owner at a time. Releasing it drops its commands.
   void reserve(unsigned unit, const void* owner);
   void release(unsigned unit, const void* owner);
 
@@ -45,7 +45,7 @@ class VirtualCard {
   /// Each unit runs its commands in order, independently of the others.
   void submit(ert_start_kernel_cmd* command, const void* owner);
 
-  /// This does not stop a kernel, so the card then refuses every xclbin until it is reset.
+  /// Ends `victim` but not its kernel, so the card then refuses every xclbin until it is reset.
   void abort(ert_start_kernel_cmd* victim, ert_abort_cmd* command);
 
   /// Whether a command has ended since the count `seen`, which it updates.
