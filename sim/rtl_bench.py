@@ -25,7 +25,7 @@ RUNTIME = ("verilated", "verilated_dpi", "verilated_threads", "verilated_vpi")
 REPEATING = ("ec_adder", "ec_cross_product", "fp_mont_mul", "fp_dot")
 """Tops that hold several of the blocks in exact.vlt. Verilator then compiles each block once."""
 WAVES = os.environ.get("OPTIMSM_WAVES")
-"""A folder, in which each run then leaves a waveform named after its pytest test."""
+"""If set, the folder in which each run leaves a waveform named after its pytest test."""
 
 
 def simulate(

@@ -27,7 +27,7 @@ REPEATED = (
 """Modules that are cut off only to save time, as equal pieces are mapped once."""
 
 TABLES = "residue_rom$fp_reduce.gen_group*"
-"""These differ only in their contents and take at most a LUT a bit. The last stands for all."""
+"""Residue tables, of which only the last is mapped: each takes at most one LUT a bit."""
 
 
 @dataclass(frozen=True)

@@ -32,7 +32,7 @@ class Design:
         rtlil = _ORIGIN.sub("", rtlil)
         self.modules = {match[1]: match[0] for match in _MODULE.finditer(rtlil)}
         self.kept = set(_KEPT.findall(rtlil))
-        """Those with `keep_hierarchy`, on the module or on its instance."""
+        """The names of the modules with `keep_hierarchy`, on the module or on its instance."""
 
     def piece(self, root: str, is_cut: Callable[[str], bool]) -> Piece:
         """`root`, renamed `piece`, with black boxes for the modules below it that are cut off."""

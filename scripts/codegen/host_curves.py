@@ -29,7 +29,7 @@ def type_name(group: Curve | Group) -> str:
 
 
 def _field(name: str, prime: int, limbs: int) -> list[str]:
-    """What host/src/field/field.hpp asks of a prime."""
+    """The lines of a struct with the constants that host/src/field/field.hpp asks of a prime."""
     radix = 1 << 64 * limbs
     if 2 * prime > radix:
         raise ValueError(f"{prime:#x} leaves no spare bit in its top limb")
@@ -68,7 +68,7 @@ def _endomorphism(group: Group, glv: Glv) -> list[str]:
 
 
 def _subgroup_test(group: Group) -> list[str]:
-    """What host/src/curve/subgroup.hpp needs, once its premises are proved."""
+    """Proves the premises of host/src/curve/subgroup.hpp, and declares its constants."""
     curve = group.curve
     if group.subgroup_test == "none":
         subgroups.prove_prime_order(group)
@@ -92,7 +92,7 @@ def _subgroup_test(group: Group) -> list[str]:
 
 
 def _pairing(g2: Group) -> list[str]:
-    """What host/src/pairing needs."""
+    """Declares the constants of the pairing on G2's curve, for host/src/pairing."""
     tower = pairings.tower(g2)
     return [
         f"static constexpr unsigned kXi = {tower.xi};",

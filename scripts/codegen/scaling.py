@@ -18,7 +18,7 @@ class Equation:
 
     alpha: int
     beta: tuple[int, int]
-    """e0 and e1 of e0 + e1 g."""
+    """The pair (e0, e1) for which beta = e0 + e1 g."""
 
 
 Equations = Mapping[int, Equation]
@@ -84,7 +84,7 @@ def _ratio(group: Group, equations: Equations) -> Element:
 
 
 def _sixth_roots(value: Element, degree: int) -> list[Element]:
-    """All of them in that extension of F_p, whose order must have few factors 2 and 3."""
+    """Every sixth root of `value` in F_p^degree. p^degree - 1 must have few factors 2 and 3."""
     p = value.p
     order = p**degree - 1
     smooth = gcd(order, 6 ** order.bit_length())

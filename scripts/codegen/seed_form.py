@@ -25,7 +25,7 @@ FOLDED_BELOW = 3
 """The coefficients of a product that are folded away at its low end. The rest go at the top."""
 
 EQUATIONS = {1: Equation(1, (-4, 0)), 2: Equation(1, (0, -2))}
-"""By the degree of the group's coordinates. rtl/seed multiplies by just these constants."""
+"""The card's curves, by the degree of the coordinates. rtl/seed knows just these constants."""
 
 
 def suits(curve: Curve) -> bool:

@@ -16,7 +16,7 @@ COORD_BITS = (65, 65, 64, 64)
 """The signed bits of each coefficient of a coordinate."""
 
 TABLE_BITS = (65, 64, 64, 63)
-"""The same in the table, where a coordinate has 256 bits."""
+"""The signed bits of each coefficient in the table, where a coordinate has 256 bits."""
 
 COEFFICIENTS = len(COORD_BITS)
 
@@ -33,7 +33,7 @@ SEEDS = range(2**61, 5 * 10**18)
 """The seeds that these widths are chosen for."""
 
 EQUATIONS = {1: Equation(1, (-3, 0)), 2: Equation(3, (0, 1))}
-"""By the degree of the group's coordinates. rtl/tower multiplies by just these constants."""
+"""The card's curves, by the degree of the coordinates. rtl/tower knows just these constants."""
 
 
 @dataclass(frozen=True)

@@ -40,7 +40,10 @@ class TowerPieces:
 
     @cached_property
     def zeros(self) -> list[list[int]]:
-        """Slanted and level in a, then in b. Unlike the card's, they span every zero."""
+        """A basis of all elements that stand for 0, of which the card's zeros span only a part.
+
+        It lists the slanted and the level zero of the coefficients a, then those of b.
+        """
         zeros = []
         for level, turned in (self.tower.zeros[:2], self.tower.zeros[2:]):
             zeros += [[(2 * m + n) // 3 for m, n in zip(level, turned, strict=True)], level]
@@ -74,7 +77,7 @@ class TowerPieces:
         return Worth(element, [floor(place * 2**PLACE_BITS) for place in self._places(element)])
 
     def _check_bounds(self) -> None:
-        """That whatever the host's rounding leaves fits the table, and the card once prepared."""
+        """Raises unless every rounded element fits the table, and the card once it is prepared."""
         terms = 4 * self.count  # in the last part of G2, which sums two parts of two components
         reach = Fraction(1, 2) + Fraction(terms << PIECE_BITS, 2**PLACE_BITS)
         sides: list[list[Fraction]] = []  # the element at a 1 in each place

@@ -22,7 +22,7 @@ MIB = 2**20
 
 
 class Controls(ctypes.Structure):
-    """emulator/controls.hpp"""
+    """Mirrors the struct in host/src/backends/cuda/plugin/emulator/controls.hpp."""
 
     _fields_ = (
         ("multiprocessors", ctypes.c_int),

@@ -21,7 +21,7 @@ def bound(curve):
 
 
 def operands(curve, count):
-    """The ends of the range, and words that make or stop a carry everywhere."""
+    """Yields four operands at a time: the range's ends, then words that make or stop a carry."""
     rng, p, top = random.Random(curve.id), curve.p, bound(curve)
     edges = [x % top for x in (0, 1, p - 1, p, top - 1, 2 ** (top.bit_length() - 1) - 1)]
     yield from ((a, b, a, b) for a, b in product(edges, repeat=2))

@@ -124,7 +124,7 @@ each_proof = pytest.mark.parametrize(
 
 @pytest.fixture
 def rtl(root):
-    """Without the attribute that would keep a proof from looking inside a block."""
+    """The text of BLOCKS, without the attribute that would keep a proof from looking inside."""
     text = "\n".join((root / "rtl" / f"{block}.sv").read_text() for block in BLOCKS)
     return text.replace('(* keep_hierarchy = "yes" *)', "")
 

@@ -42,7 +42,7 @@ UNOPENED = {
 
 @pytest.fixture(scope="module")
 def problem(tmp_path_factory):
-    """A job of it takes a virtual card well under the deadline that the hangs are given."""
+    """An MSM whose jobs take a virtual card well under the deadline that the hangs are given."""
     return write_problem(tmp_path_factory.mktemp("problem"), 700, scalar_bits=9)
 
 

@@ -86,7 +86,7 @@ def test_a_wrong_sum_is_blamed_on_the_card(prove, tmp_path):
 
 
 @pytest.mark.parametrize("faults", ["", "0:swap:1"])
-def test_an_unsatisfied_witness_is_not(prove, tmp_path, faults):
+def test_an_unsatisfied_witness_is_not_blamed_on_the_card(prove, tmp_path, faults):
     (tmp_path / "witness.wtns").write_bytes(trapdoor.wtns(BN, [*groth16(BN, steps=5)[1][:-1], 4]))
     run = prove(1, faults)
     assert run.returncode == 2 and "witness.wtns does not satisfy" in run.stderr

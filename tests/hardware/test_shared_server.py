@@ -77,14 +77,17 @@ def test_the_selftest_takes_a_free_card():
 
 
 def is_in_mid_msm(marker):
-    """The first job is the handshake."""
+    """Whether a card's marker shows it at work after its first job, which is the handshake."""
     with suppress(FileNotFoundError):
         return marker.read_text() not in ("", "0")
     return False
 
 
 def stop_in_mid_msm(folder, how):
-    """With no room for a table, each of two cards has some tens of jobs to do."""
+    """Sends the signal `how` to an MSM that keeps two cards busy, and returns its exit status.
+
+    With no room for a table, each card has some tens of jobs to do.
+    """
     flags = ["--window", "10", "--memory", "110KiB", "--split", "points"]
     command = list(map(str, (*write_problem(folder, 8000).command, *flags)))
     settings = environment_of(2, OPTIMSM_VIRTUAL_STATE=folder)

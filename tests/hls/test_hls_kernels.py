@@ -28,7 +28,10 @@ def curve(request):
 
 @cache
 def built(root, curve_name):
-    """The lock is that of scripts/with-virtual-cards, which builds some of the same objects."""
+    """Builds bench.cpp for a curve, and returns the program's path.
+
+    It takes the lock of scripts/with-virtual-cards, which builds some of the same objects.
+    """
     program = root / "build" / "csim" / curve_name / "bench"
     make = ["flock", root / "build" / "make.lock", "make", "-s", "-C", root, program]
     subprocess.run(make, check=True)
@@ -62,7 +65,7 @@ def planes_of(mask, lane):
 
 
 def halves(curve, scalar):
-    """The split that platform/ defines, held to what makes it right."""
+    """A scalar's two signed GLV halves, which are checked to fit and to give the scalar back."""
     glv, r = curve.glv, curve.r
     sign, k = (-1, r - scalar) if scalar > r // 2 else (1, scalar)
     q = [(k * reciprocal + 2 ** (GLV_SHIFT - 1)) >> GLV_SHIFT for reciprocal in glv.reciprocals]
@@ -76,7 +79,7 @@ def halves(curve, scalar):
 
 
 def digit(half, position, window):
-    """What rounding to one multiple of 2^window more leaves over. These sum to the half."""
+    """Booth's digit: the half rounded at bit `position`, less the half rounded a window higher."""
     here, above = ((2 * abs(half) >> low) + 1 >> 1 for low in (position, position + window))
     return (here - (above << window)) * (-1 if half < 0 else 1)
 

@@ -7,7 +7,7 @@ from reference import GROUPS
 from rtl_bench import bench_curve, bench_form
 
 RADIX_BITS = {"bn254": 260, "bls12-377": 384}
-"""Of the integer form's Montgomery products. BN254 stands in for a new curve of 256 bits there."""
+"""log2 of Montgomery's R in the integer form, where BN254 stands in for a curve of 256 bits."""
 
 
 def groups(dut):

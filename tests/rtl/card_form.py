@@ -145,7 +145,7 @@ def _power(base, exponent, p):
 
 
 def _least_sixth_root(value, p):
-    """In Fp2, whose group of units has an order of `smooth` times a number prime to six."""
+    """The least sixth root of `value` in Fp2, with pairs ordered as tuples."""
     smooth = gcd(p**2 - 1, 6**64)
     rest = (p**2 - 1) // smooth
     candidates = (_power(Pair(n, 1), rest, p) for n in count())

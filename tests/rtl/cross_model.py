@@ -43,7 +43,7 @@ def times_constant(e, in_g1):
 class Form:
     name: str
     widths: tuple[int, ...]
-    """Of the coefficients of a coordinate."""
+    """The bits of each coefficient of a coordinate."""
     wide_bits: int
     multiply: Callable
     reduce: Callable

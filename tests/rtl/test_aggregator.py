@@ -22,7 +22,7 @@ async def serve(dut, store):
 
 
 def few_passes(top):
-    """One to sweep, one to collect, and three for each halving of the segments."""
+    """The passes for a low top: one to sweep, one to collect, and three for each halving."""
     return 2 + 3 * max(top, 1).bit_length()
 
 
@@ -71,7 +71,7 @@ async def g1_joins_only_the_segments_up_to_a_low_top(dut):
 
 
 @cocotb.test(timeout_time=200, timeout_unit="us")
-async def g2_does_so_in_sixteen_segments(dut):
+async def g2_weighs_each_bucket_by_its_index_in_sixteen_segments(dut):
     cocotb.start_soon(check_whole_values(dut))
     await aggregate(dut, G2, [(8, 1), (15, 1), (16, 0.5), (200, 0.7)], lambda top: top // 16 + 14)
 

@@ -33,7 +33,7 @@ LATENCY = {"seed": 12, "tower": 2, "integer": 52}
 
 
 async def prepare_all(dut, group, cases):
-    """Without HasG2, g2_i is set, and must be ignored."""
+    """The point_o for each (entry, endo, negate). Without HasG2, g2_i is set to be ignored."""
     dut.g2_i.value = part_count(group) == 3 or not int(dut.HasG2.value)
     inputs = [dict(zip(("point_i", "endo_i", "negate_i"), case, strict=True)) for case in cases]
     return await stream(dut, inputs, dut.point_o, LATENCY[form(group)])

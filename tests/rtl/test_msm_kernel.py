@@ -65,7 +65,7 @@ class Kernel:
             await ClockCycles(self.dut.ap_clk, 16)
 
     def send(self, rows, tag, iteration, aggregate=True, stray_lanes=0, flips=0):
-        """`flips` are the bits that are wrong in the last word of digits."""
+        """Queues a job on every stream, with the bits `flips` wrong in its last word of digits."""
         command = {"tag": tag, "iteration": iteration, "aggregate": aggregate, "g2": self.parts > 1}
         words = [RECORDS["command"].pack(rows=self.parts * len(rows), **command)]
         for row in rows:
@@ -96,7 +96,7 @@ class Kernel:
         return report, adders
 
     def terms(self, rows, iteration):
-        """Of the sum: a digit, and the logarithm of the finite point that it multiplies."""
+        """Each digit of one iteration, with the logarithm of its point, unless that is infinity."""
         return [
             (digit, log * factor)
             for row in rows

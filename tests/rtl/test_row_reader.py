@@ -20,7 +20,7 @@ TAG = 0xC0FFEE
 
 
 def random_entry(curve):
-    """Any, or infinity, or one that differs from it by a single bit."""
+    """An entry of random bits, or infinity, or one that differs from infinity by a single bit."""
     (infinity,), bits = table_entries(curve, None), entry_bits(curve)
     flipped = random.choice([random.randrange(bits), bits - random.randint(1, 64)])
     return random.choice([infinity, random.getrandbits(bits), infinity ^ 1 << flipped])

@@ -17,7 +17,7 @@ def times_w(a):
 
 
 def times_v(a):
-    """v^2 = 2 w^2 (1 - v)"""
+    """An element times v, where v^2 = 2 w^2 (1 - v)."""
     return combine((1, [0, 0, *a[:2]]), (2, times_w(times_w([*a[2:], -a[2], -a[3]]))))
 
 
