@@ -2,6 +2,8 @@
 
 from cocotb.triggers import Timer
 
+from handshake import drive
+
 
 async def tick(dut):
     for level in (0, 1):
@@ -13,8 +15,7 @@ async def stream(dut, inputs, output, latency):
     """Applies one dict of port values a cycle, and returns what `output` shows `latency` later."""
     seen = []
     for ports in [*inputs, *inputs[:1] * (latency - 1)]:
-        for name, value in ports.items():
-            dut[name].value = value
+        drive(dut, ports)
         await tick(dut)
         seen.append(int(output.value))
     return seen[latency - 1 :]
