@@ -379,7 +379,7 @@ def test_a_wrong_file_is_called_what_it_is(inputs, refusal, place, change, cause
 def test_swapped_arguments_and_converted_line_ends_are_named(inputs, refusal):
     zkey, wtns = inputs
     assert re.search(f"{wtns}: is a wtns, and not a zkey: .* swapped", refusal(wtns, zkey))
-    assert f"{zkey}: is a zkey, and not a wtns" in refusal(zkey, zkey)
+    assert refusal(zkey, zkey).endswith(f"{zkey}: is a zkey, and not a wtns")
     zkey.write_bytes(zkey.read_bytes().replace(b"\n", b"\r\n"))
     assert "text mode" in refusal(zkey, wtns)
 

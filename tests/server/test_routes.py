@@ -99,6 +99,11 @@ def test_a_bad_witness_is_refused_with_its_cause(server, login, vote):
         assert str(login.zkey.parent) not in reply.json["cause"]
 
 
+def test_a_key_sent_as_a_body_gets_no_advice_about_arguments(server, login):
+    reply = server.ask(proofs_of("login"), login.zkey.read_bytes()[:100])
+    assert reply.json == {"error": "bad_witness", "cause": "the body: is a zkey, and not a wtns"}
+
+
 def test_a_body_is_never_taken_for_a_path(server, login, tmp_path):
     (tmp_path / "witness.wtns").write_bytes(login.wtns)
     assert server.ask(proofs_of("login"), bytes(tmp_path / "witness.wtns")).status == 422

@@ -27,4 +27,4 @@ def test_two_keys_of_one_name(cli, login, tmp_path):
 
 def test_a_file_that_is_no_key(cli, login, tmp_path):
     (wtns := tmp_path / "witness.wtns").write_bytes(login.wtns)
-    assert f"{wtns}: is a " in cli("serve", login.zkey, wtns).refusal()
+    assert cli("serve", login.zkey, wtns).refusal().endswith(f"{wtns}: is a wtns, and not a zkey")

@@ -6,7 +6,7 @@ import click
 
 from .._native import Output
 from ..errors import InputError
-from ..formats.proving import check_key, check_witness
+from ..formats.proving import check_key, check_witness, is_wtns
 from ..formats.source import Source
 from ..groth16 import Groth16
 from ..options import BACKENDS
@@ -55,7 +55,10 @@ def command(
     if same_file(*paths) and not streams:
         raise InputError("PROOF.json and PUBLIC.json name the same file")
     # All that can be refused quickly is, before the key takes its time to load.
-    public_values = check_key(Source.of(zkey)).public_values
+    if is_wtns(key := Source.of(zkey)):
+        advice = "the key comes first, so the arguments may be swapped"
+        raise InputError(f"{key.name}: is a wtns, and not a zkey: {advice}")
+    public_values = check_key(key).public_values
     check_witness(wtns)
     files = {
         path: destinations.file(path, Output.proof, force, zkey, wtns, public_values=public_values)

@@ -58,11 +58,9 @@ _BINARIES = {
     re.escape(_native.TABLE_MAGIC): TABLE,
     re.escape(_native.KEY_MAGIC): SAVED_KEY,
 }
-_SWAPPED = ": the key comes first, so the arguments may be swapped"
 _SETUP = ": `snarkjs groth16 setup` makes that of a ptau and an r1cs"
 _CALCULATE = ": `snarkjs wtns calculate` makes that of the circuit's inputs"
 _ADVICE = {
-    **dict.fromkeys([(WTNS, ZKEY), (ZKEY, WTNS), (SAVED_KEY, WTNS)], _SWAPPED),
     **dict.fromkeys([(PTAU, ZKEY), ("a circuit's r1cs", ZKEY)], _SETUP),
     (TABLE, ZKEY): ": with no --section, `optimsm precompute` saves the whole key",
     (OBJECT, WTNS): _CALCULATE,
