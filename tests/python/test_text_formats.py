@@ -353,6 +353,8 @@ def test_no_error_shows_a_scalar(text):
     [
         partial(read_scalars, "987654321\n5\n"),
         partial(read_scalars, "[987654321, 5]"),
+        partial(read_scalars, json.dumps({"secret": 987654321})),
+        partial(read_scalars, json.dumps({"secret": "987654321"}, indent=1)),
         partial(read_scalars, (987654321).to_bytes(32, "little"), format="arkworks"),
         partial(read_scalars, (987654321 << 224).to_bytes(32, "big"), format="gnark"),
         partial(read_points, b"987654321\n5\n6\n"),

@@ -38,6 +38,7 @@ _CONTENTS = re.compile(
       \n [^\w\n]*+ \d                                            # a line that begins with a number
     | \A \W*+ [^\W\d]*+ \d \w*+ [^\w,;\]]*+ [,;\]] \W*+ \d       # a list of numbers
     | \A \W*+ (?:0x)? [0-9a-f]{20,}+ \W*+ \Z                     # one long number
+    | \A \s*+ \{ \s*+ ["'] [^"':]*+ ["'] \s*+ :                  # a circuit's inputs, in JSON
     """,
     re.VERBOSE | re.IGNORECASE,
 )
