@@ -166,7 +166,8 @@ def test_a_witness_names_the_curve_and_section_c_takes_its_private_part(cli, fol
 def test_wide_scalars_suggest_their_curve(cli, folder):
     mnt = CURVES["mnt4-298"]
     (folder / "scalars").write_bytes(files.scalars_file(mnt, some_scalars(mnt), "arkworks"))
-    assert "mnt4-298 scalars: say so with --curve" in cli("msm", "points", "scalars").refusal()
+    for command in (["msm", "points"], ["plan", "--scalars"]):
+        assert "mnt4-298 scalars: say so with --curve" in cli(*command, "scalars").refusal()
 
 
 def test_the_scalars_choose_the_lagrange_basis(cli, folder):

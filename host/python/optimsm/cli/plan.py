@@ -87,8 +87,10 @@ def command(
 
     scalars = None
     if scalars_path is not None and size is None and servers == 1:
-        scalars = load_scalars(source := Source.of(scalars_path), curve, scalars_format, False)
-        curve, size = curve or curve_named_by(source), len(scalars)
+        source = Source.of(scalars_path)
+        curve = curve or curve_named_by(source) or DEFAULT_CURVE
+        scalars = load_scalars(source, curve, scalars_format, reduce=False)
+        size = len(scalars)
     elif size is None or scalars_path is not None:
         raise InputError("give --key, or --size, or --scalars and no --servers")
     if size == 0 or math.isnan(network):
