@@ -69,7 +69,7 @@ def test_a_file_of_no_scalars_needs_its_format(cli, folder, data, format):
 
 def test_an_output_format_that_the_curve_lacks_is_refused_before_the_work(cli, monkeypatch):
     cli("gen", "--size=2", "--curve=bn254", "--points=points", "--scalars=scalars", "--force")
-    monkeypatch.delattr(Engine, "msm")
+    monkeypatch.delattr(Engine, "_of")
     done = cli("msm", "points", "scalars", "--curve=bn254", "-o", "out", "--output-format=zcash")
     assert "zcash" in done.refusal()
 
