@@ -47,9 +47,9 @@ def expected(curve, count=12):
     return curve.msm(some_scalars(curve, count), some_points(curve, count))
 
 
-def outside_subgroup(curve=BLS):
+def outside_subgroup():
     """A point of BLS12-381 that is outside G1: (0, 2), which has order 3."""
-    assert curve.contains((0, 2)) and curve.multiply(curve.r, (0, 2))
+    assert BLS.contains((0, 2)) and BLS.multiply(BLS.r, (0, 2))
     return 0, 2
 
 
@@ -191,6 +191,11 @@ def kzg_setup(lagrange, monomial):
     return "\n".join([str(len(lagrange)), "2", *lines(lagrange), *g2, *lines(monomial), ""])
 
 
+def sealed(data):
+    """The bytes followed by their CRC-32, as a table's header is."""
+    return data + struct.pack("<I", zlib.crc32(data))
+
+
 def table(curve, number, points, window, planes, rounds, version=1):
     """The bytes of a table file as docs/tables.md defines it, for at most one block of points."""
     size = 8 * -(-curve.p.bit_length() // 64)
@@ -203,8 +208,8 @@ def table(curve, number, points, window, planes, rounds, version=1):
         parts = [c if isinstance(c, tuple) else [c] for point in shifted for c in point]
         values = [(v << 8 * size) % curve.p for coordinate in parts for v in coordinate]
         blocks.append(b"".join(value.to_bytes(size, "little") for value in values))
-    checksums = [struct.pack("<I", zlib.crc32(data)) for data in (header, *blocks)]
-    return b"".join([header, checksums[0], *blocks, *checksums[1:]])
+    checksums = [struct.pack("<I", zlib.crc32(block)) for block in blocks]
+    return b"".join([sealed(header), *blocks, *checksums])
 
 
 def pair(point):

@@ -6,6 +6,7 @@ from functools import cache
 from pathlib import Path
 
 import provers_files as files
+from provers_files import sealed
 from reference import CURVES, G2, Pair
 
 BN = CURVES["bn254"]
@@ -14,10 +15,6 @@ PLANES = 4
 
 KEY_OF_VERSION_1 = Path(__file__).parent / "python" / "data" / "key-1.table"
 """The key of `trapdoor.chain(BN, 5)`, with 4 planes in each table. It must open for ever."""
-
-
-def sealed(data):
-    return data + struct.pack("<I", zlib.crc32(data))
 
 
 def points_of(section, data):

@@ -10,9 +10,8 @@ import setup_files
 from optimsm import InputError, read_points
 from optimsm.formats.registry import POINTS
 from provers_files import pairs, powers
-from reference import CURVES, G2
+from reference import CURVES, GROUPS
 
-GROUPS = CURVES | G2
 SIZE = 8
 
 

@@ -2,14 +2,13 @@
 
 import pickle
 import struct
-import zlib
 
 import pytest
 
 import optimsm
 import provers_files as files
 from optimsm import Engine, InputError, read_points
-from provers_files import BLS, pair, some_points, some_scalars
+from provers_files import BLS, pair, sealed, some_points, some_scalars
 
 POINTS, POWERS, SCALARS = some_points(BLS, 15), files.powers(BLS, 15), some_scalars(BLS)
 
@@ -95,10 +94,6 @@ def test_inspect_shows_the_part_of_a_witness(cli):
     document = cli("inspect", "table", "--json").json
     assert (document["version"], document["origin"]["witness"]) == (2, {"first": 3, "size": 12})
     assert "a witness of 12 values, from index 3 on" in cli("inspect", "table").out
-
-
-def sealed(data):
-    return data + struct.pack("<I", zlib.crc32(data))
 
 
 def version_2(role=3, witness=(3, 12), names=(b"zkey", b"c"), size=9, first=0):

@@ -14,7 +14,7 @@ import pytest
 import optimsm
 import provers_files as files
 from optimsm import Engine, InputError, _native, workloads
-from provers_files import BLS, pair, some_points, some_scalars
+from provers_files import BLS, pair, sealed, some_points, some_scalars
 from reference import CURVES, GROUPS
 from release_tables import LATER_RELEASE, OUTSIDER, RELEASE, release_tables
 
@@ -30,10 +30,6 @@ def refusal(tmp_path, data):
     with pytest.raises(InputError, match=f"^{path}: ") as caught:
         Engine.load(path, "cpu")
     return str(caught.value)
-
-
-def sealed(data):
-    return data + struct.pack("<I", zlib.crc32(data))
 
 
 def in_version_2(table):
@@ -315,7 +311,7 @@ def test_another_table_with_the_same_time_of_change_is_refused(tmp_path):
 def test_a_table_that_memory_cannot_hold_is_not_called_a_bad_file(tmp_path):
     points, cap = 2**26, 2**31
     header = struct.pack("<8sIIQIII24x", b"OPTIMSM\x1a", 1, 2, points, 16, 1, 8)
-    (tmp_path / "table").write_bytes(header + struct.pack("<I", zlib.crc32(header)))
+    (tmp_path / "table").write_bytes(sealed(header))
     os.truncate(tmp_path / "table", 64 + points * 64 + points // 4096 * 4)
     (tmp_path / "one.txt").write_text("1\n")
     done = subprocess.run(
