@@ -4,8 +4,8 @@ import gc
 
 
 def run() -> None:
-    """Runs the command line. Looking for garbage among its imports would take 12 ms (measured)."""
-    gc.disable()
+    """Runs the command line."""
+    gc.disable()  # looking for garbage among the imports would take 12 ms (measured)
     from .cli import main
 
     gc.freeze()

@@ -57,7 +57,10 @@ def path_bytes(path: Any) -> bytes:
 
 
 def unsigned(value: Any, low: int = 0) -> int:
-    """The value if it fits 32 bits, and else the largest, which the library then refuses."""
+    """The value if it is an integer from `low` to 2^32 - 1.
+
+    Anything else gives 2^32 - 1, which the library refuses with the option's own range.
+    """
     try:
         return whole_number("", value, low, _MAX_UNSIGNED)
     except InputError:

@@ -176,6 +176,7 @@ class Engine:
         return runner
 
     def _run(self, unread: Iterable[Task]) -> list[Point]:
+        """The tasks' sums. Tasks come lazily, so that reading them counts in the call's time."""
         runner = self._open_runner()
         start = time.perf_counter()
         tasks = list(unread)
@@ -215,7 +216,7 @@ def msm(
 
 
 def _kept(source: Location | None, points: int) -> list[Path]:
-    """The file that an engine's points came from, unless it is a table of no more than them."""
+    """The files that `save` must not replace: the source, unless it is a table of that size."""
     if source is None or not source.path.exists():
         return []
     with suppress(InputError):

@@ -19,7 +19,7 @@ def printable(text: str) -> str:
 
 
 def warn(message: str) -> None:
-    """Issues a RuntimeWarning at the line that called into the package. The result is right."""
+    """Reports a fault that spoils no result, as a RuntimeWarning at the caller's own line."""
     frame, level = inspect.currentframe(), 1
     while frame and frame.f_globals.get("__name__", "").partition(".")[0] == __package__:
         frame, level = frame.f_back, level + 1

@@ -38,9 +38,9 @@ class Groth16:
         precompute: False keeps the bare points, which is quicker for a single proof.
         validate: False skips the subgroup checks, for a key that has passed them before.
 
-    The other options are those of `Engine`, and `memory` bounds the five tables together. If the
-    backend is a card without G2, that runs on the CPU, with a budget of that size to itself. Any
-    threads may use a prover at once.
+    The other options are those of `Engine` except `cluster`, and `memory` bounds the five tables
+    together. If the backend is a card without G2, the sum in G2 runs on the CPU, with a budget of
+    that size to itself. Several threads may use a prover at once.
     """
 
     def __init__(
@@ -57,7 +57,7 @@ class Groth16:
 
     @classmethod
     def _of(cls, zkey: str, options: Options, validate: bool, alias: str = "") -> Self:
-        """An `alias` takes the place of the key's path in the errors of proofs."""
+        """A prover from checked options. The errors of its proofs call the key `alias`, if set."""
         prover = cls.__new__(cls)
         prover._start(zkey, options, validate, alias)
         return prover
@@ -150,7 +150,7 @@ class Groth16:
         return self._open_prover().health()
 
     def _prove_wtns(self, wtns: Source, report: Report) -> Documents:
-        """Keeps no stats and gives no warning. What `report` raises cancels the proof."""
+        """Proves a wtns, with no stats or warnings. What `report` raises cancels the proof."""
         prover = self._open_prover()
         with _read(prover, wtns, by_name=False) as values:
             proof, public, stages, _ = prover.prove(values, os.fsencode(wtns.name), report)

@@ -39,7 +39,10 @@ class Intake:
     def task(
         self, scalars: ScalarsLike, offset: int | None, reduce: bool, borrow: bool = True
     ) -> Task:
-        """One MSM. Any offset says that a part is meant. `borrow` is that of `as_scalars`."""
+        """The task of one MSM, with its scalars converted and matched to the points.
+
+        Any offset says that a part of the points is meant. `borrow` is that of `as_scalars`.
+        """
         first = 0 if offset is None else whole_number("offset", offset, 0, self.size)
         if isinstance(scalars, Scalars):
             scalars = _complete(scalars, self.size - first, self.origin)

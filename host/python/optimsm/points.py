@@ -125,6 +125,7 @@ class Points:
 
 
 def _unpickle(curve: str, data: bytes, origin: _native.Origin, is_checked: bool = False) -> Points:
+    """The points of a pickle. Those that version 0.1 wrote have no `is_checked`."""
     stride = _native.point_bytes(curve, "montgomery", False)
     bases = _native.decode_points(
         curve, data, stride=stride, encoding="montgomery", validate=False, is_checked=is_checked

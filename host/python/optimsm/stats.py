@@ -49,7 +49,7 @@ class Plan(_Record):
 
     @staticmethod
     def of(plan: _native.Plan) -> "Plan":
-        """Converts the library's record."""
+        """The library's plan as plain values."""
         shape = (plan.shape.window, plan.shape.planes, plan.shape.rounds)
         return Plan(*shape, plan.iterations, plan.split, plan.chunks, plan.table_bytes)
 

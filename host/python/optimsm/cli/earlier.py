@@ -45,7 +45,7 @@ def holds_result(path: str) -> bool:
 
 
 def generated_points(path: str | None, likeliest: Curve) -> PointFile | None:
-    """The file, if its first points go up in equal steps, as no setup's do."""
+    """The file's points if `gen` wrote them: the first go up in equal steps, as no setup's do."""
     if (source := _source(path) if path else None) is None:
         return None
     curves = dict.fromkeys([likeliest, *CURVES.values()])
@@ -60,7 +60,7 @@ def generated_points(path: str | None, likeliest: Curve) -> PointFile | None:
 
 
 def holds_generated_scalars(path: str, curve: Curve, seed: int, beside: PointFile | None) -> bool:
-    """Whether a seed that is near this one, or small, gives its scalars.
+    """Whether `gen` wrote the file's scalars, with a seed that is small or near this one.
 
     Those of any other seed pass if they are as many as the points `beside` them, and do not begin
     with 1, as a witness would.

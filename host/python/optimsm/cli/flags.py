@@ -82,7 +82,7 @@ as_json = click.option("--json", "as_json", is_flag=True, help="Print one JSON o
 
 
 def points_format(command: _Command) -> _Command:
-    """Adds the flag. Only a command that has it pays for importing every format."""
+    """Adds --points-format. Only a command that has it pays for importing every format."""
     from ..formats.registry import POINTS
 
     text = "Detected where the file leaves no doubt."
@@ -90,7 +90,7 @@ def points_format(command: _Command) -> _Command:
 
 
 def scalars_format(command: _Command) -> _Command:
-    """Adds the flag, as `points_format` does."""
+    """Adds --scalars-format. Only a command that has it pays for importing every format."""
     from ..formats.registry import SCALARS
 
     text = "Detected too, but bare scalars need le or be."
@@ -138,7 +138,7 @@ def options(devices: int | None, device_ids: str | None, **flags: Any) -> Option
 
 
 def input_path(_context: click.Context, flag: click.Parameter, path: str | None) -> str | None:
-    """The callback of an argument that names a file to read."""
+    """Checks an argument that names a file to read, and turns `-` into standard input."""
     if path is not None and looks_like_contents(path):
         raise InputError(
             f"{flag.human_readable_name if isinstance(flag, click.Argument) else flag.opts[0]}: "

@@ -18,7 +18,7 @@ from . import flags, plan_key, terminal
 from .terminal import counted, duration
 
 _HOST_THREADS = 2
-"""Unless --threads gives others, since the host of the cards need not be this machine."""
+"""The threads that are modelled without --threads. The cards may be in another machine."""
 
 _EXAMPLES = flags.examples(
     "plan --size 2^24 --devices 4",

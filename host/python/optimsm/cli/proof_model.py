@@ -20,9 +20,9 @@ class _CurveRates(NamedTuple):
 _TERM = 10e-9
 """The quotient's time for each term of the matrices."""
 _ROW_LEVEL = 14e-9
-"""And for each row of the domain, times log2 of their number."""
+"""The quotient's time for each row of the domain, and each of the log2(rows) levels."""
 _VALUE = 3e-9
-"""To check a value of the witness. Estimated."""
+"""The time to check one value of the witness. Estimated."""
 _BY_CURVE = {
     "bn254": _CurveRates(blinding=0.43e-3, verifying=1.1e-3, g2_point=3.5e-6),
     "bls12-381": _CurveRates(blinding=0.82e-3, verifying=1.6e-3, g2_point=7e-6),

@@ -105,7 +105,7 @@ def command(
     )
     token = None if token_file is None else credentials.read_token(token_file)
     named = keys.by_name(paths)
-    with address.listening():
+    with address.listening():  # closed again, so that no client connects while the keys load
         pass
 
     streams.allow_closed_output()
@@ -132,7 +132,7 @@ def _require_protection(listen: str, has_token: bool, is_encryption_settled: boo
 
 
 def _forbid_core_dumps() -> None:
-    """One would put witnesses on the disk. A program that collects dumps may ignore the limit."""
+    """Keeps witnesses out of core dumps, also where a collector of dumps ignores the limit."""
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
     with suppress(FileNotFoundError):  # a kernel that dumps nothing
         Path("/proc/self/coredump_filter").write_text("0", encoding="ascii")

@@ -41,7 +41,7 @@ class ClusterRunner:
         self.warnings: list[str] = []
         try:
             self._link.open()
-            self._despite_losses(list, self.warnings)
+            self._despite_losses(lambda: [], self.warnings)  # only places the tables
             if options.verify:
                 everything = self._placement.read(range(self._placement.size))
                 self._verifier = _on_the_cpu(everything, options.threads)

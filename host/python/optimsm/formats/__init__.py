@@ -1,1 +1,1 @@
-"""Readers and writers of provers' files. Only the classes in registry.py tell formats apart."""
+"""Readers and writers of provers' files. Only the classes of the registry tell formats apart."""

@@ -21,7 +21,7 @@ class Points(PointVector):
     is_written = True
 
     def doubt(self, source: Source, curve: Curve) -> str | None:
-        """On some curves, halo2curves writes the same bytes for other compressed points."""
+        """Doubts compressed points on a curve where halo2curves gives their bytes to others."""
         return halo2.lookalike(curve, self.name) if self.layout(source, curve).compressed else None
 
 

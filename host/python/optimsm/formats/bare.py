@@ -19,7 +19,7 @@ class Zcash(BarePoints):
     is_written = True
 
     def layouts(self, source: Source, curve: Curve) -> Iterator[Layout]:
-        """The first point's flag settles the form, unless the length contradicts it."""
+        """The compressed layout, and the other too unless the first point's flag rules it out."""
         uncompressed, compressed = super().layouts(source, curve)
         if not any(byte & 0x80 for byte in source.head(1)):
             yield uncompressed
@@ -33,7 +33,7 @@ class Montgomery(BarePoints):
     is_written = True
 
     def doubt(self, source: Source, curve: Curve) -> str | None:
-        """Zeros fit this format, so a file of any format that begins with a hole does."""
+        """Doubts a file that begins with zeros, as one of any format does if it has a hole."""
         if any(source.head(PROBED * self.layout(source, curve).stride)):
             return None
         return "begins with zeros, which may be a hole, or montgomery points at infinity"
@@ -45,7 +45,7 @@ class Xy(BarePoints):
     name = "xy"
 
     def doubt(self, source: Source, curve: Curve) -> str | None:
-        """Uncompressed `zcash` points are these too, but for infinity, which is not zeros there."""
+        """Doubts a file on a curve that has `zcash`, which differs from xy only at infinity."""
         if Zcash().reading(source, curve) is None:
             return None
         return "has zeros for a point, which may be a hole in a zcash file, or infinity in xy"
@@ -57,7 +57,7 @@ class EigenDa(BarePoints):
     name = "eigenda"
 
     def doubt(self, source: Source, curve: Curve) -> str | None:
-        """On BN254 any 32 bytes are such a point one time in five, so a few prove nothing."""
+        """Doubts a short file, since on BN254 any 32 bytes are such a point one time in five."""
         layout = self.layout(source, curve)
         if layout.first.size >= PROBED or source.head(layout.stride) == layout.generator():
             return None

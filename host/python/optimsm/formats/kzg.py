@@ -113,6 +113,7 @@ def _sections(source: Source) -> dict[str, Column]:
         "monomial": part("monomial point", g1 + g2, g1),
         "g2": part("G2 point", g1, g2),
     }
+    # A file that is cut inside its last line is refused, whichever section is read.
     from_hex(found["g2"], _G2.coordinate_bytes)
     from_hex(found["monomial"], _CURVE.coordinate_bytes)
     return {name: each for name, each in found.items() if each.texts or name == "lagrange"}

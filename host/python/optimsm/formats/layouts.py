@@ -128,7 +128,7 @@ class BinaryFormat(PointFormat):
         return Reading(self._first(source, layout, PROBED), layout.first.size, missing, complaint)
 
     def fitting(self, source: Source, curve: Curve) -> Reading | None:
-        """Compares lengths first, so that most formats decode no point."""
+        """Its `reading`, if that fits. Lengths come first, so most formats decode no point."""
         try:
             if self.signature or all(
                 each.length != source.size for each in self._layouts(source, curve)
@@ -237,7 +237,7 @@ class BinaryFormat(PointFormat):
 
 
 def _infinity(source: Source, layout: Layout, section: str) -> Infinity:
-    """Zeros decode as infinity, so a hole in a file shows only where no point can be that."""
+    """What infinity means in a section. A hole of zeros in the file decodes as infinity too."""
     if POWERS not in layout.sections:
         # A key has it for a variable that is unused, but in h only if its setup's tau was 1.
         # Only b1 and b2 have long runs of it.

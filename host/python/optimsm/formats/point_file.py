@@ -136,7 +136,7 @@ class RecordFile(PointFile):
 
     @property
     def origin(self) -> _native.Origin:
-        """A bare array that begins with the generator counts as the section `tau` of a setup."""
+        """The points' origin. A bare array that begins with the generator counts as `tau`."""
         are_powers = self.section is None and self.infinity == Infinity.DOUBTFUL
         return replace(self, section=POWERS).origin if are_powers else super().origin
 
@@ -171,7 +171,7 @@ class RecordFile(PointFile):
         return self._decode(range(self.size), validate, 1, None)
 
     def objection(self, validate: bool = False) -> str | None:
-        """Why `sample` refuses them, if it does."""
+        """The message with which `sample` refuses the points, or None if it takes them."""
         try:
             self.sample(validate)
         except InputError as error:

@@ -72,7 +72,7 @@ class Points(TextFormat, PointFormat):
     """Hex strings in the curve's customary encoding, or pairs of coordinates."""
 
     def doubt(self, source: Source, curve: Curve) -> str | None:
-        """Compressed points may be halo2curves's, which serde writes to JSON as hex."""
+        """Doubts compressed points that may be halo2curves's, which serde writes as hex."""
         cause = halo2.lookalike(curve, self.name)
         return cause if cause and self.open(source, curve, None, 1).compressed else None
 

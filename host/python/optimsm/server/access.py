@@ -11,7 +11,7 @@ from .address import Address
 from .refusals import Refusal
 
 OPEN_PATH = "/healthz"
-"""It needs no token, since a load balancer's probe has none."""
+"""The one path that needs no token, since a load balancer's probe has none."""
 
 
 class Access:
@@ -58,5 +58,5 @@ def _check_token(request: Request, wanted: bytes) -> None:
 
 
 def _digest(token: str) -> bytes:
-    """Digests have one length, so comparing them does not tell the token's."""
+    """The token's SHA-256. Comparing digests does not reveal a token's length."""
     return sha256(token.encode()).digest()

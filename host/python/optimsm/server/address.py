@@ -46,7 +46,7 @@ class TcpAddress:
             yield listener
 
     def url(self, listener: socket.socket, scheme: str) -> str:
-        """With the port that the system chose, if it was given as 0."""
+        """The server's URL, with the port that the system chose if it was given as 0."""
         host = f"[{self.host}]" if ":" in self.host else self.host
         return f"{scheme}://{host}:{listener.getsockname()[1]}"
 
@@ -74,7 +74,7 @@ class UnixAddress:
             yield listener
 
     def url(self, _listener: socket.socket, _scheme: str) -> str:
-        """As `--listen` takes it."""
+        """The socket's address, as `--listen` takes it."""
         return f"unix:{self.path}"
 
     def _is_abandoned(self) -> bool:
@@ -87,7 +87,7 @@ class UnixAddress:
         return False
 
     def _remove_if_abandoned(self, listener: socket.socket) -> None:
-        """A successor may have taken the path while this server finished its proofs."""
+        """Closes the socket and removes its file, unless a successor listens there by now."""
         listener.close()
         with suppress(OSError):
             if self._is_abandoned():

@@ -33,14 +33,14 @@ class Connection(H11Protocol):
         self._set_alarm()
 
     def data_received(self, data: bytes) -> None:
-        """uvicorn would stop reading at a pipelined request, and so miss its client's leaving."""
+        """Drops a pipelined request, at which uvicorn would stop reading and miss a disconnect."""
         if self.conn.their_state is DONE and self._is_being_served():
             self.cycle.keep_alive = False
         else:
             super().data_received(data)
 
     def shutdown(self) -> None:
-        """An idle client never answers the end of TLS."""
+        """Closes the connection, and soon aborts it: an idle client never answers TLS's end."""
         self._set_alarm(_SILENCE)
         super().shutdown()
 

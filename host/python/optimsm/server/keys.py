@@ -1,4 +1,4 @@
-"""The resident keys, and the truth about their devices."""
+"""The resident keys, and the health of their devices."""
 
 import math
 import time
@@ -19,7 +19,10 @@ from .refusals import Refusal
 from .uploads import Inbox
 
 _DOUBT = 30
-"""Seconds. Doubt must pass by itself, since a load balancer then sends no proof to dispel it."""
+"""Seconds for which a key is unhealthy after its devices have failed at a proof.
+
+The state must end by itself, since a load balancer sends an unhealthy server no proof to end it.
+"""
 
 
 class Key:

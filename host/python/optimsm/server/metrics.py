@@ -10,7 +10,7 @@ from .keys import Key
 from .queue import Queue
 
 _BOUNDS = [2.0**power for power in range(-10, 11)]
-"""Of the buckets, in seconds: from a millisecond to 17 minutes."""
+"""The upper bounds of the histograms' buckets, in seconds: from a millisecond to 17 minutes."""
 
 
 def coarse(seconds: float) -> float:
@@ -23,7 +23,7 @@ def coarse(seconds: float) -> float:
 
 
 class Metrics:
-    """No label has a client's text, so that no client can add series."""
+    """The server's counters, histograms and gauges. No label has a client's text."""
 
     def __init__(self, keys: dict[str, Key], queue: Queue) -> None:
         disable_created_metrics()  # type: ignore[no-untyped-call]

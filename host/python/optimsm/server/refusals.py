@@ -47,7 +47,7 @@ class Refusal(Exception):
         self._headers = dict(headers or {})
 
     def reply(self, request: Request) -> JSONResponse:
-        """Also leaves the name with the request, for the log and the metrics."""
+        """The JSON reply. The name is left with the request, for the log and the metrics."""
         request.state.error = self._name
         status = REASONS[self._name].status
         body = {"error": self._name, "cause": self._cause}

@@ -40,7 +40,7 @@ class _Server(uvicorn.Server):
 
     @contextmanager
     def capture_signals(self) -> Iterator[None]:
-        """uvicorn's own would abandon the proofs at a second signal, with the cards at work."""
+        """Makes signals stop the queue. uvicorn's handlers would abandon cards at work."""
         loop = asyncio.get_running_loop()
         with ExitStack() as restore:
             for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):

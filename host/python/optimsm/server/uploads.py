@@ -15,7 +15,7 @@ from .pace import Pace
 from .refusals import Refusal
 
 _SPARE_ROOMS = 2
-"""They are kept because touching fresh pages would add 40% to the server's own work (measured)."""
+"""Buffers kept for reuse, since fresh pages would add 40% to the server's own work (measured)."""
 
 
 class Inbox:
