@@ -10,7 +10,7 @@ def parity(*values):
 
 
 def pack_digit(half, **fields):
-    """Half 0 is the point's digit, and half 1 the endomorphism's."""
+    """A digit's record with its parity. Half 0 is the point's, and half 1 the endomorphism's."""
     return DIGIT.pack(parity=parity(half, *fields.values()), **fields)
 
 

@@ -147,7 +147,7 @@ class Server:
 
 @contextmanager
 def served(*arguments, listen="127.0.0.1:0", backend="cpu", tls=None, **settings):
-    """The arguments are circuits and flags. `tls` is the clients' context."""
+    """Runs a server on these circuits and flags. `tls` is its clients' context."""
     words = [str(getattr(each, "zkey", each)) for each in arguments]
     command = [*COMMAND, *words, "--listen", listen, "--backend", backend, "--json"]
     with (

@@ -216,7 +216,7 @@ def test_long_text_in_the_place_of_a_name_is_refused_at_once(cli, unit):
         assert len(str(caught.value)) < 100
     for arguments in (["--output", text], ["--memory", text], ["--device-ids", text]):
         assert cli("msm", "points", "scalars", *arguments).status == 2
-    assert time.process_time() - start < 10  # the quadratic patterns took half an hour
+    assert time.process_time() - start < 10  # a quadratic pattern would take many minutes
 
 
 def test_an_error_spells_out_control_characters():

@@ -20,7 +20,7 @@ def spare_bits(group):
 
 
 def has_encoding(group, encoding):
-    """As docs/formats.md has it."""
+    """Whether the group has that encoding, by the rules of docs/formats.md."""
     is_bls = group.p == files.BLS.p
     return {
         "zcash": spare_bits(group) >= 3,
@@ -53,7 +53,7 @@ def arrays(group, points):
 
 
 def setups(curve, tau):
-    """The same for the setups that exist on the curve. A ceremony has 2^k - 1 powers."""
+    """Each format of setup on the curve, its encoding and a writer. Ceremonies have 7 powers."""
     yield "ptau", "montgomery", partial(files.ptau, curve, 2, tau[:7])
     yield "zkey", "montgomery", partial(files.zkey, curve, 2, 5, 1, 2, {14: tau})
     if curve.name in ("pallas", "vesta", "grumpkin"):  # which have no pairing

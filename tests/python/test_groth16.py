@@ -59,7 +59,7 @@ def test_the_edges_of_a_circuit(tmp_path, verifies, curve, steps, public):
 
 
 def test_a_domain_of_several_blocks_on_several_threads(tmp_path, verifies):
-    """The quotient has no row of its own beyond a block unless the domain is this large."""
+    """Only a domain this large divides the quotient's rows into more than one block."""
     from bench.circuits import multiples
 
     circuit, witness = trapdoor.chain(BN, 4100)
@@ -207,7 +207,7 @@ def put(offset, data):
 
 
 def damage(zkey, number, change):
-    """With no change, the section is left out."""
+    """Rewrites a section of the file as change(section), or leaves it out if `change` is None."""
     sections = files.sections(zkey.read_bytes())
     sections[number] = change and change(sections[number])
     zkey.write_bytes(files.container(b"zkey", 1, {n: data for n, data in sections.items() if data}))

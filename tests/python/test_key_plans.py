@@ -104,7 +104,7 @@ def test_the_least_memory_is_a_provers(cli, inputs):
 
 @pytest.fixture
 def huge_key(tmp_path):
-    """Has 2^24 variables and rows, and holes in the place of all its points and terms."""
+    """A sparse zkey of 2^24 variables and rows, with holes for all its points and terms."""
     size, (zkey, _) = 2**24, write_groth16(tmp_path, BN, steps=5)
     sections = files.sections(zkey.read_bytes())
     sections[2] = sections[2][:72] + struct.pack("<III", size, 1, size) + sections[2][84:]

@@ -29,7 +29,7 @@ FILES = {module_name(path): path for path in PACKAGE.rglob("*.py*") if path.suff
 
 
 def imports(path):
-    """Also those inside functions, and those for the type checker alone."""
+    """The modules that a file imports, also inside functions or for the type checker alone."""
     package = ".".join(path.relative_to(PACKAGE.parent).parent.parts)
     for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
         if isinstance(node, ast.Import):

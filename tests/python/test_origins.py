@@ -97,7 +97,7 @@ def test_inspect_shows_the_part_of_a_witness(cli):
 
 
 def version_2(role=3, witness=(3, 12), names=(b"zkey", b"c"), size=9, first=0):
-    """As docs/tables.md has it, for section c of the key, with one plane."""
+    """A table of one plane for section c of the key, in version 2 of docs/tables.md."""
     plain = files.table(BLS, 1, POINTS[3:12], 16, 1, 8, version=2)
     header = sealed(plain[:36] + struct.pack("<IIII8x", role, *witness, 1))
     return header + plain[64:] + sealed(struct.pack("<32s32sQQ", *names, size, first) + header[60:])

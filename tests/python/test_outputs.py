@@ -86,7 +86,7 @@ def test_a_key_a_setup_or_a_witness_is_replaced_only_by_force(write, output, tmp
     assert output.read_bytes() != contents
 
 
-def test_so_is_a_read_only_file(write, output):
+def test_a_read_only_file_is_replaced_only_by_force(write, output):
     output.write_text("kept")
     output.chmod(0o444)
     assert "is read-only" in write().refusal()

@@ -78,7 +78,7 @@ def test_four_cards_are_planned_to_be_nearly_four_times_one(cli, split, speedup)
 
 
 @pytest.mark.parametrize(("size", "speedup"), [("2^16", 3.5), ("2^18", 3.7)])
-def test_and_so_are_four_cards_of_four_adders(cli, size, speedup):
+def test_four_cards_of_four_adders_are_planned_to_be_nearly_four_times_one(cli, size, speedup):
     one, four = (
         cli("plan", "--curve", "bn254", "--size", size, "--devices", cards, "--json").json["cycles"]
         for cards in (1, 4)

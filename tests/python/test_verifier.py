@@ -74,7 +74,7 @@ def with_points(claim, **points):
 
 
 def variants(curve, claim):
-    """By name, with whether each is valid."""
+    """Changed forms of the claim, each with a name and with whether it is valid."""
     key, public, proof = claim
     a, b, c = (proof[name] for name in POINTS)
     yield "as it is", claim, True

@@ -16,7 +16,7 @@ def vote(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def server(login, vote):
-    """One on the CPU, for the tests that leave it as they found it."""
+    """A server on the CPU, for the tests that leave it as they found it."""
     with served(login, vote) as running:
         yield running
 

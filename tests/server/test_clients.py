@@ -76,7 +76,7 @@ def test_a_client_that_leaves_in_its_body_frees_its_place(login):
 
 
 def test_clients_beyond_the_connections_that_it_holds_wait_their_turn(login):
-    """The limit on open files is one that it has to raise."""
+    """The server starts with too low a limit on open files, and has to raise it."""
     few_files = partial(setrlimit, RLIMIT_NOFILE, (64, getrlimit(RLIMIT_NOFILE)[1]))
     with (
         served(login, "--queue", 1, "--parallel", 1, preexec_fn=few_files) as server,
@@ -120,7 +120,7 @@ def test_a_signal_finishes_the_proof_under_way(slow, login, how):
     assert slow.log.index("stopping after") < slow.log.index('/proofs" 200')
 
 
-def test_a_second_signal_cancels_it(slow, login):
+def test_a_second_signal_cancels_the_proof_under_way(slow, login):
     with slow.begun(login, sent=None) as proving, slow.begun(login, sent=100) as sending:
         eventually(lambda: slow.metric("proofs_under_way") == slow.metric("queue_waiting") == 1)
         slow.process.terminate()

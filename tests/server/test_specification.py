@@ -28,7 +28,7 @@ def before_call(context, case, kwargs):
 """
 
 
-def test_it_finds_nothing(login, vote, tmp_path):
+def test_schemathesis_finds_no_fault(login, vote, tmp_path):
     (tmp_path / "schemathesis.toml").write_text(SETTINGS)
     (tmp_path / "hooks.py").write_text(HOOKS)
     for circuit in (login, vote):
