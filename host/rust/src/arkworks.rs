@@ -6,7 +6,7 @@ use ark_ec::AffineRepr;
 use ark_ec::short_weierstrass::{Affine, Projective, SWCurveConfig};
 use ark_ff::{BigInteger, Field, PrimeField};
 
-use crate::point::{Encoded, Point};
+use crate::Point;
 
 type Prime<C> = <<C as ark_ec::CurveConfig>::BaseField as Field>::BasePrimeField;
 
@@ -14,15 +14,15 @@ fn width<C: SWCurveConfig>() -> usize {
     Prime::<C>::MODULUS_BIT_SIZE.div_ceil(8) as usize
 }
 
-impl<C: SWCurveConfig> Point for Affine<C> {
+// SAFETY: an element of arkworks's fields is an array of limbs, so a point with the size of its
+// coordinates has no room for padding.
+unsafe impl<C: SWCurveConfig> Point for Affine<C> {
     type Scalar = C::ScalarField;
     type Sum = Projective<C>;
-}
 
-impl<C: SWCurveConfig> Encoded for Affine<C> {
     const ENCODING: &CStr = c"xy";
 
-    fn encode(&self, bytes: &mut Vec<u8>) {
+    fn append_encoded(&self, bytes: &mut Vec<u8>) {
         let (x, y) = self.xy().unwrap_or_default();
         for coordinate in [x, y] {
             let parts: Vec<_> = coordinate.to_base_prime_field_elements().collect();
@@ -33,7 +33,7 @@ impl<C: SWCurveConfig> Encoded for Affine<C> {
         }
     }
 
-    fn decode(bytes: &[u8]) -> Self {
+    fn from_encoded(bytes: &[u8]) -> Self {
         if bytes.iter().all(|&byte| byte == 0) {
             return Self::identity();
         }
@@ -45,13 +45,11 @@ impl<C: SWCurveConfig> Encoded for Affine<C> {
         Self::new_unchecked(coordinate(x), coordinate(y))
     }
 
-    fn samples() -> [Self; 3] {
+    fn sample_points() -> [Self; 3] {
         [Self::identity(), C::GENERATOR, (C::GENERATOR + C::GENERATOR).into()]
     }
 
-    fn scalar_sample() -> (<Self as Point>::Scalar, Vec<u8>) {
-        let two = C::ScalarField::from(2);
-        let bits = C::ScalarField::MODULUS_BIT_SIZE.next_multiple_of(u64::BITS);
-        (two, two.pow([u64::from(bits) + 1]).into_bigint().to_bytes_le())
+    fn scalar_two() -> C::ScalarField {
+        C::ScalarField::from(2)
     }
 }

@@ -1,10 +1,11 @@
 //! MSMs, with or without bases that stay resident.
 
-use std::{ffi::CStr, ptr};
+use std::{mem, path::Path, ptr};
 
 use crate::error::checked;
-use crate::point::Group;
-use crate::{Cancel, Error, Options, Point, Result, Warn, ffi};
+use crate::group::Group;
+use crate::strings::{c_path, lasting};
+use crate::{Cancel, Error, Options, Origin, Point, Result, Warn, ffi};
 
 /// The sum of `scalars[i] * bases[i]`, on the first backend that is usable. Builds no table.
 ///
@@ -32,8 +33,11 @@ unsafe impl<P: Point> Sync for Engine<P> {}
 impl<P: Point> Engine<P> {
     /// Checks the bases and precomputes their table. It keeps no reference to them.
     pub fn new(bases: &[P], options: &Options) -> Result<Self> {
-        let mut engine =
-            Self { raw: ptr::null_mut(), group: Group::find()?, warn: options.warn.clone() };
+        Self::in_group(Group::find()?, bases, options)
+    }
+
+    pub(crate) fn in_group(group: Group<P>, bases: &[P], options: &Options) -> Result<Self> {
+        let mut engine = Self::unopened(group, options);
         let points = engine.group.points(bases);
         options.lend(|native| {
             // SAFETY: both structs, and all that they point to, outlive the call.
@@ -44,16 +48,67 @@ impl<P: Point> Engine<P> {
         Ok(engine)
     }
 
+    /// Opens a table file. A table of another group than `P`'s is an error.
+    pub fn load(path: impl AsRef<Path>, options: &Options) -> Result<Self> {
+        let (name, mut engine) = (c_path(path.as_ref())?, Self::unopened(Group::find()?, options));
+        options.lend(|native| {
+            // SAFETY: the path and the options outlive the call.
+            checked(&engine.warn, |message| unsafe {
+                ffi::optimsm_engine_load(name.as_ptr(), native, &mut engine.raw, message)
+            })
+        })?;
+        // SAFETY: the engine is open, and its curve's name lasts as long as the process.
+        let found = unsafe { lasting(ffi::optimsm_engine_curve(engine.raw)) };
+        let (path, wanted) = (path.as_ref().display(), engine.group.name());
+        if found != wanted {
+            return Err(Error::Input(format!("{path}: the table is for {found}, not {wanted}")));
+        }
+        Ok(engine)
+    }
+
+    fn unopened(group: Group<P>, options: &Options) -> Self {
+        Self { raw: ptr::null_mut(), group, warn: options.warn.clone() }
+    }
+
+    /// Writes a table file. A file of that name stays whole until the new one is.
+    ///
+    /// One that is read-only, or may be a key, a setup or a witness, is an error.
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
+        let path = c_path(path.as_ref())?;
+        // SAFETY: the engine is open, and the path outlives the call.
+        checked(&self.warn, |message| unsafe {
+            ffi::optimsm_engine_save(self.raw, path.as_ptr(), message)
+        })
+    }
+
     /// The name of the backend that it runs on.
     pub fn backend(&self) -> &'static str {
         // SAFETY: the engine is open, and its backend's name lasts as long as the process.
-        let name = unsafe { CStr::from_ptr(ffi::optimsm_engine_backend(self.raw)) };
-        name.to_str().unwrap_or_default()
+        unsafe { lasting(ffi::optimsm_engine_backend(self.raw)) }
+    }
+
+    /// The number of bases.
+    pub fn points(&self) -> usize {
+        // SAFETY: the engine is open.
+        unsafe { ffi::optimsm_engine_points(self.raw) as usize }
+    }
+
+    /// Where the bases came from, which a table file records.
+    pub fn origin(&self) -> Result<Origin> {
+        let size = size_of::<ffi::optimsm_origin>();
+        // SAFETY: the struct has only integers, which may all be zero.
+        let mut origin = ffi::optimsm_origin { size, ..unsafe { mem::zeroed() } };
+        // SAFETY: the engine is open.
+        checked(&self.warn, |message| unsafe {
+            ffi::optimsm_engine_origin(self.raw, &mut origin, message)
+        })?;
+        Origin::from_native(&origin)
     }
 
     /// The sum of `scalars[i] * bases[i]`.
     ///
-    /// Fewer scalars than bases multiply the first bases. More scalars are an error.
+    /// Fewer scalars than bases multiply the first bases, unless their [`Origin`] takes them all.
+    /// More scalars are an error, except that a proving key's section takes its whole witness.
     pub fn msm(&self, scalars: &[P::Scalar]) -> Result<P::Sum> {
         Ok(self.msm_batch(&[(scalars, 0)])?.remove(0))
     }
@@ -61,6 +116,26 @@ impl<P: Point> Engine<P> {
     /// Like [`Self::msm`], but stops soon after `cancel` is triggered. The engine stays usable.
     pub fn msm_cancellable(&self, scalars: &[P::Scalar], cancel: &Cancel) -> Result<P::Sum> {
         Ok(self.msm_batch_cancellable(&[(scalars, 0)], cancel)?.remove(0))
+    }
+
+    /// The MSM of a circuit's whole witness, of which a proving key's section takes its own part.
+    ///
+    /// A witness of another length, or a table of the section `h`, is an error.
+    pub fn msm_witness(&self, witness: &[P::Scalar]) -> Result<P::Sum> {
+        self.msm_meant_as(ffi::OPTIMSM_WITNESS, witness, 0)
+    }
+
+    /// The sum of `scalars[i] * bases[offset + i]`, which uses a part of the bases on purpose.
+    ///
+    /// Ethereum's basis and a proving key's section allow that. Another Lagrange basis does not.
+    pub fn msm_part(&self, scalars: &[P::Scalar], offset: usize) -> Result<P::Sum> {
+        self.msm_meant_as(ffi::OPTIMSM_PART, scalars, offset)
+    }
+
+    fn msm_meant_as(&self, intent: u32, scalars: &[P::Scalar], offset: usize) -> Result<P::Sum> {
+        let mut item = self.group.scalars(scalars, offset);
+        item.flags |= intent;
+        Ok(P::from_encoded(&self.encoded_sums(&[item], None)?).into())
     }
 
     /// For each item `(scalars, offset)`, the sum of `scalars[i] * bases[offset + i]`.
@@ -80,6 +155,16 @@ impl<P: Point> Engine<P> {
     fn run(&self, batch: &[(&[P::Scalar], usize)], cancel: Option<&Cancel>) -> Result<Vec<P::Sum>> {
         let items: Vec<_> =
             batch.iter().map(|&(scalars, offset)| self.group.scalars(scalars, offset)).collect();
+        let sums = self.encoded_sums(&items, cancel)?;
+        Ok(sums.chunks(self.group.size()).map(|bytes| P::from_encoded(bytes).into()).collect())
+    }
+
+    /// The items' scalars must still be borrowed.
+    pub(crate) fn encoded_sums(
+        &self,
+        items: &[ffi::optimsm_scalars],
+        cancel: Option<&Cancel>,
+    ) -> Result<Vec<u8>> {
         let mut sums = vec![0u8; items.len() * self.group.size()];
         let request = ffi::optimsm_request {
             size: size_of::<ffi::optimsm_request>(),
@@ -95,8 +180,15 @@ impl<P: Point> Engine<P> {
         // SAFETY: the request, and all that it points to, outlives the call.
         checked(&self.warn, |message| unsafe {
             ffi::optimsm_engine_run(self.raw, &request, message)
+        })
+        .map_err(|error| match error {
+            // The library's advice is for callers in C.
+            Error::Input(text) => {
+                Error::Input(text.replace("set the flag OPTIMSM_PART", "call msm_part"))
+            }
+            other => other,
         })?;
-        Ok(sums.chunks(self.group.size()).map(|bytes| P::decode(bytes).into()).collect())
+        Ok(sums)
     }
 }
 

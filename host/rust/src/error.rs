@@ -1,10 +1,11 @@
 //! What a call can fail with.
 
-use std::{ffi::CStr, fmt};
+use std::fmt;
 
+#[cfg(feature = "arkworks")]
 use ark_relations::gr1cs::SynthesisError;
 
-use crate::{Warn, ffi};
+use crate::{Warn, ffi, strings::written};
 
 /// The result of a call.
 pub type Result<T> = std::result::Result<T, Error>;
@@ -13,7 +14,7 @@ pub type Result<T> = std::result::Result<T, Error>;
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Error {
-    /// The points, the scalars or the options are at fault.
+    /// The points, the scalars, a file or the options are at fault.
     Input(String),
     /// A device is missing or has failed.
     Device(String),
@@ -22,6 +23,7 @@ pub enum Error {
     /// The call was stopped through its [`crate::Cancel`].
     Cancelled,
     /// The circuit could not be synthesised, or its witness does not satisfy it.
+    #[cfg(feature = "arkworks")]
     Synthesis(SynthesisError),
     /// A bug in the library.
     Internal(String),
@@ -33,6 +35,7 @@ impl fmt::Display for Error {
             Self::Input(text) | Self::Device(text) | Self::Internal(text) => text.fmt(formatter),
             Self::OutOfMemory => "out of memory".fmt(formatter),
             Self::Cancelled => "cancelled".fmt(formatter),
+            #[cfg(feature = "arkworks")]
             Self::Synthesis(error) => error.fmt(formatter),
         }
     }
@@ -40,6 +43,7 @@ impl fmt::Display for Error {
 
 impl std::error::Error for Error {}
 
+#[cfg(feature = "arkworks")]
 impl From<SynthesisError> for Error {
     fn from(error: SynthesisError) -> Self {
         Self::Synthesis(error)
@@ -53,16 +57,15 @@ pub(crate) fn checked(
 ) -> Result<()> {
     let mut message = ffi::optimsm_message { text: [0; _] };
     let status = call(&mut message);
-    // SAFETY: the text was all zeros, and the library ends whatever it writes with a zero byte.
-    let text = unsafe { CStr::from_ptr(message.text.as_ptr()) }.to_string_lossy();
+    let text = written(&message.text);
     match status.cast_unsigned() {
         ffi::OPTIMSM_OK if text.is_empty() => {}
         ffi::OPTIMSM_OK => warn(&text),
-        ffi::OPTIMSM_INPUT_ERROR => return Err(Error::Input(text.into())),
-        ffi::OPTIMSM_DEVICE_ERROR => return Err(Error::Device(text.into())),
+        ffi::OPTIMSM_INPUT_ERROR => return Err(Error::Input(text)),
+        ffi::OPTIMSM_DEVICE_ERROR => return Err(Error::Device(text)),
         ffi::OPTIMSM_OUT_OF_MEMORY => return Err(Error::OutOfMemory),
         ffi::OPTIMSM_CANCELLED => return Err(Error::Cancelled),
-        _ => return Err(Error::Internal(text.into())),
+        _ => return Err(Error::Internal(text)),
     }
     Ok(())
 }

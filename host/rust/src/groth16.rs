@@ -1,7 +1,6 @@
 //! Groth16 proofs for the keys and circuits of ark-groth16.
 
-use std::ffi::{CStr, CString};
-use std::{marker::PhantomData, mem, os::unix::ffi::OsStrExt, path::Path, ptr, slice};
+use std::{marker::PhantomData, path::Path, ptr, slice};
 
 use ark_ec::pairing::Pairing;
 use ark_ff::Zero;
@@ -15,28 +14,19 @@ use ark_relations::gr1cs::{
 use ark_std::rand::{Rng, SeedableRng, rngs::StdRng};
 use zeroize::{Zeroize, Zeroizing};
 
-use crate::error::checked;
-use crate::point::{Encoded, Group};
-use crate::{Cancel, Error, Options, Point, Result, Warn, ffi};
+use crate::{Cancel, Error, Options, Point, Result, ffi};
+use crate::{error::checked, group::Group, key::Key, strings::lasting};
 
 /// A proving key with its tables, resident on a backend. Threads may use it at once.
 ///
 /// `Q` is the reduction to a QAP that the key was made for.
 pub struct Prover<E: Pairing, Q = LibsnarkReduction> {
-    raw: *mut ffi::optimsm_groth16,
+    key: Key,
     g1: Group<E::G1Affine>,
     g2: Group<E::G2Affine>,
     verifying_key: VerifyingKey<E>,
-    /// `None` if the key has matrices, from which the library computes the quotient.
-    quotient_len: Option<usize>,
-    warn: Warn,
-    reduction: PhantomData<Q>,
+    reduction: PhantomData<fn() -> Q>,
 }
-
-// SAFETY: the library lets any thread use or free a prover, and locks it itself.
-unsafe impl<E: Pairing, Q> Send for Prover<E, Q> {}
-// SAFETY: likewise.
-unsafe impl<E: Pairing, Q> Sync for Prover<E, Q> {}
 
 impl<E: Pairing> Prover<E>
 where
@@ -61,19 +51,19 @@ where
 {
     /// The same for a key of another reduction, such as one that ark-circom has read from a zkey.
     pub fn with_reduction(key: &ProvingKey<E>, options: &Options) -> Result<Self> {
-        let mut prover = Self::unopened(options)?;
+        let (g1, g2) = (Group::find()?, Group::find()?);
         let fixed_g1 = [key.vk.alpha_g1, key.beta_g1, key.delta_g1];
         let fixed_g2 = [key.vk.beta_g2, key.vk.delta_g2];
         let arrays = [
-            prover.g1.points(&fixed_g1),
-            prover.g2.points(&fixed_g2),
-            prover.g1.points(&key.a_query),
-            prover.g1.points(&key.b_g1_query),
-            prover.g2.points(&key.b_g2_query),
-            prover.g1.points(&key.l_query),
-            prover.g1.points(&key.h_query),
-            prover.g2.points(slice::from_ref(&key.vk.gamma_g2)),
-            prover.g1.points(&key.vk.gamma_abc_g1),
+            g1.points(&fixed_g1),
+            g2.points(&fixed_g2),
+            g1.points(&key.a_query),
+            g1.points(&key.b_g1_query),
+            g2.points(&key.b_g2_query),
+            g1.points(&key.l_query),
+            g1.points(&key.h_query),
+            g2.points(slice::from_ref(&key.vk.gamma_g2)),
+            g1.points(&key.vk.gamma_abc_g1),
         ];
         let [fixed_g1, fixed_g2, a, b1, b2, c, h, gamma, ic] =
             arrays.each_ref().map(|array| &raw const array.described);
@@ -89,45 +79,29 @@ where
             gamma,
             ic,
         };
-        options.lend(|native| {
-            // SAFETY: both structs, and all that they point to, outlive the call.
-            checked(&prover.warn, |message| unsafe {
-                ffi::optimsm_groth16_new(&described, native, &mut prover.raw, message)
-            })
+        // SAFETY: both structs, and all that they point to, outlive the call.
+        let key = Key::open(options, |native, raw, message| unsafe {
+            ffi::optimsm_groth16_new(&described, native, raw, message)
         })?;
-        prover.described()
+        Self::holding(key, g1, g2)
     }
 
     /// Like [`Prover::load`], for a key of another reduction. A file does not record its reduction.
     pub fn load_with_reduction(path: impl AsRef<Path>, options: &Options) -> Result<Self> {
-        let (path, mut prover) = (c_path(path.as_ref())?, Self::unopened(options)?);
-        options.lend(|native| {
-            // SAFETY: the path and the options outlive the call.
-            checked(&prover.warn, |message| unsafe {
-                ffi::optimsm_groth16_load(path.as_ptr(), native, &mut prover.raw, message)
-            })
-        })?;
-        prover.described()
+        let (g1, g2) = (Group::find()?, Group::find()?);
+        Self::holding(Key::load(path.as_ref(), options)?, g1, g2)
     }
 
     /// Writes the whole key with its tables. A file of that name stays whole until the new one is.
     ///
     /// One that is read-only, or may be a key of another format, a setup or a witness, is an error.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
-        self.save_to(path.as_ref(), None)
+        self.key.save(path.as_ref(), None)
     }
 
     /// Like [`Self::save`], but stops soon after `cancel` is triggered, and then writes no file.
     pub fn save_cancellable(&self, path: impl AsRef<Path>, cancel: &Cancel) -> Result<()> {
-        self.save_to(path.as_ref(), Some(cancel))
-    }
-
-    fn save_to(&self, path: &Path, cancel: Option<&Cancel>) -> Result<()> {
-        let path = c_path(path)?;
-        // SAFETY: the prover is open, and the path and the token outlive the call.
-        checked(&self.warn, |message| unsafe {
-            ffi::optimsm_groth16_save(self.raw, path.as_ptr(), Cancel::raw(cancel), message)
-        })
+        self.key.save(path.as_ref(), Some(cancel))
     }
 
     /// The key that verifies its proofs.
@@ -135,55 +109,37 @@ where
         &self.verifying_key
     }
 
-    fn unopened(options: &Options) -> Result<Self> {
-        Ok(Self {
-            raw: ptr::null_mut(),
-            g1: Group::find()?,
-            g2: Group::find()?,
-            verifying_key: VerifyingKey::default(),
-            quotient_len: None,
-            warn: options.warn.clone(),
-            reduction: PhantomData,
-        })
-    }
-
-    /// Fills in what the library knows of the key that it has opened.
-    fn described(mut self) -> Result<Self> {
-        // SAFETY: the struct has only integers and pointers, which may all be zero.
-        let mut info: ffi::optimsm_groth16_info = unsafe { mem::zeroed() };
-        info.size = size_of_val(&info);
-        // SAFETY: the prover is open.
-        checked(&self.warn, |message| unsafe {
-            ffi::optimsm_groth16_describe(self.raw, &mut info, message)
-        })?;
+    fn holding(key: Key, g1: Group<E::G1Affine>, g2: Group<E::G2Affine>) -> Result<Self> {
         // SAFETY: the name lasts as long as the process.
-        let (found, wanted) = (unsafe { CStr::from_ptr(info.curve) }, self.g1.name());
+        let (found, wanted) = (unsafe { lasting(key.info.curve) }, g1.name());
         if found != wanted {
             return Err(Error::Input(format!(
                 "the key is for the curve {found:?}, not {wanted:?}"
             )));
         }
-        self.quotient_len = (info.has_matrices == 0).then_some(info.h_points as usize);
-        self.verifying_key = self.exported(info.public_values as usize + 1)?;
-        Ok(self)
+        let mut prover =
+            Self { key, g1, g2, verifying_key: VerifyingKey::default(), reduction: PhantomData };
+        prover.verifying_key = prover.exported()?;
+        Ok(prover)
     }
 
-    fn exported(&self, inputs: usize) -> Result<VerifyingKey<E>> {
+    fn exported(&self) -> Result<VerifyingKey<E>> {
+        let (raw, inputs) = (self.key.raw, self.key.info.public_values as usize + 1);
         let (g1, g2) = (self.g1.size(), self.g2.size());
         let mut bytes = vec![0u8; (1 + inputs) * g1 + 3 * g2];
         let (encoding, room) = (E::G1Affine::ENCODING.as_ptr(), bytes.len());
         let points = bytes.as_mut_ptr().cast();
         // SAFETY: the prover is open, and there is so much room.
-        checked(&self.warn, |message| unsafe {
-            ffi::optimsm_groth16_export_verifying_key(self.raw, encoding, 0, points, room, message)
+        checked(&self.key.warn, |message| unsafe {
+            ffi::optimsm_groth16_export_verifying_key(raw, encoding, 0, points, room, message)
         })?;
-        let in_g2 = |index: usize| Encoded::decode(&bytes[g1 + index * g2..][..g2]);
+        let in_g2 = |index: usize| Point::from_encoded(&bytes[g1 + index * g2..][..g2]);
         Ok(VerifyingKey {
-            alpha_g1: Encoded::decode(&bytes[..g1]),
+            alpha_g1: Point::from_encoded(&bytes[..g1]),
             beta_g2: in_g2(0),
             gamma_g2: in_g2(1),
             delta_g2: in_g2(2),
-            gamma_abc_g1: bytes[g1 + 3 * g2..].chunks(g1).map(Encoded::decode).collect(),
+            gamma_abc_g1: bytes[g1 + 3 * g2..].chunks(g1).map(Point::from_encoded).collect(),
         })
     }
 
@@ -231,14 +187,15 @@ where
         values.witness_assignment.zeroize();
 
         synthesis?;
-        let proof = if let Some(points) = self.quotient_len {
+        let proof = if self.key.info.has_matrices == 0 {
             let h = Zeroizing::new(Q::witness_map_from_matrices::<_, GeneralEvaluationDomain<_>>(
                 &system.to_matrices()?[R1CS_PREDICATE_LABEL],
                 system.num_instance_variables(),
                 system.num_constraints(),
                 &witness,
             )?);
-            self.prove_values(&witness, Some(trimmed(&h, points)?), cancel)?
+            let h = trimmed(&h, self.key.info.h_points as usize)?;
+            self.prove_values(&witness, Some(h), cancel)?
         } else {
             self.prove_values(&witness, None, cancel)?
         };
@@ -267,12 +224,16 @@ where
             reserved: 0,
         };
         // SAFETY: the request, and all that it points to, outlives the call.
-        checked(&self.warn, |message| unsafe {
-            ffi::optimsm_groth16_prove(self.raw, &request, message)
+        checked(&self.key.warn, |message| unsafe {
+            ffi::optimsm_groth16_prove(self.key.raw, &request, message)
         })?;
         let (a, rest) = bytes.split_at(self.g1.size());
         let (b, c) = rest.split_at(self.g2.size());
-        Ok(Proof { a: Encoded::decode(a), b: Encoded::decode(b), c: Encoded::decode(c) })
+        Ok(Proof {
+            a: Point::from_encoded(a),
+            b: Point::from_encoded(b),
+            c: Point::from_encoded(c),
+        })
     }
 }
 
@@ -283,16 +244,4 @@ fn trimmed<F: Zero>(h: &[F], points: usize) -> Result<&[F]> {
         .filter(|(_, top)| top.len() <= 1)
         .ok_or_else(|| Error::Input("the key is for a circuit of another size".into()))?;
     if top.iter().all(Zero::is_zero) { Ok(h) } else { Err(SynthesisError::Unsatisfiable.into()) }
-}
-
-fn c_path(path: &Path) -> Result<CString> {
-    CString::new(path.as_os_str().as_bytes())
-        .map_err(|_| Error::Input("the path has a zero byte".into()))
-}
-
-impl<E: Pairing, Q> Drop for Prover<E, Q> {
-    fn drop(&mut self) {
-        // SAFETY: no call can be running, and a null prover is ignored.
-        unsafe { ffi::optimsm_groth16_free(self.raw) }
-    }
 }

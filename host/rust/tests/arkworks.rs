@@ -11,7 +11,7 @@ use ark_groth16::{Groth16, ProvingKey, prepare_verifying_key};
 use ark_relations::gr1cs::{ConstraintSynthesizer, ConstraintSystemRef, SynthesisError};
 use ark_std::rand::{self, RngCore};
 use ark_std::test_rng;
-use optimsm::{Cancel, Engine, Error, Options, Point, groth16::Prover};
+use optimsm::{Cancel, Engine, Error, Options, Point, Role, groth16::Prover};
 
 fn on(backend: &str) -> Options {
     Options { backend: backend.into(), ..Options::default() }
@@ -77,6 +77,17 @@ fn errors_and_warnings_have_their_messages() {
     let warn = Arc::new(move |text: &str| log.lock().unwrap().push_str(text));
     Engine::new(&bases[..1], &Options { devices: 2, warn, ..on("cpu") }).unwrap();
     assert!(heard.lock().unwrap().contains("has no effect"));
+}
+
+#[test]
+fn a_saved_table_gives_the_same_sums() {
+    let (g, path) = (G1Affine::generator(), Path::new(env!("CARGO_TARGET_TMPDIR")).join("g.table"));
+    Engine::new(&[g, -g], &on("sim")).unwrap().save(&path).unwrap();
+    for backend in ["cpu", "sim"] {
+        let engine = Engine::<G1Affine>::load(&path, &on(backend)).unwrap();
+        assert_eq!((engine.points(), engine.origin().unwrap().role), (2, Role::Plain));
+        assert_eq!(engine.msm(&[5.into(), 3.into()]), Ok(g + g));
+    }
 }
 
 #[test]
