@@ -38,7 +38,7 @@ $(HOST_BUILD)/.installed: $(VENV)/.ready $(HOST_SOURCES) $(PLATFORM_SOURCES) $(S
 #     $(BUILD)/tidy/hls/%: TIDY_FLAGS = -Ihls
 TIDY_SOURCES += $(shell find host $(wildcard tests/host) -name plugin -prune -o \
   \( -name '*.cpp' -o -name '*.c' \) -print)
-TIDY_FLAGS = $(HOST_INCLUDES) -DOPTIMSM_VERSION='""' -isystem $(SITE_PACKAGES)/pybind11/include \
+TIDY_FLAGS = $(HOST_INCLUDES) -Ihost/rapidsnark -DOPTIMSM_VERSION='""' -isystem $(SITE_PACKAGES)/pybind11/include \
   -isystem $(shell $(VENV)/bin/python -c 'import sysconfig; print(sysconfig.get_path("include"))')
 
 lint: lint-tidy

@@ -70,6 +70,31 @@ static void check_verdicts(optimsm_groth16_verifier* verifier, const unsigned ch
   optimsm_groth16_verifier_free(verifier);
 }
 
+/* The prover has matrices, and the request is sound. */
+static void check_refusals(optimsm_groth16* prover, optimsm_groth16_request request) {
+  optimsm_groth16_rows rows = {sizeof rows, request.witness, request.witness, request.witness,
+                               NULL};
+  expect(optimsm_groth16_prove_rows(prover, &request, &rows, &message), OPTIMSM_INPUT_ERROR,
+         "has the circuit's matrices");
+  rows.root = NULL;
+  expect(optimsm_groth16_prove_rows(prover, &request, &rows, &message), OPTIMSM_INPUT_ERROR,
+         "root is NULL");
+  request.h = request.witness;
+  expect(optimsm_groth16_prove_rows(prover, &request, &rows, &message), OPTIMSM_INPUT_ERROR,
+         "rows take the place of h");
+
+  char text[1024] = "untouched";
+  optimsm_groth16_json_request json = {sizeof json, "wtns", 4, text, 9, text, 9, NULL};
+  expect(optimsm_groth16_prove_json(prover, &json, &message), OPTIMSM_INPUT_ERROR,
+         "proof_json_size is 9");
+  json.proof_json_size = sizeof text;
+  expect(optimsm_groth16_prove_json(prover, &json, &message), OPTIMSM_INPUT_ERROR,
+         "public_json_size is 9");
+  json.public_json_size = sizeof text;
+  expect(optimsm_groth16_prove_json(prover, &json, &message), OPTIMSM_INPUT_ERROR, "the wtns: ");
+  if (strcmp(text, "untouched") != 0) exit(1);
+}
+
 int main(int count, char** paths) {
   enum { kValues = 7, kWidth = 32, kProofBytes = 256 };
   unsigned char values[kValues * kWidth];
@@ -108,6 +133,7 @@ int main(int count, char** paths) {
   expect(optimsm_groth16_prove(prover, &request, &message), OPTIMSM_INPUT_ERROR, "not satisfy");
   values[sizeof values - kWidth] ^= 1;
   expect(optimsm_groth16_prove(prover, &request, &message), OPTIMSM_OK, "");
+  check_refusals(prover, request);
   optimsm_groth16_free(prover);
 
   const optimsm_groth16_key incomplete = {.size = sizeof incomplete};

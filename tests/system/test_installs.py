@@ -99,6 +99,7 @@ def test_a_wheel_needs_only_a_compiler_and_takes_sim_from_a_clone(root, install,
     with zipfile.ZipFile(wheel) as archive:
         files = {name.removeprefix("optimsm/") for name in archive.namelist()}
     assert {"py.typed", "_native.pyi", "include/optimsm.h", "lib/liboptimsm.so"} <= files
+    assert {"include/rapidsnark/prover.h", "lib/rapidsnark/librapidsnark.so"} <= files
     install.pip("install", "--no-compile", wheel)
 
     assert proves()
