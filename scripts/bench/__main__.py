@@ -22,6 +22,7 @@ from . import (
     cluster,
     conversion,
     g2,
+    gnark,
     kernels,
     keys,
     kzg,
@@ -43,7 +44,8 @@ SECTIONS: dict[str, Section] = {
     name: section
     for module in (
         *(card, card_groups, card_bn254, whole, conversion, ratios, g2, vectors, kzg, sweeps),
-        *(proofs, stages, quotient, keys, serving, verifying, bindings, cluster, kernels, area),
+        *(proofs, gnark, stages, quotient, keys, serving, verifying, bindings),
+        *(cluster, kernels, area),
     )
     for name, section in module.SECTIONS.items()
 }
@@ -56,7 +58,7 @@ def host(bound: str | None) -> str:
     """
     *narrower, best = vector_codes.present()
     text = f"{thread_count(None)} threads of {processor()} with {vector_codes.NAMES[best]}"
-    return f"{text}, our code held to {vector_codes.NAMES[bound]}" if bound in narrower else text
+    return f"{text}, our code limited to {vector_codes.NAMES[bound]}" if bound in narrower else text
 
 
 def measure(section: Section, inputs: Inputs) -> dict[str, Any]:

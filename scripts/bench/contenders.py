@@ -65,7 +65,9 @@ def peers(inputs: Inputs) -> dict[str, Prover]:
 def _ask(driver: "subprocess.Popen[str]", proof: Path) -> float:
     assert driver.stdin and driver.stdout
     print(proof, file=driver.stdin, flush=True)
-    return float(driver.stdout.readline())
+    if not (answer := driver.stdout.readline()):
+        raise SystemExit(f"a prover's driver has stopped: {driver.args!r}")
+    return float(answer)
 
 
 @contextmanager

@@ -56,7 +56,7 @@ def measure_one_code() -> dict[str, Any]:
 
 
 def measure(_: Inputs) -> dict[str, Any]:
-    """By the name of the code."""
+    """Measures with each instruction set, and gives the figures by its name."""
     return vector_codes.under_each(measure_one_code)
 
 
@@ -71,7 +71,7 @@ def tabulate(data: dict[str, Any]) -> str:
         ratios = (large[k] / small[k] for k in ("seconds", "bytes"))
         cells = (against(ratio, MOST_GROWTH, at_most=True) for ratio in ratios)
         growth.append([code, *cells, f"{large['bytes'] / 2**20:,.0f}"])
-    sizes = f"Poseidon, {large['constraints']:,} constraints over {small['constraints']:,}"
+    sizes = f"Poseidon, {large['constraints']:,} constraints ÷ {small['constraints']:,}"
     text = table(
         ["opening a prover", "its zkey, ms", "its saved key, ms", "that file, MiB"], opened
     )

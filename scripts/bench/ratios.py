@@ -162,10 +162,10 @@ def ratios(entry: dict[str, Any]) -> list[float]:
 
 
 COSTS: dict[str, tuple[str, Sequence[float | None]]] = {
-    "reading": ("time to read and check 2^18 points, over their MSM's", (None, 1.5)),
-    "batch": ("time of 128 sums of 64 points in one call, over one of 8,192", (2.3, 2.3)),
-    "threads": ("speed of two threads over one, 2^18", (1.8, 1.8)),
-    "tenth": ("time of 2^20 points over a tenth of them", (11, 11)),
+    "reading": ("time to read and check 2^18 points ÷ time of their MSM", (None, 1.5)),
+    "batch": ("time of 128 sums of 64 points in one call ÷ time of one of 8,192", (2.3, 2.3)),
+    "threads": ("speed of two threads ÷ speed of one, 2^18", (1.8, 1.8)),
+    "tenth": ("time of 2^20 points ÷ time of a tenth of them", (11, 11)),
     "memory": ("working memory at 2^20, MiB", (256, 256)),
 }
 """What each figure is, and its target in each of MODES. Only a speed's target is a lower bound."""

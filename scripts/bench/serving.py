@@ -76,7 +76,7 @@ def race(files: circuits.Files, backend: str) -> dict[str, float]:
 
 
 def measure_alone(work: Path) -> dict[str, Any]:
-    """By circuit and backend. It has a process to itself."""
+    """Gives the rates for each circuit and backend. It needs a process of its own."""
     os.environ["OPTIMSM_PLUGIN_PATH"] = str(work / "replaying")
     return {
         f"{title}, {where}": race(circuits.prepared(*recipe), backend)
@@ -86,7 +86,7 @@ def measure_alone(work: Path) -> dict[str, Any]:
 
 
 def measure(inputs: Inputs) -> Any:
-    """With the processor's best code."""
+    """Measures with the processor's widest instruction set."""
     return vector_codes.under(vector_codes.present()[-1], partial(measure_alone, inputs.work))
 
 
@@ -96,7 +96,7 @@ def tabulate(data: dict[str, Any]) -> str:
     def row(title: str, threads: float, clients: float) -> list[str]:
         return [title, f"{threads:.1f}", f"{clients:.1f}", against(clients / threads, LEAST_SHARE)]
 
-    header = "proofs a second", "threads on one prover", "eight clients", "their share"
+    header = "proofs a second", "threads on one prover", "eight clients", "clients ÷ threads"
     return table(header, (row(title, **rates) for title, rates in data.items()))
 
 

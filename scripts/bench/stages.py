@@ -37,14 +37,14 @@ def best_proofs(files: circuits.Files) -> dict[str, Any]:
 
 
 def measure_one_code(work: Path) -> dict[str, Any]:
-    """By circuit. It has a process to itself."""
+    """Gives the best proofs of each circuit. It needs a process of its own."""
     os.environ["OPTIMSM_PLUGIN_PATH"] = str(work / "replaying")
     recipes = circuits.CIRCUITS.items()
     return {title: best_proofs(circuits.prepared(*recipe)) for title, recipe in recipes}
 
 
 def measure(inputs: Inputs) -> dict[str, Any]:
-    """By the name of the code."""
+    """Measures with each instruction set, and gives the figures by its name."""
     return vector_codes.under_each(partial(measure_one_code, inputs.work))
 
 
@@ -61,14 +61,20 @@ def tabulate(data: dict[str, Any]) -> str:
             sums[title] = [s["cycles"] / s["clock_mhz"] / 1e6 for s in on_card.values()]
             gain = against(cpu["seconds"] / card["seconds"], targets[title])
             quotient = card["stages"]["quotient"]["seconds"] / card["seconds"]
-            gains.append([row, milliseconds(card["seconds"]), gain, f"{quotient:.0%}"])
+            times = (milliseconds(each["seconds"]) for each in (cpu, card))
+            gains.append([row, *times, gain, f"{quotient:.0%}"])
     clock = f"at an assumed {on_card['h']['clock_mhz']:g} MHz"
     text = table(["share of a proof on the CPU", *cpu["stages"]], shares)
     text += table(
         [f"milliseconds on one card, simulated {clock}", *on_card],
         ([title, *map(milliseconds, seconds)] for title, seconds in sums.items()),
     )
-    columns = "milliseconds", "speed over the CPU alone", "the quotient's share"
+    columns = (
+        "the CPU alone, ms",
+        "with the card, ms",
+        "speed over the CPU alone",
+        "the quotient's share",
+    )
     return text + table([f"a proof with one card, modelled {clock}", *columns], gains)
 
 

@@ -41,7 +41,11 @@ def tabulate(rows: list[Row]) -> str:
     titles = {2: "with the host measured", 1: "as `optimsm plan` models it"}
     return "".join(
         table(
-            [f"whole time over the cycles', {title}", "cards", *(f"2^{size}" for size in SIZES)],
+            [
+                f"time of the call ÷ time of its cycles, {title}",
+                "cards",
+                *(f"2^{size}" for size in SIZES),
+            ],
             (ratios(row, column) for row in rows),
         )
         for column, title in titles.items()

@@ -19,6 +19,7 @@ BENCH_NEEDS = venv host \
   $(call for_sections,conversion,$(BENCH)/conversion) \
   $(call for_sections,peers avx2 bn254 g2 bindings,$(BENCH_PEERS)) \
   $(call for_sections,bindings,$(BENCH)/c-caller) \
+  $(call for_sections,gnark,$(BENCH)/gnark-prover) \
   $(call for_sections,vectors,$(BENCH)/vectors) \
   $(call for_sections,kernels,$(NVCC) $(CUOBJDUMP)) \
   $(call for_sections,quotient,$(BENCH)/quotient) \
@@ -50,8 +51,8 @@ $(BENCH)/c-caller: scripts/bench/caller.c | host
 	@mkdir -p $(@D)
 	$(CC) -O2 -Ihost/include $< $(LINK_LIBRARY) -o $@
 
-$(BENCH)/gnark-peer: $(shell find scripts/bench/go host/go -type f) | host
-	$(WITH_LIBRARY) go build -C scripts/bench/go -buildvcs=false -o $@ .
+$(addprefix $(BENCH)/,gnark-peer gnark-prover): $(shell find scripts/bench/go host/go -type f) | host
+	$(WITH_LIBRARY) go build -C scripts/bench/go -buildvcs=false -o $@ ./$(@F)
 
 $(BENCH)/rust/release/rust-peers: scripts/bench/rust/Cargo.toml \
     $(wildcard scripts/bench/rust/src/* host/rust/src/*) | host
