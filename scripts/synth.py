@@ -30,7 +30,10 @@ def parse() -> argparse.Namespace:
     parser.add_argument("--without", action="append", default=[], metavar="MODULE")
     parser.add_argument("--out", type=Path, required=True, help="the report, as JSON")
     parser.add_argument("--jobs", type=int, default=1)
-    return parser.parse_args()
+    arguments = parser.parse_args()
+    if arguments.set and arguments.top == KERNEL:
+        parser.error("--set is for a module that --top names: the kernel has its profile's values")
+    return arguments
 
 
 def main() -> None:

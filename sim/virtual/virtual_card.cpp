@@ -130,8 +130,9 @@ void VirtualCard::transfer(std::uint64_t address, std::size_t offset, std::span<
 
 void VirtualCard::damage(std::uint64_t address, std::span<std::byte> uploaded) const {
   const auto reaches = [&](fpga::Port port) {
-    const Addresses reach = std::ranges::find(units_, port, &Unit::port)->reach;
-    return reach.begin <= address && address < reach.end;
+    return std::ranges::any_of(units_, [&](const Unit& unit) {
+      return unit.port == port && unit.reach.begin <= address && address < unit.reach.end;
+    });
   };
   for (const Fault& fault : faults_) {
     const bool aimed = (fault.kind == FaultKind::kScalar && reaches(fpga::kScalarPort)) ||

@@ -1,4 +1,4 @@
-// Prints the processor quota that the files under a folder give, or "none".
+// Prints the processor quota and the memory limit that the files under a folder give, or "none".
 
 #include <iostream>
 #include <span>
@@ -7,6 +7,7 @@
 #include "support/control_groups.hpp"
 
 int main(int count, char** arguments) {
-  const std::optional quota = optimsm::processor_quota(std::span(arguments, count).back());
-  std::cout << (quota ? std::to_string(*quota) : "none");
+  const char* root = std::span(arguments, count).back();
+  const auto shown = [](const auto& limit) { return limit ? std::to_string(*limit) : "none"; };
+  std::cout << shown(optimsm::processor_quota(root)) << ' ' << shown(optimsm::memory_limit(root));
 }

@@ -163,10 +163,12 @@ void a_key_in_chunks_shares_the_cards_with_a_cancelled_one(const Group& group) {
   check(chunked.plan().chunks == 2);
 
   Progress endless;
-  auto cancelled = resident.submit(std::vector(1000, small.task(0, 300)), endless);
+  auto cancelled = std::async(std::launch::async, [&] {
+    return resident.run(std::vector(1000, small.task(0, 300)), endless);
+  });
   while (endless.done() == 0) std::this_thread::yield();
   const std::vector<Task> tasks{large.task(1100, 100), large.task(0, 0), large.task(2250, 50)};
-  auto waiting = chunked.submit(tasks, progress);
+  auto waiting = std::async(std::launch::async, [&] { return chunked.run(tasks, progress); });
   endless.cancel();
   check(throws<Cancelled>([&] { cancelled.get(); }));
   const std::vector<Outcome> outcomes = waiting.get();

@@ -1,4 +1,4 @@
-"""A container's quota of processor time, from the files that Linux shows a process."""
+"""A control group's limits on processor time and memory, from the files that Linux shows a process."""
 
 import subprocess
 
@@ -35,12 +35,30 @@ CASES = {
 }
 
 
+MEMORY_CASES = {
+    "no control groups": ("", {}, "none"),
+    "no limit": ("0::/a\n", {"a/memory.max": "max"}, "none"),
+    "a service": ("0::/a/b\n", {"a/memory.max": "max", "a/b/memory.max": 1 << 33}, "8589934592"),
+    "its slice has less": ("0::/a/b\n", {"a/memory.max": 4096, "a/b/memory.max": 8192}, "4096"),
+    "version 1": ("3:memory:/job\n", {"memory/job/memory.limit_in_bytes": 12288}, "12288"),
+}
+
+
+def limits(root, folder, listed, files):
+    texts = {f"sys/fs/cgroup/{name}": f"{text}\n" for name, text in files.items()}
+    for name, text in (texts | {"proc/self/cgroup": listed}).items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_text(text)
+    return subprocess.check_output([build(root, "quota"), folder], text=True).split()
+
+
 @pytest.mark.parametrize(("listed", "files", "expected"), CASES.values(), ids=CASES)
 def test_the_quota_is_the_least_of_the_groups_above_the_process(
     root, tmp_path, listed, files, expected
 ):
-    texts = {f"sys/fs/cgroup/{name}": f"{text}\n" for name, text in files.items()}
-    for name, text in (texts | {"proc/self/cgroup": listed}).items():
-        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
-        (tmp_path / name).write_text(text)
-    assert subprocess.check_output([build(root, "quota"), tmp_path], text=True) == expected
+    assert limits(root, tmp_path, listed, files) == [expected, "none"]
+
+
+@pytest.mark.parametrize(("listed", "files", "expected"), MEMORY_CASES.values(), ids=MEMORY_CASES)
+def test_the_memory_is_the_least_of_those_groups(root, tmp_path, listed, files, expected):
+    assert limits(root, tmp_path, listed, files) == ["none", expected]

@@ -65,10 +65,8 @@ void bind_backends(py::module_& module) {
       .def_property_readonly("has_devices", trait<&Traits::has_devices>)
       .def_property_readonly("takes_xclbin", trait<&Traits::takes_xclbin>)
       .def_property_readonly("counts_cycles", trait<&Traits::counts_cycles>)
-      .def_property_readonly("builds_planes", trait<&Traits::builds_planes>)
       .def_property_readonly("needs_table", trait<&Traits::needs_table>)
-      .def_property_readonly("host_copies", trait<&Traits::host_copies>)
-      .def_property_readonly("survives_fork", trait<&Traits::survives_fork>);
+      .def_property_readonly("host_copies", trait<&Traits::host_copies>);
   module.attr("BACKENDS") = std::vector(backend_types().begin(), backend_types().end());
   module.attr("REFERENCE_BACKEND") = reference_backend().name;
 

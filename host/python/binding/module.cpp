@@ -38,7 +38,6 @@ PYBIND11_MODULE(_native, module) {
   pybind11::register_local_exception_translator(python::translate);
   module.attr("MAX_POINTS") = kMaxPoints;
   module.attr("MAX_DEVICES") = kMaxDevices;
-  module.attr("MAX_THREADS") = kMaxThreads;
   module.def("default_threads", default_threads);
   python::bind_bases(module);
   python::bind_formats(module);

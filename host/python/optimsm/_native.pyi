@@ -14,7 +14,6 @@ BACKENDS: list[BackendType]
 LANES: int
 MAX_DEVICES: int
 MAX_POINTS: int
-MAX_THREADS: int
 PROFILES: tuple[str, ...]
 TABLE_MAGIC: bytes
 KEY_MAGIC: bytes
@@ -284,10 +283,8 @@ class BackendType:
     has_devices: bool
     takes_xclbin: bool
     counts_cycles: bool
-    builds_planes: bool
     needs_table: bool
     host_copies: int
-    survives_fork: bool
 
 def probe(curve: str, options: Options, /) -> tuple[str, int, int]: ...
 

@@ -184,12 +184,6 @@ std::vector<std::string> Engine::retire_wrong_devices(const Task& task, const Su
   return retired;
 }
 
-std::future<std::vector<Outcome>> Engine::submit(std::vector<Task> tasks, Progress& progress) {
-  // Where the system allows no more threads, the work is deferred to get().
-  return std::async(std::launch::async | std::launch::deferred,
-                    [this, kept = std::move(tasks), &progress] { return run(kept, progress); });
-}
-
 std::vector<Outcome> Engine::check_and_compute(std::span<const Task> tasks, Progress& progress) {
   const Group& group = bases_.table.group();
   const std::uint64_t points = bases_.table.size();

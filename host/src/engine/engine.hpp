@@ -2,7 +2,6 @@
 
 #include <sys/types.h>
 
-#include <future>
 #include <memory>
 #include <mutex>
 #include <span>
@@ -65,11 +64,6 @@ class Engine {
 
   /// Checks the tasks, then gives one outcome for each. Leaves nothing of them on the stack.
   std::vector<Outcome> run(std::span<const Task> tasks, Progress& progress);
-
-  /// Starts run() without waiting for it. The engine, the scalars and the progress must outlive the
-  /// future.
-  [[nodiscard]] std::future<std::vector<Outcome>> submit(std::vector<Task> tasks,
-                                                         Progress& progress);
 
   /// The bases with all their planes, to be saved. Those that only devices have are computed again.
   [[nodiscard]] Bases table(Progress& progress) const;

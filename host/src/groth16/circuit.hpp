@@ -32,7 +32,8 @@ class Circuit {
 /// Throws InputError if the key's field has no roots of unity for its domain.
 void check_domain(const iden3::Groth16Key& key);
 
-/// The domain has been checked. Throws InputError if a term is damaged.
+/// Reads the matrices of a key that has passed check_domain(). Throws InputError if a term is
+/// damaged.
 std::shared_ptr<const Circuit> read_circuit(const iden3::Input& zkey, const iden3::Groth16Key& key,
                                             Progress& progress);
 

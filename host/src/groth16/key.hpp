@@ -24,7 +24,7 @@ inline constexpr std::array<Set, kSets> kSections{kA, kB1, kB2, kC, kH};
 /// are mostly infinity. In any other, zeros where a point is needed are a hole in the file.
 bool lacks_contribution(const Group& g1, std::span<const std::byte> alpha);
 
-/// All its points lie in their subgroups.
+/// The points with which proofs are verified. All lie in their subgroups.
 struct VerifyingKey {
   Points alpha;               // one point of G1
   Points beta, gamma, delta;  // one point of G2 each
@@ -35,8 +35,8 @@ struct VerifyingKey {
   /// Throws InputError unless the parts belong together.
   void check() const;
 
-  /// Also if a point of `ic` is infinity, which leaves its value free. A zkey and a verifier must
-  /// pass this. A prover's own key need not, since gnark gives an unused wire such a point.
+  /// Calls check(), and refuses infinity in `ic`, which leaves a value free. A zkey and a verifier
+  /// must pass this. A prover's own key need not, since gnark gives an unused wire such a point.
   void check_bound() const;
 };
 

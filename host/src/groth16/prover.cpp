@@ -21,7 +21,8 @@ double seconds_of(const std::function<void()>& work) {
   return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
 }
 
-/// From the operating system. It is reduced from twice its length, which leaves no bias to find.
+/// A scalar from the operating system's generator. Reducing twice its length leaves no bias to
+/// find.
 LimbBuffer random_scalar(const Group& group) {
   const std::size_t length = 2 * group.info().scalar_bytes();
   const Buffer<std::byte> drawn(length, Contents::kSecret);

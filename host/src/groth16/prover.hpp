@@ -53,7 +53,7 @@ class Prover {
   /// Throws InputError unless a witness has so many values.
   void check_length(std::uint64_t values) const;
 
-  /// Also if a value is not below r, or the first is not 1.
+  /// Throws InputError for a wrong length, a value that is not below r, or a first value but 1.
   void check_witness(std::span<const Limb> witness, Progress& progress) const;
 
   [[nodiscard]] std::span<const Limb> public_values(std::span<const Limb> witness) const;

@@ -61,7 +61,7 @@ Key read_whole_zkey(const iden3::Input& input, Validation validation, Workers wo
   return key;
 }
 
-/// The checksums leave no hole to look for.
+/// Unlike a zkey, a saved key has checksums, so this need not look for holes in it.
 Key read_saved_key(const SharedFile& file, Validation validation, Workers workers) {
   const iden3::Input input = iden3::Input::of(*file);
   const KeyFile saved(file);

@@ -26,7 +26,7 @@ struct ProofLayout {
   PointLayout g1, g2;
 };
 
-/// Any threads may call it at once.
+/// Checks proofs against one key. Any threads may call it at once.
 class Verifier {
  public:
   /// Throws InputError unless the key's parts belong together.

@@ -80,7 +80,7 @@ def _in_words(entry: dict[str, Any]) -> str:
     if not backend.has_devices:
         return f"{processor()}, {counted(thread_count(None), 'thread')}, {room}"
     if backend.simulated:
-        return f"any number of simulated {backend.device}s, each with {room}"
+        return f"simulated {backend.device}s, each with {room}"
     count = counted(entry["devices"], backend.device)
     if len(entry.get("cards", [])) > entry["devices"]:
         count += f" of {len(entry['cards'])}"

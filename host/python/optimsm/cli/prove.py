@@ -26,7 +26,9 @@ _EXAMPLES = flags.examples(
 @click.argument("wtns", metavar="WTNS", callback=flags.input_path)
 @click.argument("proof_path", metavar="[PROOF.json", default="proof.json")
 @click.argument("public_path", metavar="[PUBLIC.json]]", default="public.json")
-@flags.no_validate
+@click.option(
+    "--no-validate", is_flag=True, help="Do not check the key's subgroups after a proof that fails."
+)
 @flags.planning("auto")
 @flags.xclbin
 @click.option("--verify", is_flag=True, help="Recompute each sum on the CPU; fail if they differ.")
