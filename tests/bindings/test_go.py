@@ -1,4 +1,4 @@
-"""The modules in host/go: their own tests, their linters, and users' modules outside the checkout."""
+"""The modules in host/go: their tests, their linters, and users' modules outside the checkout."""
 
 import filecmp
 import json
@@ -15,11 +15,13 @@ CRYPTO_OF_GNARK = {"v0.13.0": "v0.18.0", "v0.14.0": "v0.19.0", "v0.16.1": "v0.21
 
 
 @pytest.fixture
-def circuit(tmp_path_factory, monkeypatch):
-    """The paths of a zkey and a wtns, which the tests of the package circom find too."""
+def circuit(tmp_path_factory, monkeypatch, cli):
+    """The paths of a zkey and a wtns, which the tests of the package circom find beside a table."""
     folder = tmp_path_factory.mktemp("circuit")
     monkeypatch.setenv("OPTIMSM_TEST_CIRCUIT", str(folder))
-    return write_groth16(folder, CURVES["bn254"], steps=5)
+    zkey, wtns = write_groth16(folder, CURVES["bn254"], steps=5)
+    assert cli("precompute", zkey, "--section", "a", "-o", folder / "a.table").status == 0
+    return zkey, wtns
 
 
 @pytest.fixture

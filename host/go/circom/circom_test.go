@@ -10,21 +10,44 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/consensys/gnark-crypto/ecc/bn254/fr"
+
 	"optimsm"
+	"optimsm/bn254"
 	"optimsm/circom"
 )
 
-func read(t *testing.T, name string) []byte {
+func path(t *testing.T, name string) string {
 	t.Helper()
 	folder := os.Getenv("OPTIMSM_TEST_CIRCUIT")
 	if folder == "" {
 		t.Skip("tests/bindings/test_go.py makes the circuit")
 	}
-	content, err := os.ReadFile(filepath.Join(folder, name))
+	return filepath.Join(folder, name)
+}
+
+func read(t *testing.T, name string) []byte {
+	t.Helper()
+	content, err := os.ReadFile(path(t, name))
 	if err != nil {
 		t.Fatal(err)
 	}
 	return content
+}
+
+func TestATableOfAKeysSectionNamesGosWayToUseAPart(t *testing.T) {
+	engine, err := bn254.LoadG1(path(t, "a.table"), optimsm.Options{Backend: "cpu"})
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer engine.Close()
+	part := make([]fr.Element, 3)
+	if _, err := engine.MultiExp(part); err == nil || !strings.HasSuffix(err.Error(), "call MultiExpAt") {
+		t.Error(err)
+	}
+	if sum, err := engine.MultiExpAt(context.Background(), 0, part); err != nil || !sum.IsInfinity() {
+		t.Error(sum, err)
+	}
 }
 
 func TestAKeyInMemoryProvesAndNamesItsErrors(t *testing.T) {

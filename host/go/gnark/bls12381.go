@@ -22,6 +22,9 @@ import (
 func openBLS12381(ctx context.Context, system *cs.R1CS, provingKey groth16.ProvingKey, verifyingKey groth16.VerifyingKey, options optimsm.Options) (onCurve, error) {
 	pk, _ := provingKey.(*keys.ProvingKey)
 	vk, _ := verifyingKey.(*keys.VerifyingKey)
+	if system == nil {
+		return nil, refuse("the constraint system is nil")
+	}
 	if pk == nil || vk == nil {
 		return nil, refuse("the constraint system is on bls12-381, and the keys are a %T and a %T", provingKey, verifyingKey)
 	}
@@ -41,9 +44,10 @@ func openBLS12381(ctx context.Context, system *cs.R1CS, provingKey groth16.Provi
 			H:       pk.G1.Z,
 			IC:      vk.G1.K,
 		},
-		infinityA: pk.InfinityA,
-		infinityB: pk.InfinityB,
-		hashed:    vk.PublicAndCommitmentCommitted,
+		infinityA:     pk.InfinityA,
+		infinityB:     pk.InfinityB,
+		knowledgeKeys: len(vk.CommitmentKeys),
+		hashed:        vk.PublicAndCommitmentCommitted,
 	}
 	for _, each := range pk.CommitmentKeys {
 		key.commitments = append(key.commitments, commitmentKey[curve.G1Affine]{each.Basis, each.BasisExpSigma})

@@ -27,8 +27,12 @@ const (
 
 var oneTask = ecc.MultiExpConfig{NbTasks: 1}
 
+// gnark's option holds one hash with its state, which any number of proofs may be given at once.
+var hashing sync.Mutex
+
 type summer[G1, S any] interface {
 	MultiExpAt(ctx context.Context, offset uint64, scalars []S) (G1, error)
+	Backend() string
 	Close()
 }
 
@@ -102,6 +106,8 @@ func (p *prover[G1, G2, S, Point, Scalar]) commitHint(ctx context.Context, o *op
 		}
 		o.commitments[i] = commitment
 
+		hashing.Lock()
+		defer hashing.Unlock()
 		defer o.hash.Reset()
 		o.hash.Write(constraint.SerializeCommitment(Point(&commitment).Marshal(), in[1:firstPrivate], scalarBytes))
 		digest := o.hash.Sum(nil)
@@ -144,7 +150,7 @@ func (p *prover[G1, G2, S, Point, Scalar]) finishCommitments(ctx context.Context
 }
 
 // blameDevice gives ErrDevice in place of an error about the input, if gnark-crypto finds another sum
-// for a commitment than the engine did.
+// for a commitment than the engine did, and the bases are sound.
 func (p *prover[G1, G2, S, Point, Scalar]) blameDevice(o *opening[G1, S], err error) error {
 	if !errors.Is(err, optimsm.ErrInput) {
 		return err
@@ -153,10 +159,14 @@ func (p *prover[G1, G2, S, Point, Scalar]) blameDevice(o *opening[G1, S], err er
 		bases := p.commitments.bases[p.commitments.starts[i]:]
 		for half, got := range []G1{o.commitments[i], o.knowledge[i]} {
 			var right G1
-			_, failure := Point(&right).MultiExp(bases[half*len(values):][:len(values)], values, ecc.MultiExpConfig{})
-			if failure == nil && got != right {
-				return fmt.Errorf("%w: %s gave a wrong sum for commitment %d", optimsm.ErrDevice, p.backend(), i)
+			own := bases[half*len(values):][:len(values)]
+			if _, failure := Point(&right).MultiExp(own, values, ecc.MultiExpConfig{}); failure != nil || got == right {
+				continue
 			}
+			if bad := slices.IndexFunc(own, func(base G1) bool { return !Point(&base).IsInSubGroup() }); bad >= 0 {
+				return refuse("the key of commitment %d is damaged: point %d is not in the subgroup", i, bad)
+			}
+			return fmt.Errorf("%w: %s gave a wrong sum for commitment %d", optimsm.ErrDevice, p.commitments.engine.Backend(), i)
 		}
 	}
 	return err

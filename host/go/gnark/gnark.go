@@ -27,7 +27,7 @@ type onCurve interface {
 	close()
 }
 
-// NewProver checks the keys against each other and the constraint system, and precomputes their
+// NewProver checks that the keys have one setup and the constraint system's sizes, and precomputes their
 // tables. It keeps a reference to the constraint system, and none to the keys.
 func NewProver(ccs constraint.ConstraintSystem, pk groth16.ProvingKey, vk groth16.VerifyingKey, options optimsm.Options) (*Prover, error) {
 	return NewProverContext(context.Background(), ccs, pk, vk, options)

@@ -12,11 +12,16 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	"github.com/consensys/gnark-crypto/ecc"
+	bls12381 "github.com/consensys/gnark-crypto/ecc/bls12-381"
+	"github.com/consensys/gnark-crypto/ecc/bls12-381/fp"
 	"github.com/consensys/gnark/backend"
 	"github.com/consensys/gnark/backend/groth16"
+	keys381 "github.com/consensys/gnark/backend/groth16/bls12-381"
 	keys "github.com/consensys/gnark/backend/groth16/bn254"
+	"github.com/consensys/gnark/backend/groth16/bn254/mpcsetup"
 	"github.com/consensys/gnark/backend/witness"
 	"github.com/consensys/gnark/constraint"
 	cs "github.com/consensys/gnark/constraint/bn254"
@@ -220,6 +225,51 @@ func TestKeysThatWereSavedAndAreThenOverwritten(t *testing.T) {
 	in.verifies(t, prover, 3)
 }
 
+func TestACeremonysKeyHasALargerDomainThanTheCircuitNeeds(t *testing.T) {
+	const domain = 64
+	in := setUp(ecc.BN254, chain{steps: 9, more: oneCommitment})
+	powers := mpcsetup.NewPhase1(domain)
+	powers.Contribute()
+	commons := must(mpcsetup.VerifyPhase1(domain, []byte("beacon"), powers))
+	var circuits mpcsetup.Phase2
+	circuits.Initialize(in.ccs.(*cs.R1CS), &commons)
+	circuits.Contribute()
+	var err error
+	if in.pk, in.vk, err = mpcsetup.VerifyPhase2(in.ccs.(*cs.R1CS), &commons, []byte("beacon"), &circuits); err != nil {
+		t.Fatal(err)
+	}
+	if got := len(in.pk.(*keys.ProvingKey).G1.Z); got != domain-1 || in.ccs.GetNbConstraints() > domain/2 {
+		t.Fatal(got, in.ccs.GetNbConstraints())
+	}
+	in.verifies(t, in.open(t, onCPU), 3)
+}
+
+// A slowHash lets other goroutines in while it holds input.
+type slowHash struct{ hash.Hash }
+
+func (h slowHash) Sum(prefix []byte) []byte {
+	time.Sleep(20 * time.Millisecond)
+	return h.Hash.Sum(prefix)
+}
+
+func TestGoroutinesShareAnOptionThatHoldsAHash(t *testing.T) {
+	in := setUp(ecc.BN254, chain{steps: 9, more: oneCommitment})
+	prover, option := in.open(t, onCPU), backend.WithProverHashToFieldFunction(slowHash{sha512.New()})
+	verdicts := make(chan error, 4)
+	for x := range cap(verdicts) {
+		go func() {
+			full := in.witness(int64(x+2), 0)
+			proof := must(prover.Prove(full, option))
+			verdicts <- groth16.Verify(proof, in.vk, must(full.Public()), backend.WithVerifierHashToFieldFunction(sha512.New()))
+		}()
+	}
+	for range cap(verdicts) {
+		if err := <-verdicts; err != nil {
+			t.Error(err)
+		}
+	}
+}
+
 func TestAWitnessThatFailsIsGnarksOwnError(t *testing.T) {
 	in := setUp(ecc.BN254, chain{steps: 9, more: oneCommitment})
 	prover := in.open(t, onCPU)
@@ -271,6 +321,7 @@ func TestPartsThatDoNotBelongTogetherAreRefused(t *testing.T) {
 		"not on BN254 or BLS12-381": setUp(ecc.BLS12_377, chain{steps: 1}),
 		"not an R1CS":               {ccs: plonk, pk: in.pk, vk: in.vk},
 		"is on bn254":               {ccs: in.ccs, pk: otherCurve.pk, vk: in.vk},
+		"system is nil":             {ccs: (*cs.R1CS)(nil), pk: in.pk, vk: in.vk},
 		"<nil>":                     {ccs: in.ccs, pk: in.pk},
 		"different setups":          {ccs: in.ccs, pk: in.pk, vk: again.vk},
 		"11 constraints":            {ccs: setUp(ecc.BN254, chain{steps: 10}).ccs, pk: in.pk, vk: in.vk},
@@ -302,6 +353,25 @@ func TestADamagedKeyGivesNoProof(t *testing.T) {
 	}
 }
 
+func TestAnUncheckedCommitmentKeyIsBlamedAndNoDevice(t *testing.T) {
+	in := setUp(ecc.BLS12_381, chain{steps: 9, more: oneCommitment})
+	// (0, 2) is on y² = x³ + 4, and has order 3.
+	outsider := bls12381.G1Affine{Y: fp.NewElement(2)}
+	base := &in.pk.(*keys381.ProvingKey).CommitmentKeys[0].Basis[1]
+	base.Add(base, &outsider)
+	prover := in.open(t, optimsm.Options{Backend: "cpu", SkipSubgroupCheck: true})
+	failures := 0
+	for x := range int64(12) { // a scalar that is a multiple of 3 hides the damage
+		if _, err := prover.Prove(in.witness(1<<62+x, 0)); err != nil {
+			refused(t, err, "damaged")
+			failures++
+		}
+	}
+	if failures == 0 {
+		t.Error("every proof was made")
+	}
+}
+
 func TestCancellingAndClosing(t *testing.T) {
 	for _, circuit := range []chain{{steps: 9}, {steps: 9, more: oneCommitment}} {
 		in := setUp(ecc.BN254, circuit)
@@ -314,6 +384,6 @@ func TestCancellingAndClosing(t *testing.T) {
 		in.verifies(t, prover, 3)
 		prover.Close()
 		_, err := prover.Prove(in.witness(3, 0))
-		refused(t, err, "closed")
+		refused(t, err, "the prover is closed")
 	}
 }

@@ -14,6 +14,7 @@ type setup[G1, G2 any] struct {
 	native.Key[G1, G2]
 	infinityA, infinityB []bool // the wires that A, and B1 and B2, leave out
 	commitments          []commitmentKey[G1]
+	knowledgeKeys        int     // how many the verifying key has
 	hashed               [][]int // for each commitment, the points of IC whose values its hash takes
 }
 
@@ -30,7 +31,8 @@ func (key setup[G1, G2]) forLibrary(system *constraint.System, commitments const
 	wires := public + len(system.Secret) + system.NbInternalVariables
 	outsideC := make([]bool, wires)
 	fits := len(key.infinityA) == wires && len(key.infinityB) == wires &&
-		len(key.IC) == public+len(commitments) && len(key.commitments) == len(commitments) &&
+		len(key.IC) == public+len(commitments) &&
+		len(key.commitments) == len(commitments) && key.knowledgeKeys == len(commitments) &&
 		slices.EqualFunc(key.hashed, commitments.GetPublicAndCommitmentCommitted(commitments.CommitmentIndexes(), public), slices.Equal)
 	for i, commitment := range commitments {
 		outsideC[commitment.CommitmentIndex] = true
@@ -41,16 +43,19 @@ func (key setup[G1, G2]) forLibrary(system *constraint.System, commitments const
 		fits = fits && len(key.commitments[i].basis) == count && len(key.commitments[i].timesSigma) == count
 	}
 
+	fits = fits && fills(key.A, key.infinityA) && fills(key.B1, key.infinityB) && fills(key.B2, key.infinityB) &&
+		fills(key.C, outsideC[public:])
+	// A ceremony's key has the domain of its powers of tau, which may be larger than the circuit needs.
+	logDomain := bits.Len(uint(len(key.H)))
 	whole := key.Key
-	whole.A = withGaps(key.A, key.infinityA, &fits)
-	whole.B1 = withGaps(key.B1, key.infinityB, &fits)
-	whole.B2 = withGaps(key.B2, key.infinityB, &fits)
-	whole.C = withGaps(key.C, outsideC[public:], &fits)
-	logDomain := bits.Len(uint(max(system.GetNbConstraints(), 1) - 1))
-	if !fits || len(key.H) != 1<<logDomain-1 {
+	if domain := 1 << logDomain; !fits || domain != len(key.H)+1 || domain < system.GetNbConstraints() {
 		return whole, refuse("the keys are not for this constraint system, which has %d wires, %d constraints and %d commitments",
 			wires, system.GetNbConstraints(), len(commitments))
 	}
+	whole.A = withGaps(key.A, key.infinityA)
+	whole.B1 = withGaps(key.B1, key.infinityB)
+	whole.B2 = withGaps(key.B2, key.infinityB)
+	whole.C = withGaps(key.C, outsideC[public:])
 	whole.IC = key.IC[:public]
 	whole.H = make([]G1, len(key.H))
 	for i := range whole.H {
@@ -59,19 +64,24 @@ func (key setup[G1, G2]) forLibrary(system *constraint.System, commitments const
 	return whole, nil
 }
 
-// withGaps spreads the points out, with infinity wherever isGap is set. It clears fits unless they
-// are as many as the other places.
-func withGaps[P any](points []P, isGap []bool, fits *bool) []P {
-	spread, taken := make([]P, len(isGap)), 0
-	for i := range spread {
-		if isGap[i] {
-			continue
+// fills tells whether there is one point for each place that is no gap.
+func fills[P any](points []P, isGap []bool) bool {
+	places := 0
+	for _, gap := range isGap {
+		if !gap {
+			places++
 		}
-		if taken < len(points) {
-			spread[i] = points[taken]
-		}
-		taken++
 	}
-	*fits = *fits && taken == len(points)
+	return places == len(points)
+}
+
+// withGaps spreads the points over the places that they fill, and leaves infinity in the gaps.
+func withGaps[P any](points []P, isGap []bool) []P {
+	spread := make([]P, len(isGap))
+	for i := range spread {
+		if !isGap[i] {
+			spread[i], points = points[0], points[1:]
+		}
+	}
 	return spread
 }

@@ -6,6 +6,7 @@ import (
 	"math/big"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"github.com/consensys/gnark-crypto/ecc"
 	"github.com/consensys/gnark/backend"
@@ -26,6 +27,7 @@ type (
 		MultiExp([]G1, []S, ecc.MultiExpConfig) (*G1, error)
 		Fold([]G1, S, ecc.MultiExpConfig) (*G1, error)
 		Marshal() []byte
+		IsInSubGroup() bool
 	}
 	scalar[S any] interface {
 		*S
@@ -53,11 +55,14 @@ type prover[G1 comparable, G2, S any, Point point[G1, S], Scalar scalar[S]] stru
 	system      constraint.ConstraintSystem
 	library     *native.Prover
 	commitments commitmentTable[G1, S]
+	isClosed    atomic.Bool
 
-	// gnark's lookup tables keep their entries in the constraint system while it is solved.
-	solvesAlone bool
-	solving     sync.Mutex
+	// gnark's lookup tables and GKR keep values of the witness in the constraint system while it is solved.
+	stateful []resetter
+	solving  sync.Mutex
 }
+
+type resetter interface{ Reset() }
 
 func open[G1 comparable, G2, S any, Point point[G1, S], Scalar scalar[S]](
 	ctx context.Context, ccs constraint.ConstraintSystem, system *constraint.System, key setup[G1, G2],
@@ -72,10 +77,11 @@ func open[G1 comparable, G2, S any, Point point[G1, S], Scalar scalar[S]](
 		return nil, err
 	}
 	p := &prover[G1, G2, S, Point, Scalar]{curveTools: tools, system: ccs}
-	p.solvesAlone = slices.ContainsFunc(system.Blueprints, func(each constraint.Blueprint) bool {
-		_, hasState := each.(interface{ Reset() })
-		return hasState
-	})
+	for _, each := range system.Blueprints {
+		if blueprint, hasState := each.(resetter); hasState {
+			p.stateful = append(p.stateful, blueprint)
+		}
+	}
 	if p.library, err = native.NewProver(ctx, whole, options); err != nil {
 		return nil, err
 	}
@@ -87,6 +93,9 @@ func open[G1 comparable, G2, S any, Point point[G1, S], Scalar scalar[S]](
 }
 
 func (p *prover[G1, G2, S, Point, Scalar]) prove(ctx context.Context, fullWitness witness.Witness, config backend.ProverConfig) (groth16.Proof, error) {
+	if p.isClosed.Load() {
+		return nil, refuse("the prover is closed")
+	}
 	if fullWitness == nil || !p.holdsOwn(fullWitness.Vector()) {
 		return nil, refuse("the witness is not one of %s", p.library.Info.Curve)
 	}
@@ -119,16 +128,22 @@ func (p *prover[G1, G2, S, Point, Scalar]) prove(ctx context.Context, fullWitnes
 }
 
 func (p *prover[G1, G2, S, Point, Scalar]) solve(fullWitness witness.Witness, options []solver.Option) (any, error) {
-	if p.solvesAlone {
+	if len(p.stateful) != 0 {
 		p.solving.Lock()
 		defer p.solving.Unlock()
 	}
+	defer func() {
+		for _, blueprint := range p.stateful {
+			blueprint.Reset()
+		}
+	}()
 	return p.system.Solve(fullWitness, options...)
 }
 
 func (p *prover[G1, G2, S, Point, Scalar]) backend() string { return p.library.Info.Backend }
 
 func (p *prover[G1, G2, S, Point, Scalar]) close() {
+	p.isClosed.Store(true)
 	p.library.Close()
 	if p.commitments.engine != nil {
 		p.commitments.engine.Close()

@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"log"
 	"runtime"
+	"strings"
 
 	"optimsm"
 )
@@ -47,7 +48,7 @@ func run(ctx context.Context, warn func(string), body func(*call) C.optimsm_stat
 	case status == C.OPTIMSM_CANCELLED:
 		return ctx.Err()
 	case status == C.OPTIMSM_INPUT_ERROR:
-		return fmt.Errorf("%w: %s", optimsm.ErrInput, text)
+		return fmt.Errorf("%w: %s", optimsm.ErrInput, strings.Replace(text, "set the flag OPTIMSM_PART", "call MultiExpAt", 1))
 	case status == C.OPTIMSM_DEVICE_ERROR:
 		return fmt.Errorf("%w: %s", optimsm.ErrDevice, text)
 	case status == C.OPTIMSM_OUT_OF_MEMORY:

@@ -90,7 +90,8 @@ func ownEngine[P comparable, S any](raw *C.optimsm_engine, options optimsm.Optio
 func freeEngine(raw unsafe.Pointer) { C.optimsm_engine_free((*C.optimsm_engine)(raw)) }
 
 // MultiExp gives the sum of scalars[i] times bases[i]. Fewer scalars than bases multiply the first
-// bases, unless a table's origin calls for all, and more are an error.
+// bases, unless a table's origin calls for all. More are an error, unless they are the whole witness
+// for a table of a key's section.
 func (engine *Engine[P, S]) MultiExp(scalars []S) (P, error) {
 	return engine.MultiExpContext(context.Background(), scalars)
 }
@@ -100,7 +101,7 @@ func (engine *Engine[P, S]) MultiExpContext(ctx context.Context, scalars []S) (P
 	return engine.sum(ctx, 0, scalars, 0)
 }
 
-// MultiExpAt gives the sum of scalars[i] times bases[offset+i], and so takes a part of any table.
+// MultiExpAt gives the sum of scalars[i] times bases[offset+i], and so takes a part of a key's section too.
 // It stops soon after ctx is done.
 func (engine *Engine[P, S]) MultiExpAt(ctx context.Context, offset uint64, scalars []S) (P, error) {
 	return engine.sum(ctx, offset, scalars, C.OPTIMSM_PART)

@@ -16,7 +16,7 @@ import (
 // A handle owns an engine or a prover of the library. Goroutines may share it.
 type handle struct {
 	*object
-	// It lies outside the object, which would never be finalized if this led back to it.
+	// A caller's closure may refer to the handle. Inside the object, that cycle would keep its finalizer from running.
 	warn func(string)
 }
 
