@@ -88,6 +88,13 @@ class Call {
   Size size_;
 };
 
+/// The room that rapidsnark gives, which callers may have hard-coded. It is never less than ours.
+Size room_for_public_values(const optimsm_groth16_info& key) {
+  constexpr Size kEach = 82;
+  constexpr Size kRest = 4;
+  return kEach * key.public_values + kRest;
+}
+
 /// A caller's buffer for one document.
 struct Output {
   char* text;
@@ -126,7 +133,7 @@ void prove(Call& call, optimsm_groth16* prover, const Request& request) {
 
   // The caller's buffers may hold this proof although they would not hold every one.
   std::string proof(key.proof_json_size, '\0');
-  std::string public_values(key.public_json_size, '\0');
+  std::string public_values(room_for_public_values(key), '\0');
   const optimsm_groth16_json_request ours{.size = sizeof ours,
                                           .wtns = request.wtns,
                                           .wtns_size = request.wtns_size,
@@ -159,7 +166,7 @@ int groth16_public_size_for_zkey_buf(const void* zkey, Size zkey_size, Size* pub
                                      char* message, Size message_size) {
   return Call(message, message_size).run([&](Call& call) {
     *given(public_size, "public_size") =
-        call.info(optimsm_groth16_describe_bytes, zkey, zkey_size).public_json_size;
+        room_for_public_values(call.info(optimsm_groth16_describe_bytes, zkey, zkey_size));
   });
 }
 
@@ -167,7 +174,7 @@ int groth16_public_size_for_zkey_file(const char* path, Size* public_size, char*
                                       Size message_size) {
   return Call(message, message_size).run([&](Call& call) {
     *given(public_size, "public_size") =
-        call.info(optimsm_groth16_describe_file, path).public_json_size;
+        room_for_public_values(call.info(optimsm_groth16_describe_file, path));
   });
 }
 

@@ -72,7 +72,7 @@ def test_rapidsnarks_own_sizes_are_enough(call, tmp_path, public):
     """A caller may have copied them: 810 bytes for a proof, and 82 for each value and 4 more."""
     zkey, wtns = write_groth16(tmp_path, BN, public=public)
     needed = call("once-file", zkey, wtns, 0, 0)
-    assert needed.proof_size <= 810 and needed.public_size <= 82 * public + 4
+    assert needed.proof_size <= 810 and needed.public_size == 82 * public + 4
     answer = call("once-file", zkey, wtns, needed.proof_size, needed.public_size)
     assert len(answer.documents()[1]) == public
 
