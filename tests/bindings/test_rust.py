@@ -131,7 +131,7 @@ def test_cargo_test_clippy_and_a_project_of_its_own(root, tmp_path, tool, files)
     assert tool(tmp_path, "cargo", "run", "--quiet", "--", "sim") == "verified: true\n"
 
 
-@pytest.mark.long
+@pytest.mark.full
 def test_the_real_halo2_provers(root, tool):
     """Their sums equal ours, and halo2-axiom verifies a proof whose commitments are ours."""
     project = root / "host/rust/examples/halo2"

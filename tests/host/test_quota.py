@@ -1,4 +1,4 @@
-"""A control group's limits on processor time and memory, from the files that Linux shows a process."""
+"""A control group's limits on processor time and memory, from the files that Linux shows."""
 
 import subprocess
 

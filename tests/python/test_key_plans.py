@@ -171,3 +171,8 @@ def test_what_does_not_fit_the_key_is_refused(cli, inputs, tmp_path):
         ((plonk,), f"{plonk}: is a key of PLONK"),
     ]:
         assert cause in cli("plan", "--key", *arguments).refusal()
+
+
+def test_a_profile_without_the_keys_card_is_refused_once(cli, inputs):
+    refused = cli("plan", "--key", inputs[0], "--profile", "large", "--devices", 2).refusal(3)
+    assert refused.startswith("error: there is no card for bn254") and refused.count("no card") == 1

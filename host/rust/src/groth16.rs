@@ -117,6 +117,9 @@ where
                 "the key is for the curve {found:?}, not {wanted:?}"
             )));
         }
+        if E::G1Affine::ENCODING != E::G2Affine::ENCODING {
+            return Err(Error::Input("the types of G1 and G2 must have one encoding".into()));
+        }
         let mut prover =
             Self { key, g1, g2, verifying_key: VerifyingKey::default(), reduction: PhantomData };
         prover.verifying_key = prover.exported()?;

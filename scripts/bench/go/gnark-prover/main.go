@@ -74,7 +74,7 @@ func check(err error) {
 }
 
 func timed(work func()) float64 {
-	runtime.GC() // one's garbage is not the other's to collect
+	runtime.GC() // so that neither prover is timed while it collects the other's garbage
 	began := time.Now()
 	work()
 	return time.Since(began).Seconds()
