@@ -26,6 +26,7 @@ from . import (
     kernels,
     keys,
     kzg,
+    loading,
     proofs,
     quotient,
     ratios,
@@ -44,7 +45,7 @@ SECTIONS: dict[str, Section] = {
     name: section
     for module in (
         *(card, card_groups, card_bn254, whole, conversion, ratios, g2, vectors, kzg, sweeps),
-        *(proofs, gnark, stages, quotient, keys, serving, verifying, bindings),
+        *(loading, proofs, gnark, stages, quotient, keys, serving, verifying, bindings),
         *(cluster, kernels, area),
     )
     for name, section in module.SECTIONS.items()
