@@ -26,7 +26,8 @@ _COSTS = {
     r"RAMB18E2": ("bram", 0.5),
     r"CARRY4|MUXF[789]|part\d+|\$scopeinfo": ("lut", 0),
 }
-_PEAKS = ("carry_bits", "levels", "fan_out")
+_LOGIC = ("LUT", "INV", "MUXF", "CARRY")
+_PEAKS = ("carry_bits", "logic_depth", "levels", "fan_out")
 
 
 @dataclass(frozen=True)
@@ -40,6 +41,8 @@ class Area:
     bram: int = 0
     unregistered_dsps: int = 0
     carry_bits: int = 0
+    logic_depth: int = 0
+    """Cells between two registers, where four bits of a carry chain are one cell."""
     levels: int = 0
     """LUTs between two registers, and each carry chain after the first."""
     fan_out: int = 0
@@ -54,7 +57,7 @@ class Area:
 
 
 def measure(module: dict[str, Any]) -> Area:
-    """Counts a module's resources and carry bits. Raises ValueError for an unknown cell."""
+    """Counts a module's resources and longest paths. Raises ValueError for an unknown cell."""
     cells: list[Cell] = list(module["cells"].values())
     used: dict[str, float] = defaultdict(float)
     for kind, count in Counter(cell["type"] for cell in cells).items():
@@ -64,11 +67,13 @@ def measure(module: dict[str, Any]) -> Area:
         resource, each = costs[0]
         used[resource] += count * each
 
+    logic = [cell for cell in cells if cell["type"].startswith(_LOGIC)]
     carries = [cell for cell in cells if cell["type"] == "CARRY4"]
     return Area(
         **{resource: math.ceil(amount) for resource, amount in used.items()},
         unregistered_dsps=_unregistered_dsps(module),
-        carry_bits=4 * _longest_chain(carries),
+        carry_bits=4 * _longest_path(carries, through=("CI", "CYINIT")),
+        logic_depth=_longest_path(logic),
     )
 
 
@@ -78,11 +83,10 @@ def _nets(cell: Cell, direction: str, ports: tuple[str, ...] = ()) -> Iterator[i
             yield from (bit for bit in bits if isinstance(bit, int))
 
 
-def _longest_chain(cells: list[Cell]) -> int:
-    """The most carry cells in a row, of which each feeds the next one's carry input."""
+def _longest_path(cells: list[Cell], through: tuple[str, ...] = ()) -> int:
     driver = {net: index for index, cell in enumerate(cells) for net in _nets(cell, "output")}
     sources = {
-        index: {driver[net] for net in _nets(cell, "input", ("CI", "CYINIT")) if net in driver}
+        index: {driver[net] for net in _nets(cell, "input", through) if net in driver}
         for index, cell in enumerate(cells)
     }
     length: dict[int, int] = {}

@@ -34,7 +34,7 @@ def faulty(tmp_path):
 def test_a_long_carry_and_a_bare_dsp_are_found(faulty, tmp_path):
     area, _ = yosys.mapped(faulty.piece("faulty", lambda name: "second" in name).rtlil, tmp_path)
     assert (area.dsp, area.unregistered_dsps) == (2, 1)
-    assert (area.lut, area.ff, area.carry_bits) == (160, 160 + 32, 160)
+    assert (area.lut, area.ff, area.carry_bits, area.logic_depth) == (160, 160 + 32, 160, 41)
 
 
 def test_equal_instances_are_one_piece(faulty):
