@@ -20,6 +20,7 @@ from optimsm.benchmark import timed
 
 from . import vector_codes
 from .circuits import SNARKJS, Files
+from .peers import ask
 from .section import Inputs
 
 TURNS = 5
@@ -62,12 +63,9 @@ def peers(inputs: Inputs) -> dict[str, Prover]:
     return found | {"snarkjs": Prover(["node", _HERE / "snarkjs_driver.cjs", snarkjs])}
 
 
-def _ask(driver: "subprocess.Popen[str]", proof: Path) -> float:
-    assert driver.stdin and driver.stdout
-    print(proof, file=driver.stdin, flush=True)
-    if not (answer := driver.stdout.readline()):
-        raise SystemExit(f"a prover's driver has stopped: {driver.args!r}")
-    return float(answer)
+def _prove(name: str, driver: "subprocess.Popen[str]", proof: Path) -> float:
+    (seconds,) = ask(name, driver, proof)
+    return float(seconds)
 
 
 @contextmanager
@@ -78,7 +76,7 @@ def resident(files: Files, provers: dict[str, Prover]) -> Iterator[dict[str, Pro
         started: dict[str, Prove] = {}
         for name, prover in provers.items():
             driver = stack.enter_context(start([*prover.driver, files.zkey, files.wtns]))
-            started[name] = partial(_ask, driver)
+            started[name] = partial(_prove, name, driver)
             started[name](Path(folder, "proof"))  # so that none is still loading in another's turn
         yield started
 

@@ -1,8 +1,8 @@
 """Our prover for gnark beside gnark's own, from the program in go/gnark-prover."""
 
 import json
-import os
 import subprocess
+from functools import partial
 from typing import Any
 
 from . import vector_codes
@@ -13,14 +13,10 @@ LEAST_SPEED = 1.6
 
 def measure(inputs: Inputs) -> dict[str, Any]:
     """Runs the program once for each instruction set, and gives its figures by that one's name."""
-    return {
-        vector_codes.NAMES[code]: json.loads(
-            subprocess.check_output(
-                [inputs.work / "gnark-prover"], env=os.environ | {vector_codes.VARIABLE: code}
-            )
-        )
-        for code in vector_codes.compared()
-    }
+    printed = vector_codes.under_each(
+        partial(subprocess.check_output, inputs.work / "gnark-prover")
+    )
+    return {code: json.loads(text) for code, text in printed.items()}
 
 
 def tabulate(data: dict[str, Any]) -> str:

@@ -11,6 +11,7 @@ from optimsm.benchmark import peak_memory, restart_peak, timed
 
 from . import circuits, contenders, vector_codes
 from .circuits import Files
+from .race import seconds_to_open
 from .section import Inputs, Section, against, milliseconds, table
 
 OPENING_TURNS = 3
@@ -24,9 +25,7 @@ def _prove(prover: optimsm.Groth16, files: Files, proof: Path) -> float:
 
 
 def _open(key: Path) -> float:
-    prover, seconds = timed(lambda: optimsm.Groth16(key, "cpu"))
-    prover.close()
-    return seconds
+    return seconds_to_open(lambda: optimsm.Groth16(key, "cpu"))
 
 
 def opening(files: Files) -> dict[str, float]:

@@ -7,19 +7,13 @@ from tempfile import TemporaryDirectory
 
 import optimsm
 from optimsm import workloads
-from optimsm.benchmark import timed
 
 from . import peers
+from .race import seconds_to_open
 from .section import Inputs, Section, milliseconds, table
 
 SIZE, TURNS = 2**16, 5
 GROUPS = "bls12-381", "bn254", "bls12-381-g2"
-
-
-def _opening(start: Callable[[], optimsm.Engine]) -> float:
-    engine, seconds = timed(start)
-    engine.close()
-    return seconds
 
 
 def best_times(group: str, folder: Path) -> dict[str, float]:
@@ -32,7 +26,7 @@ def best_times(group: str, folder: Path) -> dict[str, float]:
             engine.save(folder / title)
         ways[title] = partial(optimsm.Engine.load, folder / title, "cpu")
     ways["checked points with no table"] = partial(optimsm.Engine, points, "cpu")
-    turns = [{title: _opening(start) for title, start in ways.items()} for _ in range(TURNS)]
+    turns = [{title: seconds_to_open(start) for title, start in ways.items()} for _ in range(TURNS)]
     return {title: min(turn[title] for turn in turns) for title in ways}
 
 

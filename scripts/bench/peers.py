@@ -47,12 +47,18 @@ def write_points(points: optimsm.Points, file: Path) -> None:
     file.write_bytes(len(points).to_bytes(4) + points._bases.encode("gnark", False))
 
 
-def _ask(name: str, driver: "subprocess.Popen[str]", scalars: Path) -> tuple[float, bytes]:
+def ask(name: str, driver: "subprocess.Popen[str]", file: Path) -> list[str]:
+    """Gives a driver the name of a file, and returns the words of its answer."""
     assert driver.stdin and driver.stdout
-    print(scalars, file=driver.stdin, flush=True)
-    answer = driver.stdout.readline().split()
+    print(file, file=driver.stdin, flush=True)
+    answer: list[str] = driver.stdout.readline().split()
     if not answer:
         raise SystemExit(f"the driver of {name} stopped")
+    return answer
+
+
+def _sum(name: str, driver: "subprocess.Popen[str]", scalars: Path) -> tuple[float, bytes]:
+    answer = ask(name, driver, scalars)
     return float(answer[0]), bytes.fromhex(answer[1])
 
 
@@ -65,5 +71,5 @@ def started(commands: Mapping[str, Command], curve: str, points: Path) -> Iterat
             driver = subprocess.Popen(
                 [*command, curve, points], stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True
             )
-            peers[name] = partial(_ask, name, stack.enter_context(driver))
+            peers[name] = partial(_sum, name, stack.enter_context(driver))
         yield peers

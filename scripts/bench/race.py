@@ -28,6 +28,13 @@ def through(action: Callable[[], bytes]) -> Contender:
     return lambda: timed(action)[::-1]
 
 
+def seconds_to_open(start: Callable[[], optimsm.Engine | optimsm.Groth16]) -> float:
+    """Times the opening of an engine or a prover, and then closes it."""
+    opened, seconds = timed(start)
+    opened.close()
+    return seconds
+
+
 def encoded(point: optimsm.Point) -> bytes:
     """A point in gnark's uncompressed format, in which the peers' drivers answer."""
     return point.to_bytes("gnark", compressed=False)

@@ -37,25 +37,19 @@ impl<P: Point> Engine<P> {
     }
 
     pub(crate) fn in_group(group: Group<P>, bases: &[P], options: &Options) -> Result<Self> {
-        let mut engine = Self::unopened(group, options);
-        let points = engine.group.points(bases);
-        options.lend(|native| {
-            // SAFETY: both structs, and all that they point to, outlive the call.
-            checked(&engine.warn, |message| unsafe {
-                ffi::optimsm_engine_new(&points.described, native, &mut engine.raw, message)
-            })
-        })?;
-        Ok(engine)
+        let points = group.points(bases);
+        // SAFETY: both structs, and all that they point to, outlive the call.
+        Self::open(group, options, |native, raw, message| unsafe {
+            ffi::optimsm_engine_new(&points.described, native, raw, message)
+        })
     }
 
     /// Opens a table file. A table of another group than `P`'s is an error.
     pub fn load(path: impl AsRef<Path>, options: &Options) -> Result<Self> {
-        let (name, mut engine) = (c_path(path.as_ref())?, Self::unopened(Group::find()?, options));
-        options.lend(|native| {
-            // SAFETY: the path and the options outlive the call.
-            checked(&engine.warn, |message| unsafe {
-                ffi::optimsm_engine_load(name.as_ptr(), native, &mut engine.raw, message)
-            })
+        let name = c_path(path.as_ref())?;
+        // SAFETY: the path and the options outlive the call.
+        let engine = Self::open(Group::find()?, options, |native, raw, message| unsafe {
+            ffi::optimsm_engine_load(name.as_ptr(), native, raw, message)
         })?;
         // SAFETY: the engine is open, and its curve's name lasts as long as the process.
         let found = unsafe { lasting(ffi::optimsm_engine_curve(engine.raw)) };
@@ -66,8 +60,20 @@ impl<P: Point> Engine<P> {
         Ok(engine)
     }
 
-    fn unopened(group: Group<P>, options: &Options) -> Self {
-        Self { raw: ptr::null_mut(), group, warn: options.warn.clone() }
+    /// `make` is one of the library's functions that make an engine, less its first argument.
+    fn open(
+        group: Group<P>,
+        options: &Options,
+        make: impl FnOnce(
+            &ffi::optimsm_options,
+            &mut *mut ffi::optimsm_engine,
+            *mut ffi::optimsm_message,
+        ) -> ffi::optimsm_status,
+    ) -> Result<Self> {
+        let mut engine = Self { raw: ptr::null_mut(), group, warn: options.warn.clone() };
+        let Self { raw, warn, .. } = &mut engine;
+        options.lend(|native| checked(warn, |message| make(native, raw, message)))?;
+        Ok(engine)
     }
 
     /// Writes a table file. A file of that name stays whole until the new one is.

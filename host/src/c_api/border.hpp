@@ -74,6 +74,14 @@ inline std::span<const std::byte> given_bytes(const void* data, std::size_t size
   return given(static_cast<const std::byte*>(data), size, name);
 }
 
+/// Throws InputError if the caller's buffer, whose size has that name, cannot hold the contents.
+inline void require_room(const char* name, std::size_t room, const char* contents,
+                         std::size_t needed) {
+  if (room >= needed) return;
+  throw InputError(std::string(name) + " is " + std::to_string(room) + ", and " + contents +
+                   " takes " + std::to_string(needed) + " bytes");
+}
+
 inline void check_flags(std::uint32_t flags, std::uint32_t known) {
   if ((flags & ~known) != 0) throw InputError("unknown flags " + std::to_string(flags & ~known));
 }

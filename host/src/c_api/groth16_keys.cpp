@@ -31,10 +31,7 @@ groth16::Key to_key(const optimsm_groth16_key& key, Validation validation, Worke
 void export_points(const groth16::VerifyingKey& key, const groth16::ProofLayout& layout,
                    std::span<std::byte> out) {
   const std::size_t needed = (1 + key.ic.size()) * layout.g1.bytes() + 3 * layout.g2.bytes();
-  if (out.size() < needed) {
-    throw InputError("points_size is " + std::to_string(out.size()) +
-                     ", and the verifying key takes " + std::to_string(needed) + " bytes");
-  }
+  require_room("points_size", out.size(), "the verifying key", needed);
   Progress unwatched;
   for (const Points& points : {key.alpha, key.beta, key.gamma, key.delta, key.ic}) {
     const PointLayout& its = points.group == key.alpha.group ? layout.g1 : layout.g2;

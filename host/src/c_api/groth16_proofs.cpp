@@ -16,12 +16,6 @@ namespace {
 
 constexpr const char* kWtnsInMemory = "the wtns";
 
-void require_room(const char* name, std::size_t room, const char* contents, std::size_t needed) {
-  if (room >= needed) return;
-  throw InputError(std::string(name) + " is " + std::to_string(room) + ", and " + contents +
-                   " takes " + std::to_string(needed) + " bytes");
-}
-
 /// Turns a request into an assignment, which lasts as long as this does.
 class RequestReader {
  public:

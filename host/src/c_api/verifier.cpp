@@ -22,9 +22,7 @@ optimsm_status start_verifier(optimsm_groth16_verifier** verifier, optimsm_messa
     *given(verifier, "verifier") = nullptr;
     Progress unwatched;
     const unsigned threads = default_threads();
-    const groth16::VerifyingKey key = read(Workers{threads, unwatched});
-    key.check_bound();
-    *verifier = new optimsm_groth16_verifier(key, threads, unwatched);
+    *verifier = new optimsm_groth16_verifier(read(Workers{threads, unwatched}), threads, unwatched);
     return Warnings();
   });
 }
@@ -39,9 +37,11 @@ optimsm_status optimsm_groth16_verifier_new(const optimsm_groth16_verifying_key*
     const auto part = [&](const optimsm_points* points, const char* name) {
       return to_points(points, name, Validation::kSubgroup, workers);
     };
-    return groth16::VerifyingKey{part(parts.alpha, "alpha"), part(parts.beta, "beta"),
-                                 part(parts.gamma, "gamma"), part(parts.delta, "delta"),
-                                 part(parts.ic, "ic")};
+    groth16::VerifyingKey made{part(parts.alpha, "alpha"), part(parts.beta, "beta"),
+                               part(parts.gamma, "gamma"), part(parts.delta, "delta"),
+                               part(parts.ic, "ic")};
+    made.check_bound();
+    return made;
   });
 }
 
